@@ -5,13 +5,17 @@ const patience = (minutes: number) => ({ testTimeout: minutes * 60_000, hookTime
 
 export default defineConfig({
   test: {
-    maxWorkers: "100%",
+    // Some tests mostly wait, for a timer or another process.
+    maxWorkers: "150%",
     projects: [
       {
         test: {
           name: "main",
           include: ["test/**/*.test.{ts,tsx}"],
           exclude: ["test/install/**"],
+          globalSetup: ["test/support/global-setup.ts"],
+          // The build is run as it is, without a second transform.
+          server: { deps: { external: [/\/dist\/[^/]+\.js$/] } },
           setupFiles: ["test/support/setup.ts"],
           ...patience(3),
         },

@@ -77,7 +77,12 @@ await bundle({ entryPoints: ["src/compile/tokenizer.ts"], outfile: "dist/tokeniz
 
 // Every command and both libraries, as chunks that load on demand.
 await bundle({
-  entryPoints: { main: "src/cli/main.ts", index: "src/index.ts", workflow: "src/workflow/index.ts" },
+  entryPoints: {
+    bin: "src/cli/bin.ts",
+    main: "src/cli/main.ts",
+    index: "src/index.ts",
+    workflow: "src/workflow/index.ts",
+  },
   outdir: "dist",
   splitting: true,
   format: "esm",
@@ -90,7 +95,7 @@ await bundle({
 
 // The two compile commands again, as one function for src/cli/launch.ts. Its modules still start only when imported.
 const { outputFiles } = await bundle({
-  entryPoints: ["src/cli/main.ts"],
+  entryPoints: ["src/cli/bin.ts"],
   write: false,
   format: "cjs",
   minifySyntax: true,
@@ -126,7 +131,7 @@ await bundle({
   entryPoints: ["src/cli/launch.ts"],
   outfile: "dist/agentcc.cjs",
   format: "cjs",
-  external: ["./main.js"],
+  external: ["./bin.js"],
   define: { COMPILE_BUNDLE: JSON.stringify(compileBundle) },
 });
 fs.chmodSync("dist/agentcc.cjs", 0o755);

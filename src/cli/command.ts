@@ -1,5 +1,6 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Paint } from "../diagnostics/terminal-text.js";
+import type { Io } from "./io.js";
 
 export const EXIT = { done: 0, failed: 1, usage: 2, waiting: 3, cancelled: 130 } as const;
 
@@ -15,6 +16,7 @@ export interface Call<Options = object> {
   args: string[];
   options: Options & GlobalOptions;
   cwd: string;
+  io: Io;
   /** Handed in, since the table imports every command. */
   table: CommandTable;
   /** True when a person can be asked: there is a terminal, and no `--json`. */

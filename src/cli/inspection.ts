@@ -12,14 +12,14 @@ export function rootOrFolder({ options, cwd }: Call): string {
 }
 
 /** A file of the library or of a git source is named from its layer's top; `--verbose` gives a path that opens. */
-export function lookOf({ paint, options }: Call, { disk, sources }: Project): Look {
+export function lookOf({ paint, options, io }: Call, { disk, sources }: Project): Look {
   const tops = [disk.relative(packageRoot), ...sources.flatMap(({ checkout }) => checkout ?? [])];
   const label = (file: string): string => {
     const top = tops.find((folder) => file.startsWith(`${folder}/`));
     if (top === undefined) return file;
     return options.verbose ? disk.absolute(file) : file.slice(top.length + 1);
   };
-  return { paint, columns: options.verbose ? undefined : process.stdout.columns, label };
+  return { paint, columns: options.verbose ? undefined : io.stdout.columns, label };
 }
 
 /** What a command says of the sources that it has created. */

@@ -44,4 +44,4 @@ const [first, second] = process.argv
   .filter((word, index, words) => !word.startsWith("-") && !["-C", "--project"].includes(words[index - 1] ?? ""));
 
 if (first === "compile" || (first === "workflow" && second === "compile")) runCached(first);
-else import("./main.js");
+else import("./bin.js");

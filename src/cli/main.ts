@@ -5,30 +5,49 @@ import { painter, printable } from "../diagnostics/terminal-text.js";
 import { requireProjectRoot } from "../discover/project-root.js";
 import { onFetchProgress } from "../discover/sources/progress.js";
 import { type Call, type CommandSpec, EXIT, type GlobalOptions, type Outcome } from "./command.js";
+import type { Io } from "./io.js";
 import { createProgram } from "./program.js";
 import { exitCodeOf, report } from "./report.js";
 import * as table from "./table/index.js";
 
-async function dispatch(spec: CommandSpec, args: string[], options: GlobalOptions): Promise<void> {
-  const cwd = process.cwd();
+/** Runs one command line, given without the program's name. Resolves to the exit code. */
+export async function main(argv: string[], io: Io): Promise<number> {
+  let exitCode: number = EXIT.done;
+  const program = createProgram(io, async (spec, args, options) => {
+    exitCode = await dispatch(spec, args, options, io);
+  });
+  try {
+    await program.parseAsync(argv.length > 0 ? argv : ["--help"], { from: "user" });
+    return exitCode;
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    if (error.exitCode === 0) return EXIT.done;
+    reportUsage(error, argv.includes("--json"), io);
+    return EXIT.usage;
+  }
+}
+
+async function dispatch(spec: CommandSpec, args: string[], options: GlobalOptions, io: Io): Promise<number> {
+  const { cwd } = io;
   let root: string | undefined;
   const call: Call = {
     args,
     options,
     cwd,
+    io,
     table,
     get interactive() {
-      return process.stdin.isTTY === true && process.stdout.isTTY === true && !options.json;
+      return io.stdin.isTTY === true && io.stdout.isTTY === true && !options.json;
     },
-    paint: painter(process.stdout),
+    paint: painter(io.stdout),
     root: () => (root ??= requireProjectRoot(options.project, cwd)),
-    progress: (line) => void (options.quiet || process.stderr.write(`${printable(line)}\n`)),
-    report: (outcome) => report(outcome, options, outcome.root ?? root ?? cwd),
+    progress: (line) => void (options.quiet || io.stderr.write(`${printable(line)}\n`)),
+    report: (outcome) => report(outcome, options, outcome.root ?? root ?? cwd, io),
   };
   onFetchProgress((line, passing) => {
     if (!passing) call.progress(line);
-    else if (process.stderr.isTTY && !options.quiet)
-      process.stderr.write(`\r\x1b[K${printable(line).slice(0, (process.stderr.columns || 80) - 1)}`);
+    else if (io.stderr.isTTY && !options.quiet)
+      io.stderr.write(`\r\x1b[K${printable(line).slice(0, (io.stderr.columns || 80) - 1)}`);
   });
   let outcome: Outcome;
   try {
@@ -37,7 +56,7 @@ async function dispatch(spec: CommandSpec, args: string[], options: GlobalOption
     outcome = outcomeOfError(error, options);
   }
   call.report(outcome);
-  process.exitCode = exitCodeOf(outcome);
+  return exitCodeOf(outcome);
 }
 
 function outcomeOfError(error: unknown, { verbose }: GlobalOptions): Outcome {
@@ -54,26 +73,10 @@ function outcomeOfError(error: unknown, { verbose }: GlobalOptions): Outcome {
   return { diagnostics: [diagnostic("internal-error", message, {}, help)] };
 }
 
-function reportUsage(error: CommanderError): void {
-  process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage;
-  const json = process.argv.includes("--json");
+function reportUsage(error: CommanderError, json: boolean, io: Io): void {
   const helpShown = error.code === "commander.help";
-  if (error.exitCode === 0 || (helpShown && !json)) return;
+  if (helpShown && !json) return;
   const [message = "", hint] = helpShown ? ["a command is needed"] : error.message.replace(/^error: /, "").split("\n");
   const help = `${hint?.replace(/^\(|\)$/g, "") ?? ""} Add --help to see the usage.`.trim();
-  report({ diagnostics: [diagnostic("usage", message, {}, help)] }, { json }, process.cwd());
+  report({ diagnostics: [diagnostic("usage", message, {}, help)] }, { json }, io.cwd, io);
 }
-
-// A closed pipe, as under `| head`, is not a fault.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on("error", (error: NodeJS.ErrnoException) => {
-    if (error.code !== "EPIPE") throw error;
-  });
-}
-
-createProgram(dispatch)
-  .parseAsync(process.argv.length > 2 ? process.argv : [...process.argv, "--help"])
-  .catch((error: unknown) => {
-    if (!(error instanceof CommanderError)) throw error;
-    reportUsage(error);
-  });

@@ -1,18 +1,23 @@
 import { Argument, Command, Option } from "commander";
 import { version } from "../package.js";
 import type { CommandSpec, GlobalOptions, OptionSpec } from "./command.js";
+import type { Io } from "./io.js";
 import { commands, globalOptions, groups } from "./table/index.js";
 
 export type Dispatch = (spec: CommandSpec, args: string[], options: GlobalOptions) => Promise<void>;
 
 /** The parser for the command table. It throws a CommanderError where commander would exit. */
-export function createProgram(dispatch: Dispatch): Command {
+export function createProgram({ stdout, stderr }: Io, dispatch: Dispatch): Command {
   const program = new Command("agentcc")
     .description("A compiler for agent prompts and workflows.")
     .version(version)
     .exitOverride()
     .configureHelp({ showGlobalOptions: true })
-    .configureOutput({ outputError: () => {} })
+    .configureOutput({
+      writeOut: (text) => stdout.write(text),
+      writeErr: (text) => stderr.write(text),
+      outputError: () => {},
+    })
     .addHelpText("after", examples(["init", "compile", "edit", "compile --help"]));
   for (const option of globalOptions) program.addOption(toOption(option));
 

@@ -6,32 +6,33 @@ import { painter } from "../diagnostics/terminal-text.js";
 import { formatDiagnostics } from "../diagnostics/text-reporter.js";
 import { decode } from "../model/decode.js";
 import { EXIT, type GlobalOptions, type Outcome } from "./command.js";
+import type { Io } from "./io.js";
 
 export function exitCodeOf({ exitCode, diagnostics = [] }: Outcome): number {
   return exitCode ?? (hasErrors(diagnostics) ? EXIT.failed : EXIT.done);
 }
 
 /** Prints an outcome: results on stdout, diagnostics on stderr, or under `--json` one object on stdout. */
-export function report(outcome: Outcome, options: GlobalOptions, root: string): void {
+export function report(outcome: Outcome, options: GlobalOptions, root: string, io: Io): void {
   if (outcome.printed) return;
   const { diagnostics = [], text, data } = outcome;
   if (options.json) {
-    process.stdout.write(`${JSON.stringify({ ok: exitCodeOf(outcome) === EXIT.done, diagnostics, ...data })}\n`);
+    io.stdout.write(`${JSON.stringify({ ok: exitCodeOf(outcome) === EXIT.done, diagnostics, ...data })}\n`);
     return;
   }
   const shown = options.quiet ? diagnostics.filter((entry) => entry.severity === "error") : diagnostics;
   if (shown.length > 0) {
     const sourceOf = (file: string): string | undefined => readSource(resolve(root, file));
-    const label = (file: string): string => clickable(resolve(root, file), file);
-    process.stderr.write(formatDiagnostics(shown, { paint: painter(process.stderr), sourceOf, label }));
+    const label = (file: string): string => clickable(resolve(root, file), file, io.cwd);
+    io.stderr.write(formatDiagnostics(shown, { paint: painter(io.stderr), sourceOf, label }));
   }
-  if (text && (!options.quiet || outcome.essential)) process.stdout.write(text.endsWith("\n") ? text : `${text}\n`);
+  if (text && (!options.quiet || outcome.essential)) io.stdout.write(text.endsWith("\n") ? text : `${text}\n`);
 }
 
 /** A project's file keeps its short name; one in a source or the library is shown by the shorter of its two paths. */
-function clickable(absolute: string, file: string): string {
+function clickable(absolute: string, file: string, cwd: string): string {
   if (!file.startsWith("../")) return file;
-  const fromHere = relative(process.cwd(), absolute);
+  const fromHere = relative(cwd, absolute);
   return fromHere.length < absolute.length ? fromHere : absolute;
 }
 

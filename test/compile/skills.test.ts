@@ -105,7 +105,7 @@ test("what the client would skip is reported", () => {
   ]);
 });
 
-test("invalid frontmatter in a skill or command is read line by line, and copied as it is", () => {
+test("invalid frontmatter in a skill or command is read as the client repairs it, and copied as it is", () => {
   const text = "---\ndescription: Still read\nallowed-tools: [Read\n---\nBody\n";
   const hint = "---\nargument-hint: [file] [mode]\n---\nBody\n";
   const p = project({
@@ -116,7 +116,8 @@ test("invalid frontmatter in a skill or command is read line by line, and copied
   });
   const result = p.json("compile");
   expect(result.status).toBe(0);
-  expect(new Set(result.diagnostics.map(({ file }) => file))).toEqual(new Set([".claude-src/skills/a/SKILL.md"]));
+  const at = ".claude-src/skills/a/SKILL.md:3";
+  expect(places(result).sort()).toEqual([`unknown-tool ${at}`, `yaml-needs-quotes ${at}`]);
   expect([p.read(".claude/skills/a/SKILL.md"), p.read(".claude/commands/go.md")]).toEqual([text, hint]);
   expect(p.read(QA)).toContain("- `a`: Still read");
 });

@@ -10,6 +10,7 @@ import { copyOf } from "../../src/edit/yaml/patch.js";
 import { openProject } from "../../src/pipeline/project.js";
 import { agent, CONFIG, skill } from "../support/agents.js";
 import { project } from "../support/project.js";
+import { repeats } from "../support/repeats.js";
 import { styles, written } from "./styles.js";
 
 const SOURCES = {
@@ -94,7 +95,7 @@ test("add and then remove give the same bytes, however the config is written", a
       await carryOut(dir, { ...request, adding: false, cwd: dir });
       expect(read(CONFIG)).toBe(text);
     }),
-    { numRuns: 40 },
+    { numRuns: repeats(40) },
   );
 }, 180_000);
 
@@ -110,6 +111,6 @@ test("a choice of skill changes that skill of that agent, and nothing else", asy
       chooseSkill(sources, id, name, use);
       expect(skillsByAgent(sources)).toEqual(expected);
     }),
-    { numRuns: 1000 },
+    { numRuns: repeats(1000) },
   );
 });

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { editYaml } from "../../src/edit/yaml/patch.js";
+import { repeats } from "../support/repeats.js";
 import { styles, written } from "./styles.js";
 
 const become = (text: string, wanted: object) =>
@@ -49,7 +50,7 @@ test("adding to any list or mapping, then removing, gives the same bytes", () =>
         expect(become(longer, data)).toBe(text);
       },
     ),
-    { numRuns: 400 },
+    { numRuns: repeats(400) },
   );
 });
 
@@ -61,7 +62,7 @@ test("any data can become any other, and no comment is lost", () => {
       expect(parse(edited) ?? {}).toEqual(wanted);
       expect(comments(edited)).toEqual(comments(text));
     }),
-    { numRuns: 400 },
+    { numRuns: repeats(400) },
   );
 });
 

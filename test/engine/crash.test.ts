@@ -1,9 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { describeStores } from "../support/postgres.js";
+import { repeats } from "../support/repeats.js";
 import { startWorker, until, workflowFile, workflowProject } from "./projects.js";
 
-const RUNS = 5;
+const RUNS = repeats(5);
 const KILLS = 10;
 const ITEMS = Array.from({ length: 60 }, (_, index) => index);
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { describePostgres, query } from "../support/postgres.js";
+import { describePostgres, ownPostgres, query } from "../support/postgres.js";
 import { startWorker, until, workflowFile, workflowProject } from "./projects.js";
 
 // The second step holds its worker's slot until the test opens the gate.
@@ -16,8 +16,8 @@ const asking = workflowFile("asking", `return ctx.ask("Go?", z.boolean());`);
 const numbers = (count: number) => Array.from({ length: count }, (_, n) => n);
 
 describePostgres("workers on Postgres", (postgres) => {
-  async function setUp() {
-    const url = await postgres.database();
+  async function setUp(server = postgres) {
+    const url = await server.database();
     const app = workflowProject({ ...gated, ...asking }, { AGENTCC_DATABASE_URL: url });
     const enqueue = (name, n) => app.executor().start(name, { n }, { queue: true });
     const withStatus = async (status) => (await app.executor().history({ status, limit: Infinity })).runs;
@@ -66,11 +66,12 @@ describePostgres("workers on Postgres", (postgres) => {
   });
 
   test("a worker outlives a crash of the database", async () => {
-    const { app, enqueue, withStatus, held } = await setUp();
+    const server = await ownPostgres();
+    const { app, enqueue, withStatus, held } = await setUp(server);
     const worker = await startWorker(app);
     await enqueue("gated", 1);
     await until(() => held(worker) === 1);
-    await postgres.crash();
+    await server.crash();
     app.write({ gate: "" });
     await enqueue("gated", 2);
     await until(async () => (await withStatus("completed")).length === 2);

@@ -7,6 +7,7 @@ import { expect, test } from "vitest";
 import { agent, skill } from "../support/agents.js";
 import { describeWith } from "../support/needs.js";
 import { bin, places, project, readFiles, repository } from "../support/project.js";
+import { repeats } from "../support/repeats.js";
 
 const THEIRS = { "agents/mine.md": "Mine.", "settings.json": "{}", "skills/by-hand/SKILL.md": "By hand." };
 const theirs = Object.fromEntries(Object.entries(THEIRS).map(([name, text]) => [`.claude/${name}`, text]));
@@ -35,7 +36,7 @@ async function cleanOutput(n: number) {
   return p.files(".claude");
 }
 
-test("a compile killed at any of 100 points loses nothing, and the next one completes", {
+test("a compile killed at any point loses nothing, and the next one completes", {
   timeout: 600_000,
 }, async () => {
   const versions = [await cleanOutput(0), await cleanOutput(1), await cleanOutput(2)];
@@ -49,7 +50,7 @@ test("a compile killed at any of 100 points loses nothing, and the next one comp
   };
   const changes = Number(/changes: (\d+)/.exec(killedAt(-1).run.stderr)?.[1]);
   const all = Array.from({ length: changes }, (_, index) => index + 1);
-  const [points] = fc.sample(fc.shuffledSubarray(all, { minLength: 100, maxLength: 100 }), 1);
+  const [points] = fc.sample(fc.shuffledSubarray(all, { minLength: repeats(100), maxLength: repeats(100) }), 1);
 
   for (const point of points) {
     const { p, run } = killedAt(point);

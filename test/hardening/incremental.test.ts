@@ -6,6 +6,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { agent, CONFIG, skill, TEMPLATES } from "../support/agents.js";
 import { project, readFiles, repository, scratch } from "../support/project.js";
+import { repeats } from "../support/repeats.js";
 
 const AGENTS = ".claude-src/agents";
 const SCRIPT = ".claude-src/skills/a/go.sh";
@@ -76,6 +77,7 @@ function outputOf(dir: string) {
 }
 
 test("any sequence of edits and cached compiles ends equal to a clean compile", async () => {
+  const seen = { failed: 0, rebuiltInPart: 0 };
   const check = async (rounds) => {
     const p = project(START);
     for (const edits of [[], ...rounds]) {
@@ -91,14 +93,21 @@ test("any sequence of edits and cached compiles ends equal to a clean compile", 
       const clean = await compile({ project: fresh.dir });
       // Files this new are never trusted, and the cache would go untested.
       await sleep(25);
+      const before = outputOf(p.dir);
       const cached = await compile({ project: p.dir });
       expect([cached.ok, cached.diagnostics]).toEqual([clean.ok, clean.diagnostics]);
-      if (clean.ok) expect(outputOf(p.dir)).toEqual(outputOf(fresh.dir));
+      expect(outputOf(p.dir)).toEqual(clean.ok ? outputOf(fresh.dir) : before);
+      const actions = new Set(cached.files.map(({ action }) => action));
+      if (!clean.ok) seen.failed++;
+      else if (actions.has("unchanged") && actions.size > 1) seen.rebuiltInPart++;
       expect((await compile({ project: p.dir })).diagnostics).toEqual(clean.diagnostics);
     }
   };
   const rounds = fc.array(fc.array(edit, { minLength: 1, maxLength: 3 }), { minLength: 6, maxLength: 10 });
-  await fc.assert(fc.asyncProperty(rounds, check), { numRuns: 20 });
+  await fc.assert(fc.asyncProperty(rounds, check), { numRuns: repeats(20) });
+  // Edits that always broke the project, or changed nothing, would prove nothing.
+  expect(seen.failed).toBeGreaterThan(0);
+  expect(seen.rebuiltInPart).toBeGreaterThan(repeats(20));
 });
 
 /** The sources that a compile opens, as the file system module sees them. */

@@ -12,6 +12,7 @@ import { parsePlainYaml } from "../../src/model/plain-yaml.js";
 import { textSource } from "../../src/model/source-file.js";
 import { parseMapping, parseYamlDocument } from "../../src/model/yaml.js";
 import { FLOODS } from "../support/floods.mjs";
+import { repeats } from "../support/repeats.js";
 
 const from = (...pieces: string[]) =>
   fc.array(fc.constantFrom(...pieces), { maxLength: 25, size: "max" }).map((parts) => parts.join(""));
@@ -87,7 +88,7 @@ test("any text in any field reads back the same, in old and new YAML, with no --
         expect(JSON.stringify(read)).toBe(JSON.stringify(given));
       }
     }),
-    { numRuns: 2000 },
+    { numRuns: repeats(2000) },
   );
 });
 
@@ -144,7 +145,7 @@ test("the sanitizer leaves no delimiter in metadata, and keeps a partial's code,
       for (const code of maskCode(source).prose.matchAll(/\0+/g))
         expect(clean).toContain(source.slice(code.index, code.index + code[0].length));
     }),
-    { numRuns: 3000 },
+    { numRuns: repeats(3000) },
   );
 });
 
@@ -155,14 +156,31 @@ test("the validator never throws, and points inside the text", () => {
       const lines = source.text().split("\n").length;
       return checkAgentFile(source).every(({ line = 1 }) => line >= 1 && line <= lines);
     }),
-    { numRuns: 3000 },
+    { numRuns: repeats(3000) },
   );
 });
 
+/** How many of each diagnostic a flood gives, and what the sanitizer leaves of it if it changes it. */
+const FLOOD_RESULTS = {
+  "open tags": [{ "xml-unclosed": 1000 }],
+  "tags on one line": [{ "xml-unclosed": 1000 }],
+  "closers for other tags": [{ "xml-unclosed": 500, "xml-unopened": 500 }],
+  backticks: [{ "broken-fence": 1 }],
+  "nested braces": [{ "delimiter-stripped": 1 }, (source) => source.replace(/[{}]/g, "")],
+  "braces that join up": [{ "delimiter-stripped": 1 }, () => ""],
+  "blanks between braces": [{ "delimiter-stripped": 1 }, (source) => source.slice(2, -2)],
+  placeholders: [{ placeholder: 3000 }],
+};
+
 // Anything quadratic would take hours at this length. `npm run bench -- text` shows the growth.
-test.each(Object.entries(FLOODS))("a megabyte of %s is sanitized and validated", (_, flood) => {
+test.each(Object.entries(FLOODS))("a megabyte of %s is sanitized and validated", (name, flood) => {
+  const [expected = {}, left = (text) => text] = FLOOD_RESULTS[name] ?? [];
   const source = flood(2 ** 20);
   const found = [];
   const clean = sanitizePartial(source, locator("f", source), found);
-  expect(found.length + checkText(clean, locator("f", clean)).length).toBeLessThanOrEqual(4000);
+  const counts = {};
+  for (const { code } of [...found, ...checkText(clean, locator("f", clean))]) counts[code] = (counts[code] ?? 0) + 1;
+  expect(counts).toEqual(expected);
+  // A failing `toBe` would spend minutes on the diff.
+  expect(clean === left(source), "the sanitized text").toBe(true);
 });

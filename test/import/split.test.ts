@@ -4,6 +4,7 @@ import { checkText } from "../../src/compile/validate/text.js";
 import { cutIntoPartials } from "../../src/import/sections.js";
 import { split } from "../support/agents.js";
 import { places, project } from "../support/project.js";
+import { repeats } from "../support/repeats.js";
 import { agentFile } from "./files.js";
 
 const BODY = `# The Tester
@@ -109,7 +110,7 @@ test("any prompt is cut without losing or moving text, or breaking a tag or a fe
       expect(Object.values(partials).flatMap(lines)).toEqual(lines(text));
       expect(Object.values(partials).flatMap((partial) => checkText(partial, () => ({})))).toEqual([]);
     }),
-    { numRuns: 500 },
+    { numRuns: repeats(500) },
   );
   expect(cut).toBeGreaterThan(100);
 });

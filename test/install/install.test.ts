@@ -8,9 +8,10 @@ import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { repository, writeFiles } from "../support/project.js";
+import { removeScratch } from "../support/scratch.js";
 
 const base = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "agentcc-install-")));
-afterAll(() => fs.rmSync(base, { recursive: true, force: true }));
+afterAll(() => removeScratch(base));
 
 // `npm run` passes its own settings down, and they would steer these installs.
 const env = Object.fromEntries(

@@ -28,7 +28,7 @@ These stubs are yours to fill in:
     /^---\nname: page-summarizer\ntools: \[\]\n---\n[\s\S]*with:\n- summary: string\n$/,
   );
   await expect(app.read("generated/workflows/url-summarizer.ts")).toMatchFileSnapshot("../fixtures/url-summarizer.ts");
-  expect(typeCheck(app)).toBe("");
+  expect(await typeCheck(app)).toBe("");
 
   const site = await serve(({ url }, response) =>
     response.writeHead(url === "/" ? 200 : 404, { "content-type": "text/html" }).end("<p>Tides</p>"),
@@ -62,7 +62,7 @@ describe("stubs", () => {
     expect(app.read("src/tools/notify.ts")).toContain(
       'Tool.create({\n  name: "notify",\n  description: "Do the work.",',
     );
-    expect(typeCheck(app)).toBe("");
+    expect(await typeCheck(app)).toBe("");
     expect((await (await executorFor(app.dir)).run("a", { text: "" })).error.message).toContain(
       "word-count is not implemented",
     );
@@ -117,7 +117,7 @@ describe("nodes", () => {
     });
     expect(app.run("workflow", "compile").status).toBe(0);
     expect(app.exists("src/nodes/ran")).toBe(false);
-    expect(typeCheck(app)).toContain("Type 'string' is not assignable to type 'number'");
+    expect(await typeCheck(app)).toContain("Type 'string' is not assignable to type 'number'");
     expect((await (await executorFor(app.dir)).run("a", { text: "" })).error.message).toContain(
       "not what the workflow expects",
     );
@@ -131,7 +131,7 @@ describe("nodes", () => {
       "src/nodes/facts.ts": node("facts", "z.object({ list: z.array(z.number()) })", "({ list: [1, 2] })"),
     });
     expect(app.json("workflow", "compile").diagnostics).toEqual([]);
-    expect(typeCheck(app)).toBe("");
+    expect(await typeCheck(app)).toBe("");
     expect((await (await executorFor(app.dir)).run("a", { text: "" })).output).toEqual({ n: 2 });
   });
 
@@ -145,7 +145,7 @@ describe("nodes", () => {
     ]);
   });
 
-  test("an agent spec gives its model and tools", () => {
+  test("an agent spec gives its model and tools", async () => {
     const app = project({
       "specs/workflows/a.md": calling("a", "scout (agent)"),
       "specs/agents/scout.md": "---\nname: scout\nmodel: haiku\ntools: web_read, lookup\n---\nLook around.",
@@ -153,7 +153,7 @@ describe("nodes", () => {
     });
     app.run("workflow", "compile");
     expect(app.read("generated/agents/scout.ts")).toContain('model: "haiku",\n  tools: [webRead, lookup],');
-    expect(typeCheck(app)).toBe("");
+    expect(await typeCheck(app)).toBe("");
     app.write({ "specs/agents/scout.md": "---\ntools:\n  - web_read\n  - Bash\n---\nLook around." });
     expect(places(app.json("workflow", "compile"))).toEqual(["spec-missing-node specs/agents/scout.md:4"]);
   });

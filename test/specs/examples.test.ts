@@ -19,7 +19,7 @@ async function answer(executor, run, value) {
   return executor.settled(run.id);
 }
 
-test("the examples, and the specs in the docs and the skill, compile and type-check", () => {
+test("the examples, and the specs in the docs and the skill, compile and type-check", async () => {
   const app = examples();
   for (const page of ["docs/workflow-specs.md", "skills/compile-workflow/references/spec-format.md"]) {
     const found = /```markdown\n(---\nname: (.*)\n[\s\S]*?)```/.exec(
@@ -28,7 +28,7 @@ test("the examples, and the specs in the docs and the skill, compile and type-ch
     app.write({ [`specs/workflows/${found?.[2]}.md`]: found?.[1] ?? "" });
   }
   expect(app.json("workflow", "compile")).toMatchObject({ status: 0, diagnostics: [] });
-  expect(typeCheck(app)).toBe("");
+  expect(await typeCheck(app)).toBe("");
 });
 
 test("link-check asks where the report goes only when a link is broken", async () => {

@@ -2,10 +2,11 @@ import path from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { project, readFiles, repository } from "../support/project.js";
+import { repeats } from "../support/repeats.js";
 import { answer, randomSpec, TYPES } from "./random-spec.js";
 import { executorFor, SUMMARIZER, typeCheck } from "./support.js";
 
-const COUNT = Number(process.env.AGENTCC_TEST_SPECS ?? 150);
+const COUNT = Number(process.env.AGENTCC_TEST_SPECS ?? repeats(150));
 
 /** Hands `make` fast-check's seeded source of randomness. */
 class Seeded<T> extends fc.Arbitrary<T> {
@@ -55,7 +56,7 @@ test("random specs type-check, and return what interpreting them returns", { tim
     app.remove(fileOf(each));
   }
   expect(app.json("workflow", "compile").status).toBe(0);
-  expect(typeCheck(app)).toBe("");
+  expect(await typeCheck(app)).toBe("");
   const generated = Object.values(app.files("generated")).join("\n");
   for (const form of ["} else {", "while (true) {", "switch (", "break toTask", "ctx.map", "ctx.ask", "ctx.decide"]) {
     expect(generated).toContain(form);
@@ -87,7 +88,7 @@ test("random specs type-check, and return what interpreting them returns", { tim
   }
 });
 
-test("mangled specs give diagnostics at their lines, and never a crash", () => {
+test("mangled specs give diagnostics at their lines, and never a crash", async () => {
   const examples = readFiles(path.join(repository, "examples/workflows"));
   const sources = [
     SUMMARIZER,
@@ -146,5 +147,5 @@ test("mangled specs give diagnostics at their lines, and never a crash", () => {
   for (const file of [...broken, ...accepted.slice(COUNT)]) app.remove(file);
   expect(app.json("workflow", "compile")).toMatchObject({ status: 0 });
   // A mangled spec may well disagree with a node's code, which is for tsc to find: an overload of ctx.run fails.
-  expect(typeCheck(app).match(/error TS(?!2769|2345|2353|2561|2322)\d+.*/g)).toBeNull();
+  expect((await typeCheck(app)).match(/error TS(?!2769|2345|2353|2561|2322)\d+.*/g)).toBeNull();
 });

@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import http from "node:http";
 import type { AddressInfo } from "node:net";
@@ -6,6 +5,7 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { onTestFinished } from "vitest";
 import { type Project, repository } from "../support/project.js";
+import { callService } from "../support/shared.js";
 
 export const sdk = () => import(pathToFileURL(path.join(repository, "dist/workflow.js")).href);
 
@@ -52,13 +52,7 @@ export function typeCheck(app: Project) {
       fs.symlinkSync(path.join(repository, target), app.path(`node_modules/${name}`), "junction");
     }
   }
-  const tsc = path.join(repository, "node_modules/typescript/bin/tsc");
-  const { status, stdout, stderr } = spawnSync(process.execPath, [tsc], {
-    cwd: app.dir,
-    encoding: "utf8",
-    maxBuffer: 2 ** 28,
-  });
-  return status === 0 ? "" : `exit ${status}\n${stdout}${stderr}`;
+  return callService("type-check", app.dir);
 }
 
 /** Serves on loopback until the test ends, and returns the address. */

@@ -37,7 +37,8 @@ async function freePort() {
   return port;
 }
 
-export async function startPostgres() {
+/** `settings` are those of postgresql.conf. */
+export async function startPostgres(settings = {}) {
   const data = fs.mkdtempSync(path.join(os.tmpdir(), "agentcc-postgres-"));
   const options = { cwd: data, env: { PATH: process.env.PATH, LC_ALL: "C" } };
   if (process.getuid?.() === 0) {
@@ -55,6 +56,7 @@ export async function startPostgres() {
   let exited;
   const start = async () => {
     const args = ["-D", data, "-p", String(port), "-h", "127.0.0.1", "-k", ""];
+    for (const [name, value] of Object.entries(settings)) args.push("-c", `${name}=${value}`);
     server = spawn(path.join(postgresFolder, "postgres"), args, { ...options, stdio: "ignore" });
     exited = once(server, "exit");
     while (!(await query(url("postgres"), "SELECT 1").catch(() => false))) {

@@ -1,25 +1,25 @@
-import { afterAll, beforeAll, describe } from "vitest";
+import { describe, onTestFinished } from "vitest";
 import { describeWith } from "./needs.js";
 import { postgresFolder, startPostgres } from "./postgres-server.mjs";
+import { callService } from "./shared.js";
 
 export { query } from "./postgres-server.mjs";
 
 export interface Postgres {
   /** The URL of a new, empty database. */
   database(): Promise<string>;
-  crash(): Promise<void>;
 }
 
-/** A `describe` with a PostgreSQL server of its own. */
+/** A `describe` with the PostgreSQL server that all tests share. */
 export function describePostgres(name: string, body: (postgres: Postgres) => void) {
-  describeWith({ PostgreSQL: postgresFolder }, name, () => {
-    let server;
-    beforeAll(async () => {
-      server = await startPostgres();
-    });
-    afterAll(() => server?.stop());
-    body({ database: () => server.database(), crash: () => server.crash() });
-  });
+  describeWith({ PostgreSQL: postgresFolder }, name, () => body({ database: () => callService("database") }));
+}
+
+/** A server for one test, which may `crash` it. */
+export async function ownPostgres() {
+  const server = await startPostgres();
+  onTestFinished(() => server.stop());
+  return server;
 }
 
 /** The same tests on both stores. `storeEnv` gives the variables that choose a new, empty one. */

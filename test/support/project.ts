@@ -1,20 +1,22 @@
 import { spawn, spawnSync } from "node:child_process";
 import fs from "node:fs";
-import os from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
+import { runInProcess } from "./in-process.js";
+import { scratch } from "./scratch.js";
+
+export { scratch };
 
 export const repository = fileURLToPath(new URL("../..", import.meta.url));
 export const bin = path.join(repository, "dist/agentcc.cjs");
 
 export type Files = Record<string, string | Uint8Array>;
 
-/** An empty folder, removed when the test ends. */
-export function scratch() {
-  const dir = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "agentcc-")));
-  onTestFinished(() => fs.rmSync(dir, { recursive: true, force: true, maxRetries: 5 }));
-  return dir;
+/** Commands that run workflows load the user's code and may end the process, so each gets a process of its own. */
+function needsProcess(args: string[], env: Record<string, string>) {
+  const runsWorkflows = args.includes("workflow") && !["compile", "list", "new"].some((word) => args.includes(word));
+  return Boolean(process.env.AGENTCC_TEST_SPAWN || env.NODE_OPTIONS || runsWorkflows);
 }
 
 export function writeFiles(dir: string, files: Files) {
@@ -47,6 +49,7 @@ export function project(files: Files = {}, extraEnv: Record<string, string> = {}
   const at = (name: string) => path.join(dir, name);
 
   const runIn = (folder: string, ...args: string[]) => {
+    if (!needsProcess(args, env)) return runInProcess(args, at(folder), env);
     const done = spawnSync(process.execPath, [bin, ...args], {
       cwd: at(folder),
       env,

@@ -4,10 +4,10 @@ import type { Call, Outcome } from "../../command.js";
 
 const COLOURS = { compiled: "green", stale: "yellow", new: "yellow", incomplete: "yellow", error: "red" } as const;
 
-export async function run({ root, paint }: Call): Promise<Outcome> {
+export async function run({ root, paint, io }: Call): Promise<Outcome> {
   const { workflows, diagnostics } = await listWorkflows(root());
   const width = workflows.reduce((widest, { name }) => Math.max(widest, name.length), 0);
-  const room = Math.max(20, (process.stdout.columns || Number.POSITIVE_INFINITY) - width - 15);
+  const room = Math.max(20, (io.stdout.columns || Number.POSITIVE_INFINITY) - width - 15);
   const lines = workflows.map(({ name, status, description }) => {
     const line = description.replace(/\s+/g, " ");
     const about = line.length > room ? `${line.slice(0, room - 1)}…` : line;

@@ -29,7 +29,7 @@ export async function run(call: Call<{ port?: string; allowOrigin?: string[] }>)
 
 /** Under `--json`, stdout holds the address and nothing else. */
 function reportAside(call: Call, problem: Diagnostic): void {
-  report({ diagnostics: [problem] }, { ...call.options, json: false }, call.root());
+  report({ diagnostics: [problem] }, { ...call.options, json: false }, call.root(), call.io);
 }
 
 function portOf(text: string): number {
