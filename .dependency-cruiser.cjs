@@ -1,55 +1,72 @@
-// Each folder of src/ may import itself and the folders listed for it.
-const layers = {
-  diagnostics: [],
-  model: ["diagnostics"],
-  discover: ["diagnostics", "model"],
-  compile: ["diagnostics", "model"],
-  output: ["diagnostics", "model", "discover"],
-  pipeline: ["diagnostics", "model", "discover", "compile", "output"],
-  watch: ["diagnostics", "model", "pipeline"],
-  validate: ["diagnostics", "model", "discover", "compile", "pipeline"],
-  update: ["diagnostics", "model", "discover", "compile", "output", "pipeline"],
-  plugin: ["diagnostics", "model", "discover", "compile", "output", "pipeline"],
-  import: ["diagnostics", "model", "discover", "compile", "output", "pipeline", "edit"],
-  edit: ["diagnostics", "model", "discover", "compile", "output", "pipeline"],
-  inspect: ["diagnostics", "model", "discover", "compile", "pipeline"],
-  scaffold: ["diagnostics", "model", "discover", "compile", "output", "pipeline"],
-  workflow: ["diagnostics", "model", "discover", "compile", "output", "pipeline"],
-};
+// Each folder of src/ may import those before it.
+const LAYERS = ["diagnostics", "fs", "syntax", "llm", "output", "kinds", "clients", "project", "pipeline", "workflow"];
+const ABOVE = ["features", "api", "cli"];
 
-const oneWay = Object.entries(layers).map(([folder, allowed]) => ({
-  name: `${folder}-imports`,
-  severity: "error",
-  from: { path: `^src/${folder}/` },
-  to: { path: "^src/[^/]+/", pathNot: `^src/(${[folder, ...allowed].join("|")})/` },
-}));
+// Sources are written in Claude Code's formats, so kinds know its field values. That file imports nothing.
+const SOURCE_FORMAT = "^src/clients/claude/facts\\.ts$";
+
+// Features stand alone, but for these.
+const FEATURE_IMPORTS = { compile: ["import"], validate: ["compile"] };
+const FEATURES = require("node:fs").readdirSync(`${__dirname}/src/features`);
+
+const rule = (name, from, to, comment) => ({ name, severity: "error", comment, from, to });
+const order = [...LAYERS, ...ABOVE];
 
 module.exports = {
   forbidden: [
-    ...oneWay,
-    { name: "no-cycles", severity: "error", from: {}, to: { circular: true } },
-    {
-      name: "pure-stages",
-      comment: "Stages between discover and apply take values and return values.",
-      severity: "error",
-      from: { path: "^src/(model|compile|workflow/spec|workflow/codegen)/" },
-      to: { path: "^(node:)?(fs|child_process|os|process|tty|https?|net)(/|$)|node_modules/(fs-extra|fast-glob)/" },
-    },
-    {
-      name: "compiler-without-engine",
-      comment: "Compiling prompts or specs never loads the code that runs workflows.",
-      severity: "error",
-      from: {
-        path: "^src/(index\\.ts|(pipeline|update|plugin|inspect|scaffold|edit|import|validate|workflow/(spec|codegen|build))/)",
+    ...order.map((folder, index) =>
+      rule(
+        `${folder}-imports`,
+        { path: `^src/${folder}/` },
+        {
+          path: `^src/(${[...order.slice(index + 1), "index\\.ts"].join("|")})`,
+          ...(folder === "kinds" && { pathNot: SOURCE_FORMAT }),
+        },
+      ),
+    ),
+    ...FEATURES.map((name) =>
+      rule(
+        `${name}-feature-imports`,
+        { path: `^src/features/${name}/` },
+        { path: "^src/features/", pathNot: `^src/features/(${[name, ...(FEATURE_IMPORTS[name] ?? [])].join("|")})/` },
+      ),
+    ),
+    rule(
+      "known-folders",
+      { path: "^src/", pathNot: `^src/((${order.join("|")})/|(index|package)\\.ts$)` },
+      {},
+      "A new folder of src/ needs its place in the order above.",
+    ),
+    rule("leaves", { path: [SOURCE_FORMAT, "^src/package\\.ts$"] }, { path: "^src/" }),
+    // The registry of kinds loads each on demand, and a kind may read the registry's names.
+    rule("no-cycles", {}, { circular: true, viaOnly: { dependencyTypesNot: ["dynamic-import"] } }),
+    rule(
+      "read-through-disk",
+      {
+        path: "^src/(syntax|kinds|clients|project|pipeline|features|workflow/(spec|codegen|build))/",
+        // These fetch into the source cache, watch folders and run the user's editor.
+        pathNot: "^src/(project/sources/(export|git|seal|store)\\.ts|pipeline/watch/|features/edit/editor\\.ts)",
       },
-      to: { path: "^src/workflow/(engine|server|ui)/", reachable: true },
-    },
-    {
-      name: "commands-on-demand",
-      severity: "error",
-      from: { path: "^src/cli/(main\\.ts|program\\.ts|table/)" },
-      to: { path: "^src/cli/commands/", dynamic: false },
-    },
+      { path: "^(node:)?(fs|child_process|https?|net)(/|$)|node_modules/(fs-extra|fast-glob)/" },
+      "The caches and --watch know only of reads that go through Disk.",
+    ),
+    rule(
+      "compiler-without-engine",
+      { path: "^src/(index\\.ts|(pipeline|features|api|workflow/(spec|codegen|build))/)" },
+      { path: "^src/(workflow/(engine|server|ui)/|llm/(api|claude-code)\\.ts)", reachable: true },
+      "Compiling prompts or specs never loads the code that runs workflows.",
+    ),
+    rule(
+      "commands-on-demand",
+      { path: "^src/cli/(main\\.ts|program\\.ts|table/)" },
+      { path: "^src/cli/commands/", dynamic: false },
+    ),
+    rule(
+      "kinds-on-demand",
+      { path: "^src/kinds/registry\\.ts$" },
+      { path: "^src/", dynamic: false },
+      "Every command loads the registry, and an unchanged compile needs no kind.",
+    ),
   ],
   options: {
     doNotFollow: { path: "node_modules" },

@@ -73,7 +73,7 @@ for (const name of fs.readdirSync("dist")) {
 
 inputs.push(...(await buildUi()));
 
-await bundle({ entryPoints: ["src/compile/tokenizer.ts"], outfile: "dist/tokenizer.cjs", format: "cjs", minify: true });
+await bundle({ entryPoints: ["src/llm/tokenizer.ts"], outfile: "dist/tokenizer.cjs", format: "cjs", minify: true });
 
 // Every command and both libraries, as chunks that load on demand.
 await bundle({

@@ -9,7 +9,7 @@ export {
   createLiquidEngine,
   recompileAgents,
   validateCompiledAgent,
-} from "./api.js";
+} from "./api/compile.js";
+export { compileAgentPlugin, compileSkillPlugin, compileStackPlugin, type PluginBuildOptions } from "./api/plugins.js";
 export type { Diagnostic } from "./diagnostics/diagnostic.js";
 export type { FileChange } from "./pipeline/job.js";
-export { compileAgentPlugin, compileSkillPlugin, compileStackPlugin, type PluginBuildOptions } from "./plugin-api.js";

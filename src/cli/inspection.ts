@@ -1,8 +1,8 @@
 import { printable } from "../diagnostics/terminal-text.js";
-import { chosenFolder, findProjectRoot } from "../discover/project-root.js";
-import type { Look } from "../inspect/text.js";
+import type { Look } from "../features/inspect/text.js";
+import { chosenFolder, findProjectRoot } from "../fs/project-root.js";
 import { packageRoot } from "../package.js";
-import type { Project } from "../pipeline/project.js";
+import type { Project } from "../project/load.js";
 import type { Call, Outcome } from "./command.js";
 
 /** The project, or else the folder that would become one. */

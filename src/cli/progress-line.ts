@@ -1,4 +1,4 @@
-import type { Progress } from "../compile/project.js";
+import type { Progress } from "../pipeline/build.js";
 import type { Call } from "./command.js";
 
 const SILENT_MS = 1000;

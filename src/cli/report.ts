@@ -4,7 +4,7 @@ import { hideCredentials } from "../diagnostics/credentials.js";
 import { hasErrors } from "../diagnostics/diagnostic.js";
 import { painter } from "../diagnostics/terminal-text.js";
 import { formatDiagnostics } from "../diagnostics/text-reporter.js";
-import { decode } from "../model/decode.js";
+import { decode } from "../fs/text.js";
 import { EXIT, type GlobalOptions, type Outcome } from "./command.js";
 import type { Io } from "./io.js";
 

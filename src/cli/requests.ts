@@ -1,9 +1,9 @@
 import { hideCredentials } from "../diagnostics/credentials.js";
 import { diagnostic, Failure } from "../diagnostics/diagnostic.js";
 import { printable } from "../diagnostics/terminal-text.js";
-import { carryOut } from "../edit/request.js";
-import type { Request } from "../edit/subject.js";
-import { pointToImport } from "../import/hints.js";
+import { carryOut } from "../features/edit/request.js";
+import type { Request } from "../features/edit/subject.js";
+import { pointToImport } from "../features/import/hints.js";
 import { describeChanges, paintDiff } from "./changes.js";
 import type { Call, Outcome } from "./command.js";
 

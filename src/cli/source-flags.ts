@@ -1,5 +1,5 @@
-import { fromCaller } from "../discover/sources/address.js";
-import type { SourceFlags } from "../discover/sources/named.js";
+import { fromCaller } from "../project/sources/address.js";
+import type { SourceFlags } from "../project/sources/named.js";
 import type { Call } from "./command.js";
 
 export interface SourceCall {

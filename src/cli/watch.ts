@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import { diagnostic, Failure } from "../diagnostics/diagnostic.js";
 import { isSystemError } from "../diagnostics/system-error.js";
 import type { JobResult, WriteOptions } from "../pipeline/job.js";
-import { rebuildOnChange } from "../watch/rebuild-loop.js";
+import { rebuildOnChange } from "../pipeline/watch/rebuild-loop.js";
 import { outcomeOfJob } from "./changes.js";
 import { type Call, EXIT, type Outcome } from "./command.js";
 

@@ -2,14 +2,14 @@ import { dirname, join, posix } from "node:path";
 import fs from "fs-extra";
 import { type Diagnostic, diagnostic, Failure } from "../diagnostics/diagnostic.js";
 import { explainSystemError, isSystemError } from "../diagnostics/system-error.js";
-import type { Disk } from "../discover/disk.js";
-import type { Workspace } from "../discover/workspace.js";
-import { formatManifest, MANIFEST_NAME } from "../model/manifest.js";
-import type { WantedFile } from "../model/wanted.js";
+import type { Disk } from "../fs/disk.js";
+import { replaceFile } from "../fs/state-folder.js";
+import type { Workspace } from "../fs/workspace.js";
+import type { WantedFile } from "./artifact.js";
 import { backUp } from "./backup.js";
+import { formatManifest, MANIFEST_NAME } from "./manifest.js";
 import { outputMode } from "./ownership.js";
 import type { Plan } from "./plan.js";
-import { replaceFile } from "./state-folder.js";
 
 /** Inside the output folder, so that a rename never crosses a file system. */
 const STAGING = ".agentcc-staging";

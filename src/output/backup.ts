@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import fs from "fs-extra";
-import type { Disk } from "../discover/disk.js";
-import { ensureStateFolder } from "./state-folder.js";
+import type { Disk } from "../fs/disk.js";
+import { ensureStateFolder } from "../fs/state-folder.js";
 
 /** Copies files or folders of the project into a new folder of `.agentcc/backups/`. Returns where each one went. */
 export function backUp(disk: Disk, files: string[]): Map<string, string> {

@@ -1,7 +1,7 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { attempt } from "../diagnostics/diagnostic.js";
-import type { Disk } from "../discover/disk.js";
-import { decode } from "../model/decode.js";
+import type { Disk } from "../fs/disk.js";
+import { decode } from "../fs/text.js";
 import type { Plan } from "./plan.js";
 
 /** What a plan would change, as a unified diff. */

@@ -1,6 +1,6 @@
 import { attempt } from "../diagnostics/diagnostic.js";
-import type { Disk } from "../discover/disk.js";
-import { sha256 } from "../model/hash.js";
+import type { Disk } from "../fs/disk.js";
+import { sha256 } from "../fs/hash.js";
 
 /** A file on disk, as far as ownership goes. */
 export interface Actual {

@@ -1,8 +1,9 @@
 import { lstatSync } from "node:fs";
 import { join, posix } from "node:path";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
-import { type Disk, isWithin } from "../discover/disk.js";
-import type { WantedFile } from "../model/wanted.js";
+import type { Disk } from "../fs/disk.js";
+import { isWithin } from "../fs/paths.js";
+import type { WantedFile } from "./artifact.js";
 
 /** Refuses an output folder where outputs would be taken for sources, or replace them. */
 export function checkOutputFolder(disk: Disk, dir: string, sourceFolders: string[], files: WantedFile[]): Diagnostic[] {

@@ -1,12 +1,13 @@
 import { readdirSync } from "node:fs";
 import { join, relative, sep } from "node:path";
+import { compare } from "../diagnostics/compare.js";
 import { type Diagnostic, diagnostic, hasErrors } from "../diagnostics/diagnostic.js";
-import { compare } from "../diagnostics/weigh.js";
-import type { Disk } from "../discover/disk.js";
-import { pathInRepository } from "../discover/sources/cached-file.js";
-import { readManifest, type Workspace } from "../discover/workspace.js";
-import type { WantedFile } from "../model/wanted.js";
+import type { Disk } from "../fs/disk.js";
+import type { Workspace } from "../fs/workspace.js";
 import { packageRoot } from "../package.js";
+import { pathInRepository } from "../project/sources/cached-file.js";
+import type { WantedFile } from "./artifact.js";
+import { readManifest } from "./manifest.js";
 import { hasMode, readActual } from "./ownership.js";
 import { obstacleFinder } from "./placement.js";
 

@@ -1,9 +1,9 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import type { Rules } from "../diagnostics/weigh.js";
-import type { Workspace } from "../discover/workspace.js";
-import type { WantedFile } from "../model/wanted.js";
-import type { Locks } from "../output/pins.js";
+import type { Rules } from "../diagnostics/rules.js";
+import type { Workspace } from "../fs/workspace.js";
+import type { WantedFile } from "../output/artifact.js";
 import type { Action } from "../output/plan.js";
+import type { Locks } from "./lockfile-plan.js";
 
 export interface WriteOptions {
   /** Write nothing, and fail if anything would change. */

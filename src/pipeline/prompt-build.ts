@@ -1,10 +1,10 @@
-import { compileResolution } from "../compile/project.js";
-import { type Resolution, resolveProject } from "../compile/resolve/project.js";
-import { findNamesakes } from "../discover/namesakes.js";
-import type { Workspace } from "../discover/workspace.js";
+import { findNamesakes } from "../clients/claude/name-clashes.js";
+import type { Workspace } from "../fs/workspace.js";
+import { openProject } from "../project/load.js";
+import { type Resolution, resolveProject } from "../project/resolve.js";
+import { exactLock, grownLock, usedPluginSkills } from "../project/wanted-lock.js";
+import { compileResolution } from "./build.js";
 import type { Build } from "./job.js";
-import { exactLock, grownLock, usedPluginSkills } from "./locks.js";
-import { openProject } from "./project.js";
 import { DEFAULT_OUTPUT, type PromptOptions } from "./prompt-options.js";
 
 /** discover → resolve → sanitize → render → validate. */

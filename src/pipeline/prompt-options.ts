@@ -1,7 +1,7 @@
-import type { Progress } from "../compile/project.js";
-import type { Catalogue } from "../model/catalogue.js";
+import type { Catalogue } from "../kinds/definition.js";
+import type { OpenOptions } from "../project/load.js";
+import type { Progress } from "./build.js";
 import type { WriteOptions } from "./job.js";
-import type { OpenOptions } from "./project.js";
 
 export const DEFAULT_OUTPUT = ".claude";
 

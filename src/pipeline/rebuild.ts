@@ -1,14 +1,14 @@
 import { attempt, type Diagnostic, diagnostic, Failure, hasErrors } from "../diagnostics/diagnostic.js";
-import { weigh } from "../diagnostics/weigh.js";
-import type { Disk } from "../discover/disk.js";
-import { LOCK_FILE } from "../model/lock.js";
-import { StoredCache } from "../output/cache.js";
-import { withLock } from "../output/lock.js";
-import { diffLock, planLock, staleLock, writeLock } from "../output/pins.js";
+import { weigh } from "../diagnostics/rules.js";
+import type { Disk } from "../fs/disk.js";
+import { withLock } from "../fs/mutex.js";
+import { StoredCache } from "../fs/stored-cache.js";
 import { checkCollisions, checkOutputFolder } from "../output/placement.js";
 import { type Plan, planOutput } from "../output/plan.js";
-import type { Snapshot } from "../output/snapshot.js";
+import { LOCK_FILE } from "../project/lockfile.js";
 import { type Build, type Job, type JobResult, type Remembered, type WriteOptions, writesNothing } from "./job.js";
+import { diffLock, planLock, staleLock, writeLock } from "./lockfile-plan.js";
+import type { Snapshot } from "./snapshot.js";
 
 interface Run {
   job: Job;

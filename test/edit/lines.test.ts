@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { clip } from "../../src/diagnostics/terminal-line.js";
-import { ListState } from "../../src/edit/flow/list-state.js";
-import { listLines } from "../../src/edit/flow/list-view.js";
+import { ListState } from "../../src/features/edit/flow/list-state.js";
+import { listLines } from "../../src/features/edit/flow/list-view.js";
 
 test("a clipped line fits, wherever its symbols stand", () => {
   expect(clip("↑↓ move · enter choose", 10)).toBe("↑↓ move ·…");

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { editYaml } from "../../src/edit/yaml/patch.js";
+import { editYaml } from "../../src/syntax/yaml-edit/patch.js";
 import { repeats } from "../support/repeats.js";
 import { styles, written } from "./styles.js";
 

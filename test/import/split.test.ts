@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { checkText } from "../../src/compile/validate/text.js";
-import { cutIntoPartials } from "../../src/import/sections.js";
+import { cutIntoPartials } from "../../src/features/import/sections.js";
+import { checkText } from "../../src/kinds/checks/text.js";
 import { split } from "../support/agents.js";
 import { places, project } from "../support/project.js";
 import { repeats } from "../support/repeats.js";

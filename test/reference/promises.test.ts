@@ -4,9 +4,9 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { commands, globalOptions } from "../../src/cli/table/index.js";
 import { catalogue } from "../../src/diagnostics/catalogue.js";
-import { agentSchema } from "../../src/model/agent.js";
-import { configSchema } from "../../src/model/config.js";
-import { stackSchema } from "../../src/model/stack.js";
+import { agentSchema } from "../../src/kinds/agent/read.js";
+import { stackSchema } from "../../src/kinds/stack/schema.js";
+import { configSchema } from "../../src/project/config.js";
 import { agent, CONFIG, skill, TEMPLATES } from "../support/agents.js";
 import { project, repository } from "../support/project.js";
 

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
-import { formatLock, parseLock } from "../../src/model/lock.js";
-import { textSource } from "../../src/model/source-file.js";
+import { textSource } from "../../src/fs/source-file.js";
+import { formatLock, parseLock } from "../../src/project/lockfile.js";
 import { places, project } from "../support/project.js";
 import { agent, CONFIG, clone, LOCK, repository, user } from "./repository.js";
 

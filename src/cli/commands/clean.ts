@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { mergeResults } from "../../compile-project.js";
+import { mergeResults } from "../../features/compile/compile-project.js";
 import { cleanOutput } from "../../pipeline/clean.js";
 import type { WriteOptions } from "../../pipeline/job.js";
 import { DEFAULT_OUTPUT } from "../../pipeline/prompt-options.js";

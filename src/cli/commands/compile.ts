@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { compileProject } from "../../compile-project.js";
+import { compileProject } from "../../features/compile/compile-project.js";
 import type { JobResult, WriteOptions } from "../../pipeline/job.js";
 import type { PromptOptions } from "../../pipeline/prompt-options.js";
 import { outcomeOfJob } from "../changes.js";

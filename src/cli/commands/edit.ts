@@ -13,7 +13,7 @@ export async function run({ root, interactive, options, paint }: Call<{ force?: 
   const folder = root();
   if (!interactive)
     throw new Failure(diagnostic("needs-terminal", "`edit` asks questions, and there is no terminal", {}, FOR_SCRIPTS));
-  const { runEdit } = await import("../../edit/flow/flow.js");
+  const { runEdit } = await import("../../features/edit/flow/flow.js");
   const result = await runEdit(folder, {
     force: options.force,
     showDiff: (text) => paintDiff(text, paint),

@@ -1,5 +1,5 @@
-import type { Kind } from "../../compile/resolve/lookup.js";
-import { eject } from "../../scaffold/eject.js";
+import { eject } from "../../features/scaffold/eject.js";
+import type { Kind } from "../../kinds/lookup.js";
 import type { Call, Outcome } from "../command.js";
 import { outcomeOfCreation } from "../inspection.js";
 

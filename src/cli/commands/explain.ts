@@ -1,6 +1,7 @@
-import { explainAgent } from "../../inspect/explain.js";
-import { explanationText } from "../../inspect/text.js";
-import { openProject, readOnlyWorkspace } from "../../pipeline/project.js";
+import { explainAgent } from "../../features/inspect/explain.js";
+import { explanationText } from "../../features/inspect/text.js";
+import { readOnlyWorkspace } from "../../fs/workspace.js";
+import { openProject } from "../../project/load.js";
 import type { Call, Outcome } from "../command.js";
 import { lookOf } from "../inspection.js";
 

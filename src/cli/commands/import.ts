@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { plural, printable } from "../../diagnostics/terminal-text.js";
-import { chosenFolder } from "../../discover/project-root.js";
-import { type ImportResult, importProject } from "../../import/import-project.js";
+import { type ImportResult, importProject } from "../../features/import/import-project.js";
+import { chosenFolder } from "../../fs/project-root.js";
 import type { Call, Outcome } from "../command.js";
 
 export async function run({ args: [dir], options, cwd, paint }: Call<{ split?: boolean }>): Promise<Outcome> {

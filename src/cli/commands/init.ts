@@ -1,11 +1,11 @@
 import { type Diagnostic, diagnostic, Failure } from "../../diagnostics/diagnostic.js";
 import { plural, printable } from "../../diagnostics/terminal-text.js";
-import { chosenFolder } from "../../discover/project-root.js";
-import type { Answers } from "../../edit/flow/init-questions.js";
-import { handWritten, openForInit, type Started, startProject } from "../../edit/init.js";
-import { suggestStack } from "../../edit/starter.js";
-import { pointToImport } from "../../import/hints.js";
-import { importProject } from "../../import/import-project.js";
+import type { Answers } from "../../features/edit/flow/init-questions.js";
+import { handWritten, openForInit, type Started, startProject } from "../../features/edit/init.js";
+import { suggestStack } from "../../features/edit/starter.js";
+import { pointToImport } from "../../features/import/hints.js";
+import { importProject } from "../../features/import/import-project.js";
+import { chosenFolder } from "../../fs/project-root.js";
 import { describeChanges } from "../changes.js";
 import { type Call, EXIT, type Outcome } from "../command.js";
 
@@ -23,7 +23,7 @@ export async function run(call: Call<Options>): Promise<Outcome> {
   const importable = handWritten(project);
   let answers: Answers | undefined = { stack: options.stack ?? suggestion.stack, importing: false };
   if (call.interactive && !options.yes && (options.stack === undefined || importable)) {
-    const { askForInit } = await import("../../edit/flow/init-questions.js");
+    const { askForInit } = await import("../../features/edit/flow/init-questions.js");
     answers = await askForInit({ stacks: project.catalogue.stacks, suggestion, stack: options.stack, importable });
   } else if (!options.yes && options.stack === undefined) {
     const help = `Run \`agentcc init --stack ${suggestion.stack} --yes\`. The stacks are ${[...project.catalogue.stacks.keys()].sort().join(", ")}.`;

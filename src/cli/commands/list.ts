@@ -1,6 +1,7 @@
-import { SHELVES, takeInventory } from "../../inspect/inventory.js";
-import { inventoryText } from "../../inspect/text.js";
-import { openProject, readOnlyWorkspace } from "../../pipeline/project.js";
+import { SHELVES, takeInventory } from "../../features/inspect/inventory.js";
+import { inventoryText } from "../../features/inspect/text.js";
+import { readOnlyWorkspace } from "../../fs/workspace.js";
+import { openProject } from "../../project/load.js";
 import type { Call, Outcome } from "../command.js";
 import { lookOf, rootOrFolder } from "../inspection.js";
 

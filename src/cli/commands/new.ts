@@ -1,9 +1,10 @@
-import type { Kind } from "../../compile/resolve/lookup.js";
-import { SCAFFOLD_MARK } from "../../compile/validate/text.js";
-import { listTree } from "../../discover/tree.js";
-import { openProject, readOnlyWorkspace } from "../../pipeline/project.js";
-import { alreadyExists, createFiles } from "../../scaffold/create.js";
-import { scaffold } from "../../scaffold/new.js";
+import { alreadyExists, createFiles } from "../../features/scaffold/create.js";
+import { scaffold } from "../../features/scaffold/new.js";
+import { listTree } from "../../fs/tree.js";
+import { readOnlyWorkspace } from "../../fs/workspace.js";
+import { SCAFFOLD_MARK } from "../../kinds/checks/text.js";
+import type { Kind } from "../../kinds/lookup.js";
+import { openProject } from "../../project/load.js";
 import { WORKFLOW_SPECS } from "../../workflow/build/paths.js";
 import { workflowScaffold } from "../../workflow/build/scaffold.js";
 import type { Call, Outcome } from "../command.js";

@@ -1,11 +1,11 @@
 import { relative, resolve } from "node:path";
 import { printable } from "../../diagnostics/terminal-text.js";
-import { Disk } from "../../discover/disk.js";
+import { pluginOf } from "../../features/plugin/archive.js";
+import { readListings } from "../../features/plugin/existing.js";
+import { compilePlugins, DEFAULT_MARKETPLACE } from "../../features/plugin/job.js";
+import type { PluginOptions, Selection } from "../../features/plugin/options.js";
+import { Disk } from "../../fs/disk.js";
 import { writesNothing } from "../../pipeline/job.js";
-import { pluginOf } from "../../plugin/archive.js";
-import { readListings } from "../../plugin/existing.js";
-import { compilePlugins, DEFAULT_MARKETPLACE } from "../../plugin/job.js";
-import type { PluginOptions, Selection } from "../../plugin/options.js";
 import { describeChanges, outcomeOfJob } from "../changes.js";
 import type { Call, Outcome } from "../command.js";
 import { rootOrFolder } from "../inspection.js";

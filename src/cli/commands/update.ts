@@ -1,7 +1,13 @@
 import { hasErrors } from "../../diagnostics/diagnostic.js";
 import { type Paint, plural, printable } from "../../diagnostics/terminal-text.js";
+import {
+  type Change,
+  type SourceMove,
+  type UpdateOptions,
+  type UpdateResult,
+  update,
+} from "../../features/update/update.js";
 import { writesNothing } from "../../pipeline/job.js";
-import { type Change, type SourceMove, type UpdateOptions, type UpdateResult, update } from "../../update/update.js";
 import { paintDiff } from "../changes.js";
 import type { Call, Outcome } from "../command.js";
 import { type SourceCall, sourceFlags } from "../source-flags.js";

@@ -4,9 +4,9 @@ import { type Diagnostic, diagnostic, Failure, hasErrors } from "../../diagnosti
 import { formatAnnotations } from "../../diagnostics/github-reporter.js";
 import { formatSarif } from "../../diagnostics/sarif-reporter.js";
 import { plural } from "../../diagnostics/terminal-text.js";
-import { chosenFolder, findProjectRoot } from "../../discover/project-root.js";
+import { validatePaths } from "../../features/validate/validate.js";
+import { chosenFolder, findProjectRoot } from "../../fs/project-root.js";
 import { version } from "../../package.js";
-import { validatePaths } from "../../validate-paths.js";
 import { type Call, EXIT, type Outcome } from "../command.js";
 
 interface Options {

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { diagnostic, Failure } from "../../diagnostics/diagnostic.js";
-import { decode } from "../../model/decode.js";
+import { decode } from "../../fs/text.js";
 
 /** The value of `--input`, or undefined when it was not given. */
 export function readInput(option: string | undefined, cwd: string): unknown {

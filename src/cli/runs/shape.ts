@@ -1,4 +1,4 @@
-import type { JsonSchema } from "../../workflow/engine/events.js";
+import type { JsonSchema } from "../../llm/provider.js";
 
 /** A JSON Schema in the type syntax of specs. */
 export function shapeOf(schema: JsonSchema): string {

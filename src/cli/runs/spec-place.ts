@@ -1,5 +1,5 @@
 import type { Place } from "../../diagnostics/diagnostic.js";
-import { Disk } from "../../discover/disk.js";
+import { Disk } from "../../fs/disk.js";
 import { generatedFile, workflowSpecFile } from "../../workflow/build/paths.js";
 import type { Run } from "../../workflow/engine/run.js";
 

@@ -1,5 +1,6 @@
 import { diagnostic, type Place } from "../../diagnostics/diagnostic.js";
-import { messageOf, placeOf } from "../../workflow/engine/thrown.js";
+import { messageOf } from "../../diagnostics/thrown.js";
+import { placeOf } from "../../workflow/engine/thrown.js";
 import { type Call, EXIT, type Outcome } from "../command.js";
 
 const RESUME = "Finished steps are kept: `agentcc workflow runs --status interrupted` lists what to resume.";

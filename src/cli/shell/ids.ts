@@ -1,12 +1,12 @@
 import { resolve } from "node:path";
-import { compare } from "../../diagnostics/weigh.js";
-import { discover } from "../../discover/catalogue.js";
-import { Disk } from "../../discover/disk.js";
-import { findProjectRoot } from "../../discover/project-root.js";
-import { listTree } from "../../discover/tree.js";
-import { readManifest } from "../../discover/workspace.js";
-import { NO_CACHE } from "../../model/source-file.js";
-import { indexTemplates } from "../../model/templates.js";
+import { compare } from "../../diagnostics/compare.js";
+import { NO_CACHE } from "../../fs/cache.js";
+import { Disk } from "../../fs/disk.js";
+import { findProjectRoot } from "../../fs/project-root.js";
+import { listTree } from "../../fs/tree.js";
+import { indexTemplates } from "../../kinds/template.js";
+import { readManifest } from "../../output/manifest.js";
+import { discover } from "../../project/find-definitions.js";
 import { WORKFLOW_SPECS } from "../../workflow/build/paths.js";
 
 export type IdKind = "agent" | "skill" | "command" | "stack" | "template" | "workflow";

@@ -4,7 +4,7 @@ import type { Findings } from "../spec/findings.js";
 import type { Program, Step, Target } from "../spec/program.js";
 import type { ObjectType } from "../spec/types.js";
 import type { Nodes } from "./nodes.js";
-import type { Parsed, Shelf } from "./shelf.js";
+import type { Parsed, Shelf } from "./spec-store.js";
 
 /** Resolves a spec's nodes and runs every check that needs its text. What is wrong is added to its findings. */
 export function checkWorkflow(shelf: Shelf, nodes: Nodes, { findings, spec }: Parsed): Program {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { MANIFEST_NAME } from "../../model/manifest.js";
+import { MANIFEST_NAME } from "../../output/manifest.js";
 import type { Job, JobResult } from "../../pipeline/job.js";
 import { runJob } from "../../pipeline/run.js";
 import type { Extras, WorkflowOptions } from "./options.js";

@@ -1,9 +1,10 @@
-import { buildFile } from "../../compile/built-file.js";
 import { attempt, type Diagnostic, Failure, hasErrors } from "../../diagnostics/diagnostic.js";
-import type { Workspace } from "../../discover/workspace.js";
-import { sha256 } from "../../model/hash.js";
-import { remember, type SourceFile, textSource } from "../../model/source-file.js";
-import type { WantedFile } from "../../model/wanted.js";
+import { remember } from "../../fs/cache.js";
+import { sha256 } from "../../fs/hash.js";
+import { type SourceFile, textSource } from "../../fs/source-file.js";
+import type { Workspace } from "../../fs/workspace.js";
+import type { WantedFile } from "../../output/artifact.js";
+import { buildFile } from "../../output/cached-artifact.js";
 import { agentVariables } from "../codegen/agent.js";
 import { workflowVariables } from "../codegen/workflow.js";
 import { type AgentSpec, parseAgentSpec } from "../spec/agent-spec.js";
@@ -13,7 +14,7 @@ import type { Program, Target } from "../spec/program.js";
 import { checkWorkflow, finishedOutput } from "./check.js";
 import type { Nodes } from "./nodes.js";
 import { agentSpecFile, GENERATED, generatedFile } from "./paths.js";
-import type { Mention, Shelf } from "./shelf.js";
+import type { Mention, Shelf } from "./spec-store.js";
 import type { Stub } from "./stubs.js";
 import type { Templates } from "./templates.js";
 

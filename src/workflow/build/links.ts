@@ -1,7 +1,7 @@
 // The checks that look beyond one spec.
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Nodes } from "./nodes.js";
-import type { Mention, Shelf } from "./shelf.js";
+import type { Mention, Shelf } from "./spec-store.js";
 
 /** `names` and every workflow that they run, with an error for each call that closes a cycle. */
 export function withCallees(shelf: Shelf, nodes: Nodes, names: Iterable<string>, into: Diagnostic[]): Set<string> {

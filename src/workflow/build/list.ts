@@ -1,9 +1,9 @@
 import { attempt, type Diagnostic } from "../../diagnostics/diagnostic.js";
-import { readOnlyWorkspace } from "../../pipeline/project.js";
+import { readOnlyWorkspace } from "../../fs/workspace.js";
 import { typeText } from "../spec/type-text.js";
 import { compileWorkflows } from "./compile-workflows.js";
 import { generatedFile, workflowSpecFile } from "./paths.js";
-import { Shelf } from "./shelf.js";
+import { Shelf } from "./spec-store.js";
 
 export interface ListedWorkflow {
   name: string;

@@ -1,14 +1,14 @@
 import { attempt, type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { didYouMean } from "../../diagnostics/suggest.js";
-import { listTree } from "../../discover/tree.js";
-import type { Workspace } from "../../discover/workspace.js";
-import { remember } from "../../model/source-file.js";
+import { remember } from "../../fs/cache.js";
+import { listTree } from "../../fs/tree.js";
+import type { Workspace } from "../../fs/workspace.js";
 import { exportName } from "../codegen/names.js";
 import { BUILTINS } from "../spec/builtins.js";
 import type { Target } from "../spec/program.js";
 import type { NodeKind } from "../spec/spec.js";
 import { agentSpecFile, CODE_FOLDERS, generatedFile, workflowSpecFile } from "./paths.js";
-import type { Mention, Shelf } from "./shelf.js";
+import type { Mention, Shelf } from "./spec-store.js";
 
 /** Where each kind is looked for. People call any code a node or a tool, so those find each other. */
 const SEARCH: Record<NodeKind | "any", NodeKind[]> = {

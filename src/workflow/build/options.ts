@@ -1,6 +1,6 @@
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { WriteOptions } from "../../pipeline/job.js";
-import type { OpenOptions } from "../../pipeline/project.js";
+import type { OpenOptions } from "../../project/load.js";
 import type { OpenQuestion } from "./questions.js";
 
 export interface WorkflowOptions extends WriteOptions, OpenOptions {

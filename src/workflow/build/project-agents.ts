@@ -1,9 +1,10 @@
-import { resolveProject } from "../../compile/resolve/project.js";
-import { discover, type SourceFolder } from "../../discover/catalogue.js";
-import { listTree } from "../../discover/tree.js";
-import { readManifest, type Workspace } from "../../discover/workspace.js";
-import type { Config } from "../../model/config.js";
-import type { SourceFile } from "../../model/source-file.js";
+import type { SourceFile } from "../../fs/source-file.js";
+import { listTree } from "../../fs/tree.js";
+import type { Workspace } from "../../fs/workspace.js";
+import { readManifest } from "../../output/manifest.js";
+import type { Config } from "../../project/config.js";
+import { discover, type SourceFolder } from "../../project/find-definitions.js";
+import { resolveProject } from "../../project/resolve.js";
 
 /** The agents of `.claude/`, each with the file that defines it: those that `compile` writes, and hand-written ones. */
 export function findProjectAgents(

@@ -1,10 +1,10 @@
 import { realpathSync, renameSync, writeFileSync } from "node:fs";
 import { diagnostic, Failure } from "../../diagnostics/diagnostic.js";
-import { Disk } from "../../discover/disk.js";
-import { decode, decodeExactly } from "../../model/decode.js";
+import { Disk } from "../../fs/disk.js";
+import { decode, decodeExactly } from "../../fs/text.js";
 import { Findings, type Question } from "../spec/findings.js";
 import { parseSpec } from "../spec/parse.js";
-import type { Parsed } from "./shelf.js";
+import type { Parsed } from "./spec-store.js";
 
 /** A question, with the means to try an answer and to save it. */
 export interface OpenQuestion extends Pick<Question, "diagnostic" | "prompt" | "example"> {

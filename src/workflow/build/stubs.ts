@@ -2,7 +2,7 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { diagnostic, Failure } from "../../diagnostics/diagnostic.js";
 import { explainSystemError, isSystemError } from "../../diagnostics/system-error.js";
-import type { Disk } from "../../discover/disk.js";
+import type { Disk } from "../../fs/disk.js";
 import { agentStubVariables, nodeStubVariables } from "../codegen/stubs.js";
 import type { Program, Target } from "../spec/program.js";
 import { missingNodes } from "./check.js";

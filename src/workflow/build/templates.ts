@@ -1,7 +1,7 @@
-import { Renderer } from "../../compile/render/renderer.js";
 import { diagnostic, Failure } from "../../diagnostics/diagnostic.js";
-import type { TemplateRoot } from "../../model/catalogue.js";
-import type { Fields } from "../../model/yaml.js";
+import type { TemplateRoot } from "../../kinds/definition.js";
+import type { Fields } from "../../syntax/fields.js";
+import { Renderer } from "../../syntax/liquid/renderer.js";
 
 export interface Templates {
   /** Changes when any template does. */

@@ -1,5 +1,6 @@
 // The words and figures that both cards use.
-import type { Usage } from "../engine/events.js";
+
+import type { Usage } from "../../llm/provider.js";
 import type { Run, RunStatus } from "../engine/run.js";
 import { labelOf } from "./field.js";
 

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { compare } from "../../diagnostics/weigh.js";
+import { compare } from "../../diagnostics/compare.js";
 import type { Target } from "../spec/program.js";
 import { quote } from "../spec/type-text.js";
 import { exportName, type Names } from "./names.js";

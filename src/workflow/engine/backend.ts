@@ -1,5 +1,5 @@
 import { diagnostic, Failure } from "../../diagnostics/diagnostic.js";
-import { ensureStateFolder } from "../../output/state-folder.js";
+import { ensureStateFolder } from "../../fs/state-folder.js";
 import { DbosQueue } from "./queue/dbos.js";
 import { LocalQueue } from "./queue/local.js";
 import type { Queue } from "./queue/queue.js";

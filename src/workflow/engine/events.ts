@@ -1,14 +1,8 @@
 // The browser loads this file and run.ts, so neither imports anything of Node's.
-
-export type JsonSchema = Record<string, unknown>;
+import type { JsonSchema, Usage } from "../../llm/provider.js";
 
 /** The four kinds of executable, then what `ctx.map`, `ctx.ask` and `ctx.decide` make. */
 export type StepKind = "node" | "agent" | "workflow" | "tool" | "map" | "ask" | "decision";
-
-export interface Usage {
-  inputTokens: number;
-  outputTokens: number;
-}
 
 export interface Artifact {
   /** Names this content within its run. */

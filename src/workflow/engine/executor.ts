@@ -1,14 +1,15 @@
 import { randomBytes } from "node:crypto";
 import { join, resolve } from "node:path";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import type { JsonSchema } from "../../llm/provider.js";
 import type { WorkflowExecutable } from "../sdk/types.js";
 import { openBackend } from "./backend.js";
-import type { Artifact, EventBody, JsonSchema, Trigger, WorkflowEvent } from "./events.js";
+import type { Artifact, EventBody, Trigger, WorkflowEvent } from "./events.js";
 import { follow, type Listener } from "./feed.js";
 import { findHead, type HistoryPage, type HistoryQuery, readHistory } from "./history.js";
 import { Host } from "./host.js";
 import { Library } from "./library.js";
-import { projectModels } from "./models/project.js";
+import { projectModels } from "./models/models.js";
 import { type Queue, repeat } from "./queue/queue.js";
 import { rehearse } from "./replay/drive.js";
 import { Journal } from "./replay/journal.js";

@@ -5,11 +5,12 @@ import { Cron } from "croner";
 import picomatch from "picomatch";
 import * as z from "zod";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import { messageOf } from "../../diagnostics/thrown.js";
+import { isMapping } from "../../syntax/fields.js";
 import type { WorkflowExecutable } from "../sdk/types.js";
 import type { Trigger, WorkflowEvent } from "./events.js";
 import { isSettled, type Run, statusAfter } from "./run.js";
-import { messageOf } from "./thrown.js";
-import { digest, isRecord } from "./values.js";
+import { digest } from "./values.js";
 
 /** How often a workflow may occur in one chain of file changes that its own runs may have made. */
 const MAX_ECHOES = 5;
@@ -144,7 +145,7 @@ export class Hooks {
       // An output that was left out is null, and an input that may be left out is not.
       return Object.hasOwn(schema.shape, key) && (value !== null || schema.shape[key].safeParse(null).success);
     };
-    const input = isRecord(offered) ? Object.fromEntries(Object.entries(offered).filter(takes)) : (offered ?? {});
+    const input = isMapping(offered) ? Object.fromEntries(Object.entries(offered).filter(takes)) : (offered ?? {});
     try {
       await this.host.start(name, input, digest([name, trigger.hook, occasion]), trigger);
     } catch (error) {

@@ -5,9 +5,10 @@ import type { Jiti } from "jiti";
 import * as z from "zod";
 import { type Diagnostic, diagnostic, Failure } from "../../diagnostics/diagnostic.js";
 import { didYouMean } from "../../diagnostics/suggest.js";
+import { messageOf } from "../../diagnostics/thrown.js";
 import { packageRoot } from "../../package.js";
 import type { WorkflowExecutable } from "../sdk/types.js";
-import { messageOf, placeOf } from "./thrown.js";
+import { placeOf } from "./thrown.js";
 
 const FOLDER = "generated/workflows";
 

@@ -1,4 +1,5 @@
-import type { Artifact, JsonSchema, RunError, StepKind, Trigger, Usage, WorkflowEvent } from "./events.js";
+import type { JsonSchema, Usage } from "../../llm/provider.js";
+import type { Artifact, RunError, StepKind, Trigger, WorkflowEvent } from "./events.js";
 
 export type RunStatus = "queued" | "running" | "waiting" | "interrupted" | "completed" | "failed" | "cancelled";
 

@@ -1,16 +1,7 @@
 import { realpathSync } from "node:fs";
 import { isAbsolute, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
-import { inspect } from "node:util";
 import type { Place } from "../../diagnostics/diagnostic.js";
-
-/** What the user's code threw, as a line of text. `fetch` and others keep the reason in `cause`. */
-export function messageOf(thrown: unknown): string {
-  if (!(thrown instanceof Error)) return typeof thrown === "string" ? thrown : inspect(thrown);
-  const message = thrown.message || thrown.name;
-  const cause = thrown.cause instanceof Error ? thrown.cause.message : "";
-  return message.includes(cause) ? message : `${message} (${cause})`;
-}
 
 /** The innermost line of the project's own code in an error's stack. */
 export function placeOf(thrown: unknown, root: string): Place {

@@ -2,7 +2,8 @@ import { createHash } from "node:crypto";
 import * as z from "zod";
 import { diagnostic, Failure } from "../../diagnostics/diagnostic.js";
 import { didYouMean } from "../../diagnostics/suggest.js";
-import type { JsonSchema } from "./events.js";
+import type { JsonSchema } from "../../llm/provider.js";
+import { isMapping } from "../../syntax/fields.js";
 
 export interface Issue {
   path: (string | number)[];
@@ -23,7 +24,7 @@ export class InputError extends Failure {
 /** The faults of a value that a person gave. An unknown key is one: it is usually a misspelt optional one. */
 export function issuesOf(schema: z.ZodType, value: unknown): Issue[] {
   const issues = check(schema, value).issues ?? [];
-  if (!(schema instanceof z.ZodObject) || schema.def.catchall || !isRecord(value)) return issues;
+  if (!(schema instanceof z.ZodObject) || schema.def.catchall || !isMapping(value)) return issues;
   const known = Object.keys(schema.shape);
   const unknown = Object.keys(value).filter((key) => !known.includes(key));
   return [
@@ -80,7 +81,7 @@ export function asJson<T>(value: T, what: string): T {
 function notJson(value: unknown): string | undefined {
   if (typeof value === "number") return Number.isFinite(value) ? undefined : String(value);
   if (["bigint", "function", "symbol"].includes(typeof value)) return `a ${typeof value}`;
-  if (!isRecord(value)) return undefined;
+  if (!isMapping(value)) return undefined;
   const kind = Object.prototype.toString.call(value).slice(8, -1);
   return kind === "Object" ? undefined : `a value of type ${kind}`;
 }
@@ -88,13 +89,9 @@ function notJson(value: unknown): string | undefined {
 /** Twelve hexadecimal digits that stand for a JSON value, whatever the order of its keys. */
 export function digest(value: unknown): string {
   const sorted = (_key: string, part: unknown): unknown =>
-    isRecord(part) ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1))) : part;
+    isMapping(part) ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1))) : part;
   return createHash("sha256")
     .update(JSON.stringify([value], sorted))
     .digest("hex")
     .slice(0, 12);
-}
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

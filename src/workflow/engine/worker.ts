@@ -1,10 +1,10 @@
 import { type Diagnostic, diagnostic, Failure } from "../../diagnostics/diagnostic.js";
+import { messageOf } from "../../diagnostics/thrown.js";
 import { follow } from "./feed.js";
 import { type HookHost, Hooks } from "./hooks.js";
 import type { Host } from "./host.js";
 import type { Library } from "./library.js";
 import { type Queue, repeat } from "./queue/queue.js";
-import { messageOf } from "./thrown.js";
 
 const RELOAD_MS = 2000;
 /** A fault that lasts, such as a database that is down, is reported this often. */

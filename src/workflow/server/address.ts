@@ -4,7 +4,7 @@ import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { diagnostic, Failure } from "../../diagnostics/diagnostic.js";
-import { ensureStateFolder, STATE_FOLDER } from "../../output/state-folder.js";
+import { ensureStateFolder, STATE_FOLDER } from "../../fs/state-folder.js";
 
 const FILE = `${STATE_FOLDER}/server.json`;
 const VERSION = 1;

@@ -3,7 +3,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import type * as z from "zod";
 import type { Code } from "../../diagnostics/catalogue.js";
 import { diagnostic, Failure } from "../../diagnostics/diagnostic.js";
-import { messageOf } from "../engine/thrown.js";
+import { messageOf } from "../../diagnostics/thrown.js";
 import { check, describeIssues, InputError } from "../engine/values.js";
 
 const MAX_BODY = 2 ** 20;

@@ -1,8 +1,9 @@
 import type * as z from "zod";
-import { splitFrontmatter } from "../../model/frontmatter.js";
-import { checkSchema, withoutNulls } from "../../model/schema.js";
-import { parseYaml } from "../../model/yaml.js";
-import { type KeyPath, yamlPlaces } from "../../model/yaml-place.js";
+import { withoutNulls } from "../../syntax/fields.js";
+import { splitFrontmatter } from "../../syntax/frontmatter.js";
+import { checkSchema } from "../../syntax/schema.js";
+import { parseYaml } from "../../syntax/yaml.js";
+import { type KeyPath, yamlPlaces } from "../../syntax/yaml-place.js";
 import type { Findings, Word } from "./findings.js";
 import { NODE_NAME } from "./node-name.js";
 

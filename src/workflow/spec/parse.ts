@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { keys } from "../../model/schema.js";
+import { keys } from "../../syntax/schema.js";
 import type { Findings } from "./findings.js";
 import { readFrontmatter } from "./frontmatter.js";
 import { LIMITS } from "./limits.js";

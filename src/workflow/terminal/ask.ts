@@ -2,10 +2,10 @@
 import type { Writable } from "node:stream";
 import { confirm, isCancel, multiselect, select, text } from "@clack/prompts";
 import { oneLine } from "../../diagnostics/terminal-line.js";
+import type { JsonSchema } from "../../llm/provider.js";
 import { draftOf, type FieldIssue, readDraft } from "../card/draft.js";
 import { type Field, fieldOf, labelOf, optionLabel, skippable } from "../card/field.js";
 import { valueText } from "../card/wording.js";
-import type { JsonSchema } from "../engine/events.js";
 import { block } from "./lines.js";
 
 export interface AskOptions {

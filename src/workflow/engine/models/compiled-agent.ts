@@ -1,9 +1,10 @@
 import * as z from "zod";
 import { diagnostic, Failure } from "../../../diagnostics/diagnostic.js";
-import { type Disk, isWithin } from "../../../discover/disk.js";
-import { listField } from "../../../model/client-fields.js";
-import { splitFrontmatter } from "../../../model/frontmatter.js";
-import { parseYaml } from "../../../model/yaml.js";
+import type { Disk } from "../../../fs/disk.js";
+import { isWithin } from "../../../fs/paths.js";
+import { listField } from "../../../kinds/frontmatter-fields.js";
+import { splitFrontmatter } from "../../../syntax/frontmatter.js";
+import { parseYaml } from "../../../syntax/yaml.js";
 import { Tool } from "../../sdk/create.js";
 import type { Executable } from "../../sdk/types.js";
 

@@ -1,9 +1,10 @@
 import * as z from "zod";
+import { messageOf } from "../../../diagnostics/thrown.js";
+import type { Message, Provider, Reply, ToolOffer, Usage } from "../../../llm/provider.js";
+import { isMapping } from "../../../syntax/fields.js";
 import type { AgentExecutable, Executable, WorkflowContext } from "../../sdk/types.js";
-import type { Usage } from "../events.js";
-import { messageOf } from "../thrown.js";
-import { check, describeIssues, isRecord, jsonSchemaOf } from "../values.js";
-import type { Message, Models, Provider, Reply, ToolOffer } from "./provider.js";
+import { check, describeIssues, jsonSchemaOf } from "../values.js";
+import type { Models } from "./models.js";
 
 const MAX_TURNS = 20;
 const MAX_WRONG_ANSWERS = 3;
@@ -175,6 +176,6 @@ interface Offer extends ToolOffer {
 function offer(name: string, description: string, type: z.ZodType): Offer {
   const schema = jsonSchemaOf(type);
   if (schema.type === "object") return { name, description, schema, unwrap: (input) => input };
-  const unwrap = (input: unknown): unknown => (isRecord(input) ? input.value : undefined);
+  const unwrap = (input: unknown): unknown => (isMapping(input) ? input.value : undefined);
   return { name, description, schema: jsonSchemaOf(z.object({ value: type })), unwrap };
 }

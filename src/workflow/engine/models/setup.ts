@@ -1,15 +1,17 @@
 // The project's files are read for each use, so that a worker sees a change.
+
 import { attempt, type Diagnostic, Failure } from "../../../diagnostics/diagnostic.js";
-import { findConfig } from "../../../discover/config.js";
-import { Disk } from "../../../discover/disk.js";
-import type { Models as ModelsConfig } from "../../../model/models.js";
-import { NO_CACHE } from "../../../model/source-file.js";
+import { messageOf } from "../../../diagnostics/thrown.js";
+import { NO_CACHE } from "../../../fs/cache.js";
+import { Disk } from "../../../fs/disk.js";
+import { type Choice, choose, type Env, endpointsOf } from "../../../llm/choice.js";
+import { claudeCodeProvider } from "../../../llm/claude-code.js";
+import type { Provider } from "../../../llm/provider.js";
+import type { ModelsConfig } from "../../../llm/settings.js";
+import { findConfig } from "../../../project/find-config.js";
 import type { AgentExecutable, Executable } from "../../sdk/types.js";
-import { messageOf } from "../thrown.js";
-import { type Choice, choose, type Env, endpointsOf } from "./choice.js";
-import { claudeCodeProvider } from "./claude-code.js";
 import { type CompiledAgent, readCompiledAgent } from "./compiled-agent.js";
-import type { Models, Provider } from "./provider.js";
+import type { Models } from "./models.js";
 
 /** Throws a Failure with everything that these agents and deciding workflows lack. */
 export function requireModels(root: string, env: Env, users: Executable[]): void {
@@ -36,7 +38,7 @@ export async function openModel(root: string, env: Env, agent?: AgentExecutable)
     return { provider: withoutKeys(provider, config, env), prompt: compiled?.listedSkills ?? "", tools: [] };
   }
   return {
-    provider: withoutKeys((await import("./api.js")).apiProvider(choice), config, env),
+    provider: withoutKeys((await import("../../../llm/api.js")).apiProvider(choice), config, env),
     prompt: [compiled?.prompt, compiled?.listedSkills].filter(Boolean).join("\n\n"),
     tools: compiled?.tools ?? [],
   };

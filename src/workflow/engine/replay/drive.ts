@@ -1,8 +1,9 @@
 import { diagnostic, Failure } from "../../../diagnostics/diagnostic.js";
+import { messageOf } from "../../../diagnostics/thrown.js";
 import type { WorkflowExecutable } from "../../sdk/types.js";
 import type { EventBody, RunError } from "../events.js";
 import { resultText } from "../result-text.js";
-import { messageOf, placeOf } from "../thrown.js";
+import { placeOf } from "../thrown.js";
 import { asJson } from "../values.js";
 import { invoke } from "./context.js";
 import type { Halt, Session } from "./session.js";

@@ -1,5 +1,5 @@
 import type { EventBody } from "../events.js";
-import type { Models } from "../models/provider.js";
+import type { Models } from "../models/models.js";
 import type { Store } from "../store/store.js";
 import { Frame } from "./frame.js";
 import type { Journal } from "./journal.js";

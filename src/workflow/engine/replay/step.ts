@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "../../../diagnostics/thrown.js";
 import type { StepOptions } from "../../sdk/types.js";
 import type { EventBody } from "../events.js";
-import { messageOf } from "../thrown.js";
 import { asJson } from "../values.js";
 import { Frame } from "./frame.js";
 import { isSameStep, type Recorded, type StepIdentity } from "./journal.js";

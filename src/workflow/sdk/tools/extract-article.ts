@@ -1,5 +1,6 @@
 import { Readability } from "@mozilla/readability";
 import { parseHTML } from "linkedom";
+import type { Node } from "../create.js";
 
 type Article = Record<"title" | "content" | "byline" | "siteName" | "excerpt", string | null>;
 

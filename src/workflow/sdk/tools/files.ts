@@ -3,7 +3,7 @@ import fs from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import * as z from "zod";
 import { explainSystemError, isSystemError } from "../../../diagnostics/system-error.js";
-import { decodeExactly } from "../../../model/decode.js";
+import { decodeExactly } from "../../../fs/text.js";
 import { Tool } from "../create.js";
 
 const MEGABYTES = 5;

@@ -1,8 +1,8 @@
 import { type ReactElement, type SyntheticEvent, useEffect, useId, useMemo, useRef, useState } from "react";
+import type { JsonSchema } from "../../../llm/provider.js";
 import { draftOf, type FieldIssue, readDraft } from "../../card/draft.js";
 import { fieldOf } from "../../card/field.js";
 import { valueText } from "../../card/wording.js";
-import type { JsonSchema } from "../../engine/events.js";
 import { useAttempt } from "../use-attempt.js";
 import { FieldView } from "./field-view.js";
 

@@ -1,0 +1,75 @@
+import { type Fields, isMapping } from "../../../syntax/fields.js";
+import { splitList } from "../facts.js";
+import { PLUGIN_ROOT } from "./facts.js";
+
+/** What a plugin holds, and so what its texts may refer to. */
+export interface Contents {
+  plugin: string;
+  agents: Set<string>;
+  skills: Set<string>;
+}
+
+/** A path into the project's .claude/skills/, and not into the user's or another folder's. Its group is the skill. */
+export const SKILL_PATH =
+  /(?:"\$\{?CLAUDE_PROJECT_DIR\}?"\/|\$\{?CLAUDE_PROJECT_DIR\}?\/|(?<![\w/.~-])(?:\.\/)?)\.claude\/skills\/([\w-]+(?:\.[\w-]+)*)/g;
+
+const SPANS = /`[\w.-]+`(?:(?:, | and | or |, and |, or )`[\w.-]+`){0,20}/.source;
+const SPANS_THEN_KIND = new RegExp(`(${SPANS})(\\**\\s(?:sub-?)?(agent|skill)s?\\b)`, "gi");
+const KIND_THEN_SPANS = new RegExp(`\\b((?:sub-?)?(agent|skill)s?:? \\**)(${SPANS})`, "gi");
+/** The ways to name an agent outside a code span. The name is the whole match. */
+const AGENT_NAME =
+  /(?<=subagent_type["']? ?[:=] ?["'`]?|@agent-)[\w-]+(?:\.[\w-]+)*(?![\w:-])|(?<=\b[Tt]he \*{0,2})[\w.-]+(?=\*{0,2}\s(?:sub-?)?agent\b)/g;
+const SKILL_NAME = /(?<=\bskill["']? ?[:=] ?["']|\bSkill\(["']?)[\w.-]+(?=["')])/g;
+
+function relocatePaths(text: string, { skills }: Contents): string {
+  return text.replace(SKILL_PATH, (path, id: string) => {
+    if (!skills.has(id)) return path;
+    return `${path.startsWith('"') ? `"${PLUGIN_ROOT}"` : PLUGIN_ROOT}/skills/${id}`;
+  });
+}
+
+/**
+ * Points a prompt at the plugin's own files and names. The client finds no plugin agent by its bare name, and gives
+ * a bare skill name to the project's skill. A word is changed only where the text says that it is an agent or a skill.
+ */
+export function relocateText(text: string, contents: Contents): string {
+  const spans = (list: string, kind: string): string =>
+    list.replace(/`([^`]+)`/g, (_, id: string) => `\`${qualify(id, kind.toLowerCase(), contents)}\``);
+  return relocatePaths(text, contents)
+    .replace(SPANS_THEN_KIND, (_, list: string, after: string, kind: string) => spans(list, kind) + after)
+    .replace(KIND_THEN_SPANS, (_, before: string, kind: string, list: string) => before + spans(list, kind))
+    .replace(AGENT_NAME, (id) => qualify(id, "agent", contents))
+    .replace(SKILL_NAME, (id) => qualify(id, "skill", contents));
+}
+
+/** The same for frontmatter: tool rules, hook commands, and the agent that a skill or a command runs in. */
+export function relocateFields(fields: Fields, contents: Contents): Fields {
+  const entries = Object.entries(fields).map(([key, value]) => {
+    if (key === "agent" && typeof value === "string") return [key, qualify(value, "agent", contents)];
+    if (key === "hooks") return [key, mapStrings(value, (text) => relocatePaths(text, contents))];
+    return [key, /tools$/i.test(key) ? mapStrings(value, (text) => relocateRules(text, contents)) : value];
+  });
+  return Object.fromEntries(entries);
+}
+
+function relocateRules(rules: string, contents: Contents): string {
+  return relocatePaths(rules, contents).replace(
+    /\b(Agent|Task|Skill)\(([^()]*)\)/g,
+    (rule, tool: string, list: string) => {
+      const ids = splitList(list);
+      const names = ids.map((id) => qualify(id, tool === "Skill" ? "skill" : "agent", contents));
+      return names.join() === ids.join() ? rule : `${tool}(${names.join(tool === "Skill" ? " " : ", ")})`;
+    },
+  );
+}
+
+function qualify(id: string, kind: string, { plugin, agents, skills }: Contents): string {
+  return (kind === "agent" ? agents : skills).has(id) ? `${plugin}:${id}` : id;
+}
+
+function mapStrings(value: unknown, change: (text: string) => string): unknown {
+  if (typeof value === "string") return change(value);
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change));
+  if (!isMapping(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)]));
+}

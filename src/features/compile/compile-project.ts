@@ -1,0 +1,47 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { PROMPT_MARKERS } from "../../fs/project-root.js";
+import type { JobResult } from "../../pipeline/job.js";
+import type { PromptOptions } from "../../pipeline/prompt-options.js";
+import { compilePrompts } from "../../pipeline/prompts.js";
+import { compileWorkflows, hasWorkflows } from "../../workflow/build/compile-workflows.js";
+import { WORKFLOW_SPECS } from "../../workflow/build/paths.js";
+
+/** The whole job of `agentcc compile`. Each part has a plan of its own, so a fault in one holds back no other. */
+export async function compileProject(root: string, options: PromptOptions): Promise<JobResult> {
+  const hasPrompts = options.agents !== undefined || PROMPT_MARKERS.some((path) => existsSync(join(root, path)));
+  const prompts = hasPrompts ? await withHints(root, await compilePrompts(root, options)) : absent(PROMPT_MARKERS);
+  if (options.agents || options.only) return prompts;
+  if (!hasWorkflows(root)) return mergeResults([prompts, absent([WORKFLOW_SPECS])]);
+  return mergeResults([prompts, await compileWorkflows(root, { ...options, leaveLock: hasPrompts })]);
+}
+
+/** The result for a part that the project lacks. Its arrival must wake a watcher. */
+function absent(inputs: string[]): JobResult {
+  return { ok: true, diagnostics: [], files: [], inputs };
+}
+
+async function withHints(root: string, result: JobResult): Promise<JobResult> {
+  if (!result.diagnostics.some(({ code }) => code === "output-conflict" || code === "unknown-agent")) return result;
+  const { pointToImport } = await import("../import/hints.js");
+  return { ...result, diagnostics: pointToImport(root, result.diagnostics) };
+}
+
+export function mergeResults(results: JobResult[]): JobResult {
+  const diffs = results.flatMap(({ diff }) => diff ?? []);
+  // Both parts read the config and the templates, and would each report a fault there.
+  const diagnostics = new Map(
+    results.flatMap((result) => result.diagnostics).map((entry) => [JSON.stringify(entry), entry]),
+  );
+  return {
+    ok: results.every(({ ok }) => ok),
+    diagnostics: [...diagnostics.values()],
+    files: results.flatMap(({ files }) => files),
+    ...(diffs.length > 0 && { diff: diffs.join("") }),
+    inputs: chain(results.map(({ inputs }) => inputs)),
+  };
+}
+
+function* chain<T>(parts: Iterable<T>[]): Iterable<T> {
+  for (const part of parts) yield* part;
+}

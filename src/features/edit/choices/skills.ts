@@ -1,0 +1,157 @@
+import { SkillShelf } from "../../../kinds/skill/resolver.js";
+import type { SkillEntry } from "../../../kinds/stack/schema.js";
+import type { Config } from "../../../project/config.js";
+import { type ProjectSources, resolveProject } from "../../../project/resolve.js";
+import { type Assignment, assignmentsOf, resolveTeam, type Team } from "../../../project/team.js";
+import { isMapping } from "../../../syntax/fields.js";
+import { addId, dropIds, idsAt, type Matches, prune, put, valueAt } from "./lists.js";
+import { agentsOf } from "./team.js";
+
+export type SkillUse = "off" | "dynamic" | "preloaded";
+
+/** A category replaces the stack's of the same name, so additions have one to themselves. */
+const ADDED = "added";
+const EXCLUDED = ["exclude", "skills"];
+const withheldFrom = (agent: string): string[] => ["exclude", "skillsOf", agent];
+
+/** Gives a skill to one of the project's agents, or takes it away. With no `use`, one that it has stays as it is. */
+export function chooseSkill(project: ProjectSources, agent: string, id: string, use?: SkillUse): void {
+  const { config } = project;
+  const matches = namesOf(project, id);
+  const given = (to: string, from = config): Assignment[] =>
+    assignmentsOf(teamOf(project, from).members.get(to)).filter((entry) => matches(entry.id));
+  const withhold = (from: string): void => {
+    for (const { id: name } of given(from))
+      if (!idsAt(config, withheldFrom(from)).includes(name)) addId(config, withheldFrom(from), name);
+  };
+  const excluded = idsAt(config, EXCLUDED).some(matches);
+  if (use === "off") {
+    if (excluded) return;
+    dropEntries(project, agent, matches);
+    withhold(agent);
+    return;
+  }
+
+  dropIds(config, withheldFrom(agent), matches);
+  if (excluded) {
+    dropIds(config, EXCLUDED, matches);
+    for (const other of agentsOf(project)) if (other !== agent) withhold(other);
+  }
+  const preloaded = use === "preloaded";
+  const [current] = given(agent);
+  if (current && (use === undefined || current.preloaded === preloaded)) return;
+  const entry = (name: string, rest: object = {}): SkillEntry => {
+    const fields = JSON.parse(JSON.stringify({ id: name, ...rest, preloaded: preloaded || undefined }));
+    return Object.keys(fields).length === 1 ? name : fields;
+  };
+  if (!current || current.stack !== undefined) {
+    addEntry(project, agent, entry(current?.id ?? id, { usage: current?.usage }));
+    return;
+  }
+  const [inherited] = given(agent, stackAlone(config));
+  if (current.category === ADDED && inherited?.preloaded === preloaded && inherited.usage === current.usage)
+    dropEntries(project, agent, matches);
+  else
+    for (const [path, entries] of listsOf(config, agent).filter(([, list]) => list.map(idOf).some(matches))) {
+      const changed = entries.map((old) =>
+        matches(idOf(old)) ? entry(idOf(old), typeof old === "object" ? old : {}) : old,
+      );
+      put(config, path, Array.isArray(valueAt(config, path)) || path.length === 2 ? changed : changed[0]);
+    }
+}
+
+/** Ships a skill whether or not an agent has it, or takes it out of the whole project. */
+export function shipSkill(project: ProjectSources, id: string, wanted: boolean): void {
+  const { config } = project;
+  const matches = namesOf(project, id);
+  if (wanted) {
+    dropIds(config, EXCLUDED, matches);
+    if (!isShipped(project, id)) addId(config, config.skills ? ["skills"] : ["include", "skills"], id);
+    return;
+  }
+  for (const agent of Object.keys(isMapping(config.stack) ? config.stack : {})) dropEntries(project, agent, matches);
+  for (const agent of Object.keys(config.exclude?.skillsOf ?? {})) dropIds(config, withheldFrom(agent), matches);
+  for (const path of [["skills"], ["include", "skills"]]) dropIds(config, path, matches);
+  if (!isKnownSkill(project, id)) dropIds(config, EXCLUDED, matches);
+  const { agents, skills } = resolveProject(project);
+  const names = [
+    ...agents.flatMap((agent) => agent.skills.flatMap(({ assignment }) => assignment?.id ?? [])),
+    ...skills.map((skill) => skill.id),
+  ];
+  for (const name of new Set(names.filter(matches)))
+    if (!idsAt(config, EXCLUDED).includes(name)) addId(config, EXCLUDED, name);
+}
+
+export function isShipped(project: ProjectSources, id: string): boolean {
+  const matches = namesOf(project, id);
+  return resolveProject(project).skills.some((skill) => matches(skill.id));
+}
+
+export function isKnownSkill({ catalogue, cache }: ProjectSources, id: string): boolean {
+  return new SkillShelf(catalogue.skills, cache, []).has(id);
+}
+
+/** A skill may also go by the name in its frontmatter, or as `plugin:skill`. */
+export function namesOf({ catalogue, cache }: ProjectSources, id: string): Matches {
+  const shelf = new SkillShelf(catalogue.skills, cache, []);
+  const find = (name: string): unknown => shelf.has(name) && shelf.take({ id: name, place: () => ({}) });
+  const skill = find(id);
+  return (name) => name === id || (Boolean(skill) && find(name) === skill);
+}
+
+function teamOf({ catalogue, configFile }: ProjectSources, config: Config): Team {
+  return resolveTeam(catalogue.stacks, config, configFile, []);
+}
+
+function stackAlone(config: Config): Config {
+  return isMapping(config.stack) ? { ...config, stack: undefined } : config;
+}
+
+function idOf(entry: SkillEntry): string {
+  return typeof entry === "string" ? entry : entry.id;
+}
+
+/** The config's own entries for an agent: one list, or one for each category. */
+function listsOf(config: Config, agent: string): [path: string[], entries: SkillEntry[]][] {
+  const path = ["stack", agent];
+  const given = valueAt(config, path);
+  const paths = isMapping(given) ? Object.keys(given).map((category) => [...path, category]) : [path];
+  return paths.map((at) => [at, [valueAt(config, at) ?? []].flat() as SkillEntry[]]);
+}
+
+function inheritedCategories(project: ProjectSources, agent: string): Map<string, unknown> {
+  return teamOf(project, stackAlone(project.config)).members.get(agent)?.categories ?? new Map();
+}
+
+function addEntry(project: ProjectSources, agent: string, entry: SkillEntry): void {
+  const { config } = project;
+  if (typeof config.stack === "string") config.extends = config.stack;
+  const given = valueAt(config, ["stack", agent]);
+  const path = ["stack", agent];
+  if (!given || isMapping(given)) {
+    const inherited = inheritedCategories(project, agent);
+    // What a null hid stays hidden.
+    if (given === null) for (const hidden of inherited.keys()) put(config, [...path, hidden], null);
+    let category = ADDED;
+    for (let count = 2; inherited.has(category); count++) category = `${ADDED}-${count}`;
+    path.push(category);
+  }
+  put(config, path, [...[valueAt(config, path) ?? []].flat(), entry]);
+}
+
+function dropEntries(project: ProjectSources, agent: string, matches: Matches): void {
+  const { config } = project;
+  for (const [path, entries] of listsOf(config, agent)) {
+    const rest = entries.filter((entry) => !matches(idOf(entry)));
+    if (rest.length === entries.length) continue;
+    // An empty list still hides the stack's.
+    if (rest.length > 0 || inheritedCategories(project, agent).has(path[2] ?? "")) {
+      put(config, path, rest);
+      continue;
+    }
+    const member = agentsOf(project).includes(agent);
+    prune(config, path);
+    // Its entry may be all that puts the agent in the project.
+    if (member && !agentsOf(project).includes(agent)) put(config, ["stack", agent], path.length > 2 ? {} : []);
+  }
+}

@@ -1,0 +1,87 @@
+// A list as lines of a terminal.
+import { S_BAR, S_BAR_END, S_RADIO_ACTIVE, S_RADIO_INACTIVE, S_STEP_ACTIVE, unicodeOr } from "@clack/prompts";
+import { wrapAnsi } from "fast-wrap-ansi";
+import { clip, oneLine } from "../../../diagnostics/terminal-line.js";
+import type { Paint } from "../../../diagnostics/terminal-text.js";
+import type { Item, ListState } from "./list-state.js";
+
+export interface Look<T> {
+  title: string;
+  /** What the keys do. */
+  keys: string;
+  /** An item's box. Without it, the list is a choice of one. */
+  mark?(value: T): string;
+  /** What follows an item's name, as plain text. Asked only of the items in view. */
+  note?(value: T): string;
+  /** Lines below the list, already coloured. Asked after every key. */
+  status?(): string[];
+}
+
+interface Screen {
+  columns: number;
+  rows: number;
+  paint: Paint;
+}
+
+/** The columns that long names leave to the bar, the mark and the note. */
+const BESIDE_NAME = 34;
+const SHORT_LIST = 8;
+const POINTER = unicodeOr("›", ">");
+
+export function listLines<T>(state: ListState<T>, look: Look<T>, screen: Screen): string[] {
+  const { columns, rows, paint } = screen;
+  const { items, matches, query, current } = state;
+  const dim = (text: string): string => paint("dim", text);
+  const aboutRows = items.some(({ about }) => about) && rows >= 18 ? 2 : 0;
+  const wrapped = wrapAnsi(oneLine(current?.about ?? "").slice(0, 1000), Math.max(10, columns - 4), { hard: true });
+  const [first = "", ...more] = wrapped.split("\n");
+  const notes = [...[first, more.join(" ")].slice(0, aboutRows).map(dim), ...(look.status?.() ?? [])];
+  const below = notes.length > 0 ? ["", ...notes] : [];
+
+  // Two rows stay free: a frame that fills the screen scrolls, and cannot be drawn over.
+  const shown = current
+    ? itemLines(state, look, screen, Math.max(3, rows - below.length - 6))
+    : [paint("yellow", "Nothing matches.")];
+  const count = dim(`  (${current ? state.cursor + 1 : 0} of ${matches.length})`);
+  const search =
+    query || items.length > SHORT_LIST ? [`${dim("Search:")} ${oneLine(query) || dim("just type")}${count}`] : [];
+  return [
+    dim(S_BAR),
+    `${paint("cyan", S_STEP_ACTIVE)}  ${oneLine(look.title)}`,
+    ...[...search, ...shown, ...below].map((line) => `${paint("cyan", S_BAR)}  ${line}`.trimEnd()),
+    `${paint("cyan", S_BAR_END)}  ${dim(look.keys)}`,
+  ].map((line) => clip(line, columns - 1));
+}
+
+/** The items around the cursor, under their groups' names. */
+function itemLines<T>({ matches, current }: ListState<T>, look: Look<T>, screen: Screen, room: number): string[] {
+  const { paint, columns } = screen;
+  const lines = matches.flatMap((item, at): (string | Item<T>)[] =>
+    item.group === undefined || item.group === matches[at - 1]?.group ? [item] : [item.group, item],
+  );
+  const at = current ? lines.indexOf(current) : 0;
+  const top = Math.max(0, Math.min(at - Math.floor(room / 2), lines.length - room));
+  const inView = lines.slice(top, top + room);
+  // A group that began above keeps its name in view.
+  if (typeof inView[0] === "object" && inView[0].group !== undefined) inView[0] = inView[0].group;
+  const width = Math.min(
+    Math.max(16, columns - BESIDE_NAME),
+    matches.reduce((most, { label }) => Math.max(most, label.length), 0),
+  );
+  return inView.map((line) => {
+    if (typeof line === "string") return paint("bold", oneLine(line));
+    const here = line === current;
+    const radio = here ? paint("green", S_RADIO_ACTIVE) : paint("dim", S_RADIO_INACTIVE);
+    const mark = look.mark ? `${here ? paint("cyan", POINTER) : " "} ${look.mark(line.value)}` : radio;
+    const name = fitted(oneLine(line.label), width);
+    return `${mark} ${here ? paint("cyan", name) : name}  ${paint("dim", look.note?.(line.value) ?? "")}`;
+  });
+}
+
+/** Long names mostly differ at their ends, so the middle goes. */
+function fitted(name: string, width: number): string {
+  const letters = [...name];
+  if (letters.length <= width) return name.padEnd(width);
+  const head = Math.ceil(width / 2);
+  return [...letters.slice(0, head), "…", ...letters.slice(head + 1 - width)].join("");
+}

@@ -1,0 +1,116 @@
+import { MODEL_ALIASES } from "../../../clients/claude/facts.js";
+import { attempt } from "../../../diagnostics/diagnostic.js";
+import { oneLine } from "../../../diagnostics/terminal-line.js";
+import { plural } from "../../../diagnostics/terminal-text.js";
+import type { Definition } from "../../../kinds/definition.js";
+import { readCopiedMarkdown } from "../../../kinds/skill/read.js";
+import { valueAt } from "../choices/lists.js";
+import { stackOf } from "../choices/team.js";
+import type { Session } from "../session.js";
+import { paint, showList } from "./list.js";
+import { about, box, CHOOSE_KEYS, grouped, origin, stackItems, TICK_KEYS, teamLine, winners } from "./wording.js";
+
+export async function stackScreen(session: Session): Promise<void> {
+  const { project } = session.preview;
+  const { stacks } = project.catalogue;
+  const notes = new Map<string | undefined, string>();
+  const describe = (value: string | undefined): string => {
+    const { resolution, tokens } = session.suppose({ kind: "stack", value });
+    const size = `${plural(resolution.agents.length, "agent").padStart(9)}  ${about(tokens).padStart(14)}`;
+    const current = value === stackOf(project) ? "  (current)" : "";
+    return `${size}  ${value === undefined ? "" : origin(stacks, value)}${current}`;
+  };
+  const picked = await showList({
+    title: "Stack",
+    keys: CHOOSE_KEYS,
+    items: stackItems(stacks),
+    start: stackOf(project),
+    note: (value) => notes.get(value) ?? notes.set(value, describe(value)).get(value) ?? "",
+    status: () =>
+      project.config.agents ? [paint("yellow", "The config lists its `agents`, so a stack adds none of its own.")] : [],
+  });
+  if (picked) session.choose({ kind: "stack", value: picked.value });
+}
+
+export async function agentsScreen(session: Session): Promise<void> {
+  const { agents } = session.preview.project.catalogue;
+  const has = (id: string): boolean => session.preview.resolution.chosen.some((agent) => agent.id === id);
+  await showList({
+    title: "Agents",
+    keys: TICK_KEYS,
+    items: grouped(
+      winners(agents).map(({ id, layer }) => ({
+        value: id,
+        label: id,
+        // An override says nothing of itself.
+        group: agents.get(id)?.find(({ category }) => category)?.category,
+        about: textOf(agents.get(id)?.find(({ fields }) => fields?.description)?.fields?.description),
+        keywords: layer.name,
+      })),
+    ),
+    mark: (id) => box(has(id)),
+    note: (id) => `${(has(id) ? about(session.preview.tokensOf(id)) : "").padStart(14)}  ${origin(agents, id)}`,
+    status: () => [teamLine(session)],
+    onSpace: (id) => session.choose({ kind: "agent", id, value: !has(id) }),
+  });
+}
+
+export async function commandsScreen(session: Session): Promise<void> {
+  const { commands } = session.preview.project.catalogue;
+  const has = (id: string): boolean => session.preview.resolution.commands.some((command) => command.id === id);
+  const describe = ({ source }: Definition): string =>
+    textOf(attempt([], () => readCopiedMarkdown(source.file, source.text()))?.fields.description);
+  await showList({
+    title: "Commands",
+    keys: TICK_KEYS,
+    items: winners(commands).map((command) => ({
+      value: command.id,
+      label: command.id,
+      about: describe(command),
+      keywords: command.layer.name,
+    })),
+    mark: (id) => box(has(id)),
+    note: (id) => origin(commands, id),
+    onSpace: (id) => session.choose({ kind: "command", id, value: !has(id) }),
+  });
+}
+
+/** Resolves to false when it was left with Escape. */
+export async function modelScreen(session: Session, agent: string): Promise<boolean> {
+  const override = valueAt(session.preview.project.config, ["overrides", agent, "model"]);
+  const current = typeof override === "string" ? override : undefined;
+  const own = session.suppose({ kind: "model", agent, value: undefined }).agent(agent)?.fields.model;
+  const notes = new Map([
+    [undefined, own === undefined ? "the agent names none" : `the agent's own: ${oneLine(String(own))}`],
+    ["inherit", "the model of the main conversation"],
+  ]);
+  const models = new Set([undefined, ...MODEL_ALIASES, current]);
+  const picked = await showList({
+    title: `Model of ${agent}`,
+    keys: CHOOSE_KEYS,
+    items: [...models].map((value) => ({ value, label: value ?? "(no override)" })),
+    start: current,
+    note: (value) => notes.get(value) ?? "",
+  });
+  if (picked) session.choose({ kind: "model", agent, value: picked.value });
+  return picked !== undefined;
+}
+
+export async function pickAgent({ preview }: Session, title: string, start?: string): Promise<string | undefined> {
+  const picked = await showList({
+    title,
+    keys: CHOOSE_KEYS,
+    items: preview.resolution.agents.map(({ id }) => ({ value: id, label: id })),
+    start,
+    note(id) {
+      const { skills = [], fields } = preview.agent(id) ?? {};
+      const size = `${plural(skills.length, "skill").padEnd(10)} ${about(preview.tokensOf(id)).padStart(14)}`;
+      return `${size}  ${oneLine(textOf(fields?.model))}`;
+    },
+  });
+  return picked?.value;
+}
+
+function textOf(value: unknown): string {
+  return typeof value === "string" ? value : "";
+}

@@ -1,0 +1,72 @@
+import { CLIENT_PARTS, readClientFolder } from "../../clients/claude/read.js";
+import { diagnostic, Failure } from "../../diagnostics/diagnostic.js";
+import { plural } from "../../diagnostics/terminal-text.js";
+import { readOnlyWorkspace, type Workspace } from "../../fs/workspace.js";
+import { unknownId } from "../../kinds/lookup.js";
+import { readManifest } from "../../output/manifest.js";
+import type { JobResult } from "../../pipeline/job.js";
+import { DEFAULT_OUTPUT } from "../../pipeline/prompt-options.js";
+import { openProject, type Project } from "../../project/load.js";
+import { resolveProject } from "../../project/resolve.js";
+import { copyOf } from "../../syntax/yaml-edit/patch.js";
+import { chooseStack, stackOf } from "./choices/team.js";
+import { readConfigFile } from "./config-file.js";
+import { placesOnDisk, reviseConfig, saveProposal, tryProposal } from "./proposal.js";
+import { starterConfig } from "./starter.js";
+
+export interface Started extends JobResult {
+  saved: boolean;
+  agents: string[];
+  commands: string[];
+}
+
+/** The folder as a project. Throws a Failure when there is no such stack, or `init` has nothing to do there. */
+export async function openForInit(root: string, stack: string | undefined): Promise<Project> {
+  const { file, bytes } = readConfigFile(root);
+  const project = await openProject(readOnlyWorkspace(root));
+  // A config with no stack, such as `import` writes, may still be given one.
+  if (bytes && (stack === undefined || stackOf(project) !== undefined)) {
+    const help = "Change it with `agentcc edit`, or build it with `agentcc compile`.";
+    throw new Failure(diagnostic("config-exists", "this project is set up already", { file }, help));
+  }
+  const { stacks } = project.catalogue;
+  if (stack === undefined || stacks.has(stack)) return project;
+  const unknown = unknownId("stack", { id: stack, place: () => ({}) }, stacks.keys());
+  const help = unknown.help?.replace(
+    /`agentcc list.*/,
+    () => `The stacks are ${[...stacks.keys()].sort().join(", ")}.`,
+  );
+  throw new Failure({ ...unknown, help });
+}
+
+/** What someone else put in `.claude/`, in words. Undefined when there is nothing. */
+export function handWritten(workspace: Workspace): string | undefined {
+  if (!workspace.disk.isFolder(DEFAULT_OUTPUT)) return undefined;
+  const { files } = readManifest(workspace.disk, DEFAULT_OUTPUT).manifest;
+  const foreign = (file: string): boolean => !files.has(file.slice(DEFAULT_OUTPUT.length + 1));
+  const folder = readClientFolder(workspace, DEFAULT_OUTPUT);
+  const parts = CLIENT_PARTS.flatMap((part) => {
+    const count = folder[part].filter((item) => foreign("file" in item ? item.file : `${item.dir}/SKILL.md`)).length;
+    return count === 0 ? [] : plural(count, part.slice(0, -1));
+  });
+  if (folder.instructions && foreign(folder.instructions)) parts.push("a CLAUDE.md");
+  return parts.length === 0 ? undefined : new Intl.ListFormat("en-GB").format(parts);
+}
+
+/** Writes the config, or gives the one that is there a stack, and compiles. Writes nothing that would not compile. */
+export async function startProject(root: string, stack: string | undefined, force?: boolean): Promise<Started> {
+  const original = readConfigFile(root);
+  const project = await openProject(readOnlyWorkspace(root), { configText: original.text });
+  const changed = { ...project, config: copyOf(project.config) };
+  chooseStack(changed, stack);
+  // A config that says nothing but its version loses nothing to the commented one.
+  const blank = /^\s*(?:version: 1\s*)?$/.test(original.text);
+  const config = blank
+    ? { original, text: starterConfig(stack) }
+    : reviseConfig(original, project.config, changed.config);
+  const trial = await tryProposal({ root, config, force });
+  const { chosen, commands } = resolveProject(changed);
+  const ids = { agents: chosen.map(({ id }) => id), commands: commands.map(({ id }) => id) };
+  if (trial.ok) return { ...(await saveProposal({ root, config, force })), saved: true, ...ids };
+  return { ...trial, files: [], diagnostics: placesOnDisk(config, trial.diagnostics), saved: false, ...ids };
+}

@@ -1,0 +1,96 @@
+import { isDeepStrictEqual } from "node:util";
+import { diffLines } from "diff";
+import { hideCredentials } from "../../diagnostics/credentials.js";
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { withLock } from "../../fs/mutex.js";
+import { textSource } from "../../fs/source-file.js";
+import { diffText } from "../../output/diff.js";
+import type { FileChange, JobResult } from "../../pipeline/job.js";
+import { compilePrompts } from "../../pipeline/prompts.js";
+import type { Config } from "../../project/config.js";
+import type { Fields } from "../../syntax/fields.js";
+import { editYaml } from "../../syntax/yaml-edit/patch.js";
+import { checkUnchanged, type Original, saveOver } from "./config-file.js";
+import { type Draft, withDrafts } from "./drafts.js";
+
+/** A source file, and what it is to become. */
+export interface Revision {
+  original: Original;
+  text: string;
+}
+
+/** An edit that is not saved yet. */
+export interface Proposal {
+  root: string;
+  config: Revision;
+  drafts?: Draft[];
+  force?: boolean;
+}
+
+/** The config's text, which reads as `before`, changed so that it reads as `after`. */
+export function reviseConfig(original: Original, before: Config, after: Config): Revision {
+  const [old, fresh] = [before as Fields, after as Fields];
+  const keys = Object.keys({ ...old, ...fresh }).filter((key) => !isDeepStrictEqual(old[key], fresh[key]));
+  const change = (data: Fields): void => {
+    for (const key of keys) data[key] = fresh[key];
+  };
+  return { original, text: keys.length === 0 ? original.text : editYaml(original.file, original.text, change) };
+}
+
+export function revisionsOf({ config, drafts = [] }: Proposal): Revision[] {
+  const all = [...drafts.flatMap((draft) => [draft, ...(draft.override ? [draft.override] : [])]), config];
+  const byFile = new Map(all.map((revision) => [revision.original.file, revision]));
+  return [...byFile.values()].filter(({ original, text }) => text !== original.text);
+}
+
+export function sourceChanges(proposal: Proposal): FileChange[] {
+  return revisionsOf(proposal).map(({ original }) => ({
+    path: original.file,
+    action: original.bytes ? "update" : "create",
+  }));
+}
+
+/** A unified diff, with no password in it. */
+export function diffOf(file: string, before: string, after: string): string {
+  const shown = (text: string): string => hideCredentials(textSource(file, text).text(), () => "***@");
+  return diffText(`a/${file}`, `b/${file}`, shown(before), shown(after));
+}
+
+/** What a compile would do once it is saved. The places are in the unsaved text. */
+export function tryProposal({ root, config, drafts = [], force }: Proposal): Promise<JobResult> {
+  return compilePrompts(root, {
+    configText: config.text,
+    drafts: (catalogue) => withDrafts(catalogue, drafts),
+    dryRun: true,
+    force,
+  });
+}
+
+/** Saves, then compiles. Throws a Failure, having saved nothing, when one of the files has changed on disk. */
+export async function saveProposal(proposal: Proposal): Promise<JobResult> {
+  const { root, config, force } = proposal;
+  const revisions = revisionsOf(proposal);
+  await withLock(root, "edit", async () => {
+    for (const { original } of [config, ...revisions]) checkUnchanged(root, original);
+    for (const { original, text } of revisions) saveOver(root, original, text);
+  });
+  const result = await compilePrompts(root, { force });
+  return { ...result, files: [...sourceChanges(proposal), ...result.files] };
+}
+
+/** Moves places in a config that was not saved to the same lines of the one on disk. A new line has none. */
+export function placesOnDisk({ original, text }: Revision, diagnostics: Diagnostic[]): Diagnostic[] {
+  const lines: (number | undefined)[] = [];
+  let old = 0;
+  for (const { added, removed, count } of diffLines(`${original.text}\n`, `${text}\n`, { ignoreWhitespace: true })) {
+    for (let line = 0; line < count; line++) {
+      if (!added) old++;
+      if (!removed) lines.push(added ? undefined : old);
+    }
+  }
+  return diagnostics.map((entry) => {
+    if (entry.file !== original.file || entry.line === undefined) return entry;
+    const { file: _file, line, column: _column, length: _length, ...rest } = entry;
+    return lines[line - 1] === undefined ? rest : { ...entry, line: lines[line - 1] };
+  });
+}

@@ -1,0 +1,54 @@
+import { hideCredentials } from "../../diagnostics/credentials.js";
+import { Failure } from "../../diagnostics/diagnostic.js";
+import { withLock } from "../../fs/mutex.js";
+import { textSource } from "../../fs/source-file.js";
+import type { JobResult } from "../../pipeline/job.js";
+import { readConfig } from "../../project/config.js";
+import { findConfig } from "../../project/find-config.js";
+import { openProject } from "../../project/load.js";
+import { copyOf } from "../../syntax/yaml-edit/patch.js";
+import { readConfigFile } from "./config-file.js";
+import { diffOf, placesOnDisk, reviseConfig, saveProposal, tryProposal } from "./proposal.js";
+import { definitionSubject, type Request, sourceSubject } from "./subject.js";
+import { recallText, rememberText } from "./undo.js";
+import { editingWorkspace } from "./workspace.js";
+
+export interface RequestResult extends JobResult {
+  /** False when there was nothing to change, or the change would not compile. */
+  saved: boolean;
+}
+
+/** Does one `add` or `remove`: edits the config, tries the edit, saves it and compiles. */
+export function carryOut(root: string, request: Request): Promise<RequestResult> {
+  // Requests that a script makes at once take turns, so that each starts from the last one's config.
+  return withLock(root, "request", () => edit(root, request));
+}
+
+async function edit(root: string, request: Request): Promise<RequestResult> {
+  const { adding, kind, id, agent, force } = request;
+  const original = readConfigFile(root);
+  const workspace = editingWorkspace(root);
+  const { config, diagnostics } = findConfig(workspace, original.text);
+  if (!config) throw new Failure(diagnostics);
+  // A source that cannot be had must still be removable.
+  const subject =
+    kind === "source"
+      ? sourceSubject(workspace, config, request)
+      : definitionSubject(await openProject(workspace, { configText: original.text }), kind, request);
+  const changed = copyOf(config);
+  subject.change(changed);
+  const revision = reviseConfig(original, config, changed);
+  if (revision.text === original.text) return { ok: true, saved: false, diagnostics: [], files: [], inputs: [] };
+
+  const what = JSON.stringify([kind, hideCredentials(id), agent]);
+  const earlier = adding ? undefined : recallText(workspace.disk, what, original.text);
+  const restored = earlier === undefined ? undefined : readConfig(textSource(original.file, earlier)).config;
+  if (earlier !== undefined && restored && !subject.isIn(restored)) revision.text = earlier;
+
+  const proposal = { root, config: revision, force };
+  const trial = await tryProposal(proposal);
+  if (!trial.ok) return { ...trial, saved: false, files: [], diagnostics: placesOnDisk(revision, trial.diagnostics) };
+  const result = await saveProposal(proposal);
+  if (adding && !subject.isIn(config)) rememberText(workspace.disk, what, original.text, revision.text);
+  return { ...result, saved: true, diff: diffOf(original.file, original.text, revision.text) };
+}

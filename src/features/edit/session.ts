@@ -1,0 +1,111 @@
+import { isDeepStrictEqual } from "node:util";
+import type { PartialName } from "../../kinds/agent/read.js";
+import { type Estimator, loadEstimator } from "../../llm/tokens.js";
+import { openProject, type Project } from "../../project/load.js";
+import type { ProjectSources } from "../../project/resolve.js";
+import { copyOf } from "../../syntax/yaml-edit/patch.js";
+import { chooseSkill, type SkillUse } from "./choices/skills.js";
+import { agentsOf, chooseAgent, chooseCommand, chooseModel, chooseStack } from "./choices/team.js";
+import { type Original, readConfigFile } from "./config-file.js";
+import { type Draft, startDraft, withDrafts } from "./drafts.js";
+import { Preview } from "./preview.js";
+import { type Proposal, reviseConfig } from "./proposal.js";
+import { editingWorkspace } from "./workspace.js";
+
+export type Choice =
+  | { kind: "stack"; value: string | undefined }
+  | { kind: "agent" | "command"; id: string; value: boolean }
+  | { kind: "skill"; agent: string; id: string; value: SkillUse }
+  | { kind: "model"; agent: string; value: string | undefined };
+
+/**
+ * The state of `agentcc edit`, with nothing of its appearance. It keeps the choices, not their effects, and plays
+ * them over the saved config each time. So a choice that is taken back leaves no trace.
+ */
+export class Session {
+  /** The project as it is on disk. */
+  readonly saved: Preview;
+  /** The project as it would be. */
+  preview: Preview;
+  private choices: Choice[] = [];
+  private drafts: Draft[] = [];
+
+  private constructor(
+    private readonly project: Project,
+    private readonly original: Original,
+    readonly estimate: Estimator,
+  ) {
+    this.saved = new Preview(project, estimate);
+    this.preview = this.saved;
+  }
+
+  static async open(root: string): Promise<Session> {
+    const original = readConfigFile(root);
+    const project = await openProject(editingWorkspace(root), { configText: original.text });
+    return new Session(project, original, await loadEstimator());
+  }
+
+  get root(): string {
+    return this.project.disk.root;
+  }
+
+  get changes(): number {
+    const changed = !isDeepStrictEqual(copyOf(this.preview.project.config), copyOf(this.project.config));
+    return (changed ? this.choices.length : 0) + this.drafts.length;
+  }
+
+  choose(choice: Choice): void {
+    const subject = (of: Choice): string => JSON.stringify({ ...of, value: null });
+    const others = this.choices.filter((other) => subject(other) !== subject(choice));
+    const [without, within] = [this.play(others), this.play([...others, choice])];
+    this.choices = isDeepStrictEqual(copyOf(without.config), copyOf(within.config)) ? others : [...others, choice];
+    this.preview = new Preview(within, this.estimate);
+  }
+
+  /** How the project would look with one more choice. */
+  suppose(choice: Choice): Preview {
+    return new Preview(this.play([...this.choices, choice]), this.estimate);
+  }
+
+  /** The draft of a part of an agent's prompt: the one in hand, or a new one. */
+  draftOf(id: string, partial?: PartialName): Draft | undefined {
+    const known = this.drafts.find((draft) => draft.agent === id && draft.partial === partial);
+    if (known) return known;
+    const agent = new Preview({ ...this.project, config: { agents: [id] } }, this.estimate).agent(id);
+    return agent && startDraft(this.project.disk, agent, partial);
+  }
+
+  isDrafted(id: string, partial?: PartialName): boolean {
+    return this.drafts.some((draft) => draft.agent === id && draft.partial === partial);
+  }
+
+  keep(draft: Draft): void {
+    const others = this.drafts.filter(({ original }) => original.file !== draft.original.file);
+    this.drafts = draft.text === draft.base ? others : [...others, draft];
+    this.preview = new Preview(this.play(this.choices), this.estimate);
+  }
+
+  /** Throws a Failure when the config's text cannot take the changes. */
+  proposal(): Proposal {
+    const config = reviseConfig(this.original, this.project.config, this.preview.project.config);
+    return { root: this.root, config, drafts: this.drafts };
+  }
+
+  /** The stack comes first, so that the rest are differences from the stack that is saved. */
+  private play(choices: Choice[]): ProjectSources {
+    const catalogue = withDrafts(this.project.catalogue, this.drafts);
+    const project = { ...this.project, catalogue, config: copyOf(this.project.config) };
+    for (const choice of choices) if (choice.kind === "stack") chooseStack(project, choice.value);
+    for (const choice of choices) {
+      if (choice.kind === "agent") chooseAgent(project, choice.id, choice.value);
+      if (choice.kind === "command") chooseCommand(project, choice.id, choice.value);
+    }
+    const agents = new Set(agentsOf(project));
+    for (const choice of choices) {
+      if (!("agent" in choice) || !agents.has(choice.agent)) continue;
+      if (choice.kind === "skill") chooseSkill(project, choice.agent, choice.id, choice.value);
+      else chooseModel(project, choice.agent, choice.value);
+    }
+    return project;
+  }
+}

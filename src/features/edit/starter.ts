@@ -1,0 +1,52 @@
+// What `init` starts a project with.
+
+import { attempt } from "../../diagnostics/diagnostic.js";
+import type { Disk } from "../../fs/disk.js";
+import { isMapping } from "../../syntax/fields.js";
+import { inline } from "../../syntax/yaml-edit/format.js";
+
+export interface Suggestion {
+  stack: string;
+  /** What in the repository points to it. */
+  reason?: string;
+}
+
+const NODE_SERVERS = ["fastify", "express", "hono", "koa", "@nestjs/core", "@hapi/hapi"];
+
+/** The built-in stack that suits the repository. */
+export function suggestStack(disk: Disk): Suggestion {
+  const read = (file: string): string => attempt([], () => disk.find(file)?.text()) ?? "";
+  const { dependencies, devDependencies, bin } = readJson(read("package.json"));
+  const has = (group: unknown, name: string): boolean => isMapping(group) && Object.hasOwn(group, name);
+  const uses = (name: string): boolean => has(dependencies, name) || has(devDependencies, name);
+  if (uses("next")) return { stack: "nextjs", reason: "package.json has next" };
+  // A server that is only a development dependency serves tests.
+  const server = NODE_SERVERS.find((name) => has(dependencies, name));
+  if (server) return { stack: "node-api", reason: `package.json has ${server}` };
+  const python = ["pyproject.toml", "requirements.txt"].find((file) => /^[^#\n]*\bfastapi\b/im.test(read(file)));
+  if (python) return { stack: "python-api", reason: `${python} has fastapi` };
+  if (bin && (uses("typescript") || disk.stat("tsconfig.json")))
+    return { stack: "typescript-cli", reason: "package.json has a bin" };
+  return { stack: "general" };
+}
+
+function readJson(text: string): Record<string, unknown> {
+  try {
+    return { ...JSON.parse(text) };
+  } catch {
+    return {};
+  }
+}
+
+export function starterConfig(stack: string | undefined): string {
+  return `# agentcc compiles this folder into .claude/. Change this file with
+# \`agentcc edit\`, or by hand and then run \`agentcc compile\`.
+version: 1
+${stack === undefined ? "" : `extends: ${inline(stack)}\n`}
+# Say only how the project differs from its stack. For example:
+# include: { agents: [api-developer] }
+# exclude: { commands: [update-docs] }
+# stack: { reviewer: { added: [{ id: web-security, preloaded: true }] } }
+# overrides: { reviewer: { model: opus } }
+`;
+}

@@ -1,0 +1,88 @@
+import { checkAgentFile } from "../../clients/claude/check/agent-file.js";
+import { mendAgentFile } from "../../clients/claude/check/repaired.js";
+import type { ClientFile, ClientFolder } from "../../clients/claude/read.js";
+import { catalogue } from "../../diagnostics/catalogue.js";
+import { type Diagnostic, diagnostic, Failure } from "../../diagnostics/diagnostic.js";
+import { splitPath } from "../../fs/paths.js";
+import type { SourceFile } from "../../fs/source-file.js";
+import { listTree } from "../../fs/tree.js";
+import type { Workspace } from "../../fs/workspace.js";
+import { readAgentFile } from "../../kinds/agent/read.js";
+import type { AgentDefinition } from "../../kinds/definition.js";
+import { listField } from "../../kinds/frontmatter-fields.js";
+import { idFault } from "../../kinds/ids.js";
+import { isAside } from "../../kinds/layer.js";
+import { placesIn, splitFrontmatter } from "../../syntax/frontmatter.js";
+import type { Item } from "./item.js";
+import { splitAgent } from "./split.js";
+
+/** Undefined for a note that was never meant as an agent. Throws a Failure for an agent that cannot be a source. */
+export function agentItem(
+  main: SourceFile,
+  { path }: ClientFile,
+  folder: ClientFolder,
+  splits: (id: string) => boolean,
+): Item | undefined {
+  const { yaml, flaw } = splitFrontmatter(main.file, main.text());
+  if (!yaml && !flaw && isAside(path)) return undefined;
+  const [category, fileName] = splitPath(path);
+  const { source } = mendAgentFile(main);
+  const { id, fields = {}, diagnostics } = readAgentFile(source, fileName.slice(0, -3));
+  // A plugin's agent may go by its file's name.
+  const nameless = (entry: Diagnostic): boolean => entry.code === "missing-field" && entry.message.includes("`name`");
+  const faults = [...diagnostics, ...checkAgentFile(source)].filter(
+    (entry) =>
+      (catalogue[entry.code].fatal || entry.code === "frontmatter-ignored") && !(folder.plugin && nameless(entry)),
+  );
+  if (faults.length > 0) throw new Failure(faults);
+
+  const text = unprefixSkills(source, listField(fields.skills) ?? [], folder);
+  const parts = splits(id) ? splitAgent(id, text) : undefined;
+  const notes: Diagnostic[] = [];
+  if (typeof parts === "string")
+    notes.push(diagnostic("not-split", `"${id}" stays one file: ${parts}`, main, "It compiles as it is."));
+  const keepsCategory = !isAside(path) && category.split("/").every((part) => idFault(part) === undefined);
+  // Discovery would take these names for a note or a partial.
+  const name = isAside(`${id}.md`) || /^(?:intro|output-format)$/.test(id) ? `agent-${id}` : id;
+  const target = `agents/${keepsCategory ? `${category}/` : ""}${name}`;
+  const base = { kind: "agent" as const, id, main, originals: [main], output: `agents/${id}.md`, notes };
+  if (Array.isArray(parts)) return { ...base, target, files: parts };
+  const named = fields.name == null && name !== id ? text.replace("\n", `\nname: ${JSON.stringify(id)}\n`) : text;
+  const bytes = named === main.text() ? main.bytes() : Buffer.from(named);
+  return { ...base, target: `${target}.md`, files: [{ name: "", bytes }] };
+}
+
+/** An agent that is a folder of partials already. It takes along the output format of its category. */
+export function partialAgentItem(workspace: Workspace, definition: AgentDefinition): Item {
+  const { id, source, partials, category, categoryFormat } = definition;
+  const [dir] = splitPath(source.file);
+  const tree = listTree(workspace, dir, dir);
+  const faults = [...definition.diagnostics, ...tree.diagnostics].filter(({ severity }) => severity === "error");
+  if (faults.length > 0) throw new Failure(faults);
+  const sources = new Map(tree.files.map((name) => [name, workspace.disk.open(`${dir}/${name}`)]));
+  if (categoryFormat && !partials["output-format"]) sources.set(splitPath(categoryFormat.file)[1], categoryFormat);
+  const files = [...sources].map(([name, file]) => ({ name, bytes: file.bytes(), mode: file.mode }));
+  const target = `agents/${category ? `${category}/` : ""}${splitPath(dir)[1]}`;
+  return {
+    kind: "agent",
+    id,
+    main: source,
+    originals: [...sources.values()],
+    output: `agents/${id}.md`,
+    target,
+    files,
+    notes: [],
+  };
+}
+
+/** A plugin's agent names its own skills `plugin:skill`, and they are about to become the project's. */
+function unprefixSkills(main: SourceFile, skills: string[], folder: ClientFolder): string {
+  const lines = main.text().split("\n");
+  for (const name of skills) {
+    const own = folder.plugin && folder.skills.find(({ id }) => name === `${folder.plugin?.name}:${id}`);
+    if (!own) continue;
+    const index = (placesIn(main)(["skills"], { text: name }).line ?? 1) - 1;
+    lines[index] = lines[index]?.replace(name, () => own.id) ?? "";
+  }
+  return lines.join("\n");
+}

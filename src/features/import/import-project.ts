@@ -1,0 +1,132 @@
+import { type Diagnostic, Failure, hasErrors } from "../../diagnostics/diagnostic.js";
+import { weigh } from "../../diagnostics/rules.js";
+import { withLock } from "../../fs/mutex.js";
+import { isProject } from "../../fs/project-root.js";
+import { readOnlyWorkspace, type Workspace } from "../../fs/workspace.js";
+import { backUp } from "../../output/backup.js";
+import { type Manifest, readManifest } from "../../output/manifest.js";
+import type { FileChange } from "../../pipeline/job.js";
+import { DEFAULT_OUTPUT } from "../../pipeline/prompt-options.js";
+import { jobName } from "../../pipeline/run.js";
+import { findConfig } from "../../project/find-config.js";
+import { readConfigFile, saveOver } from "../edit/config-file.js";
+import { AGENTS_INC_SOURCE, agentsIncAgents } from "./agents-inc.js";
+import { configFor } from "./config.js";
+import { type ItemKind, pathOf, SOURCES } from "./item.js";
+import { findLicences } from "./licences.js";
+import { isInPlace, nothingFound, readOrigin } from "./origin.js";
+import { survey } from "./survey.js";
+import { findObstacles, tryCompile } from "./trial.js";
+import { takeOwnership, writeSources } from "./write.js";
+
+export interface ImportOptions {
+  /** Absolute, or relative to the project. Default: `.claude`. */
+  from?: string;
+  /** Turn single-file agents into partials. */
+  split?: boolean;
+}
+
+export interface ImportResult {
+  /** False when the project needs mending before it compiles. The import itself is done either way. */
+  ok: boolean;
+  diagnostics: Diagnostic[];
+  imported: { kind: ItemKind; id: string; from: string; to: string }[];
+  /** The files of `.claude/` that a compile may now replace. */
+  adopted: string[];
+  /** The folder that holds a copy of each of those. */
+  backup?: string;
+  /** Set when the config got this `agentsSource`. */
+  agentsSource?: string;
+  /** The sources written, the config among them. */
+  files: FileChange[];
+}
+
+/**
+ * Turns `.claude/`, or another folder of prompts, into sources of the project at `root`, and creates a config if
+ * there is none. It neither compiles nor fetches. Throws a Failure, having written nothing, when it cannot start.
+ */
+export async function importProject(root: string, options: ImportOptions = {}): Promise<ImportResult> {
+  // Before the lock, whose folder must not be left where there is nothing to import.
+  readOrigin(readOnlyWorkspace(root), options.from);
+  return withLock(root, jobName("prompts", DEFAULT_OUTPUT), async () => {
+    const configIsNew = !readConfigFile(root).bytes;
+    const done = await adopt(readOnlyWorkspace(root), options);
+    const obstacles = isProject(root) ? await findObstacles(root, configIsNew && done.files.length > 0) : [];
+    const diagnostics = weigh(merge(done.diagnostics, obstacles));
+    return { ...done, ok: !hasErrors(diagnostics), diagnostics };
+  });
+}
+
+async function adopt(workspace: Workspace, { from, split }: ImportOptions): Promise<Omit<ImportResult, "ok">> {
+  const { disk } = workspace;
+  const original = readConfigFile(disk.root);
+  const { config, diagnostics: configFaults } = findConfig(workspace);
+  if (!config) throw new Failure(configFaults);
+  const manifest = soundManifest(workspace);
+  const origin = readOrigin(workspace, from);
+  const inPlace = isInPlace(origin.dir);
+
+  const older = (inPlace && agentsIncAgents(workspace, config)) || [];
+  const present = new Set(origin.agents.map(({ file }) => file));
+  const oldOutputs = older.map((id) => `${DEFAULT_OUTPUT}/agents/${id}.md`).filter((file) => present.has(file));
+  // Outputs whose manifest was lost are not hand-written.
+  const planned = inPlace && isProject(disk.root) ? (await tryCompile(disk.root))?.files : undefined;
+  const current = (planned ?? []).flatMap(({ path, action }) => (action === "unchanged" ? path : []));
+  const outputs = new Set([...oldOutputs, ...current]);
+  const { fresh, known, diagnostics, hasAgent } = survey(workspace, config, origin, { split, outputs });
+  const taken = [...fresh, ...known];
+  if (taken.length + diagnostics.length === 0 && !(inPlace && isProject(disk.root)))
+    throw nothingFound(`${origin.dir} holds no agent, skill or command`);
+
+  const needsSource = !config.agentsSource && !older.every(hasAgent);
+  const text = taken.length > 0 || needsSource ? configFor(original, config, taken, needsSource) : original.text;
+  const licences = fresh.length === 0 || inPlace ? [] : findLicences(disk, origin);
+  const sources = [...fresh, ...licences.filter(({ target }) => !disk.stat(`${SOURCES}/${target}`))];
+  const adopted = [
+    ...oldOutputs,
+    ...taken.flatMap(({ originals }) => originals.map(({ file }) => file)).filter(isInPlace),
+  ];
+
+  // The manifest comes last: until it is written, no compile may replace anything.
+  const copies = backUp(disk, adopted);
+  writeSources(disk, sources);
+  if (text !== original.text) saveOver(disk.root, original, text);
+  takeOwnership(disk, manifest, copies);
+
+  const files = sources.flatMap(({ target, files }) =>
+    files.map((file): FileChange => ({ path: pathOf(target, file), action: "create" })),
+  );
+  if (text !== original.text) files.unshift({ path: original.file, action: original.bytes ? "update" : "create" });
+  const [first] = copies;
+  return {
+    diagnostics,
+    imported: fresh.map(({ kind, id, main, target }) => ({ kind, id, from: main.file, to: `${SOURCES}/${target}` })),
+    adopted,
+    backup: first?.[1].slice(0, -first[0].length - 1),
+    agentsSource: needsSource ? AGENTS_INC_SOURCE : undefined,
+    files,
+  };
+}
+
+function soundManifest({ disk }: Workspace): Manifest {
+  const { manifest, diagnostics } = readManifest(disk, DEFAULT_OUTPUT);
+  if (diagnostics.length === 0) return manifest;
+  if (hasErrors(diagnostics)) throw new Failure(diagnostics);
+  const message = "the manifest is damaged, so generated files cannot be told from hand-written ones";
+  const help = "Restore it from git, or delete it. Then import again.";
+  throw new Failure(diagnostics.map((entry): Diagnostic => ({ ...entry, severity: "error", message, help })));
+}
+
+/** A file that was left alone and now stops a compile is one fault, and the reason it was left is the fix. */
+function merge(notes: Diagnostic[], obstacles: Diagnostic[]): Diagnostic[] {
+  const isConflict = ({ code }: Diagnostic): boolean => code === "output-conflict";
+  const isLeft = ({ code }: Diagnostic): boolean => code === "not-imported";
+  const blocking = new Set(obstacles.filter(isConflict).map(({ file }) => file));
+  const left = new Set(notes.filter(isLeft).map(({ file }) => file));
+  return [
+    ...notes.map(
+      (note): Diagnostic => (isLeft(note) && blocking.has(note.file) ? { ...note, severity: "error" } : note),
+    ),
+    ...obstacles.filter((entry) => !(isConflict(entry) && left.has(entry.file))),
+  ];
+}

@@ -1,0 +1,43 @@
+import { type Diagnostic, diagnostic, type Place } from "../../diagnostics/diagnostic.js";
+import type { SourceFile } from "../../fs/source-file.js";
+
+export type ItemKind = "agent" | "skill" | "command" | "instructions";
+
+export interface NewFile {
+  /** Relative to the item's folder, or "" when the item is one file. */
+  name: string;
+  bytes: Buffer;
+  mode?: number;
+}
+
+/** An agent, a skill, a command or CLAUDE.md, read and ready to become a source. */
+export interface Item {
+  kind: ItemKind;
+  id: string;
+  /** The file that defines it. */
+  main: SourceFile;
+  /** All of its files, where they are now. */
+  originals: SourceFile[];
+  /** Where a compile writes `main`, relative to `.claude/`. */
+  output: string;
+  /** Its file or folder, relative to `.claude-src/`. */
+  target: string;
+  files: NewFile[];
+  /** What to say if it is imported. */
+  notes: Diagnostic[];
+}
+
+export const SOURCES = ".claude-src";
+
+export function pathOf(target: string, file: NewFile | undefined): string {
+  return `${SOURCES}/${target}${file?.name ? `/${file.name}` : ""}`;
+}
+
+export function notImported(why: string, place: Place, help: string): Diagnostic {
+  return diagnostic("not-imported", `not imported: ${why}`, place, help);
+}
+
+/** A fault that keeps a file out of the import. It is no error, since the file stays as it was. */
+export function leftFor(fault: Diagnostic): Diagnostic {
+  return notImported(fault.message, fault, `${fault.help ?? ""} Then import again.`.trim());
+}

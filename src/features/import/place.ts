@@ -1,0 +1,151 @@
+import { join } from "node:path";
+import { attempt, type Diagnostic } from "../../diagnostics/diagnostic.js";
+import type { Disk } from "../../fs/disk.js";
+import { sha256 } from "../../fs/hash.js";
+import { splitPath } from "../../fs/paths.js";
+import type { SourceFile } from "../../fs/source-file.js";
+import type { Catalogue, Definition, Index } from "../../kinds/definition.js";
+import { readActual } from "../../output/ownership.js";
+import { DEFAULT_OUTPUT } from "../../pipeline/prompt-options.js";
+import type { Config } from "../../project/config.js";
+import { type Item, notImported, SOURCES } from "./item.js";
+import { isInPlace } from "./origin.js";
+
+/** The project as it is before the import. */
+export interface Destination {
+  disk: Disk;
+  config: Config;
+  catalogue: Catalogue;
+  /** Whether the manifest has this file of the project. */
+  owns(file: string): boolean;
+}
+
+export interface Placed {
+  /** Items to write, each with a free target. */
+  fresh: Item[];
+  /** Items that the project has already, with the same content. */
+  known: Item[];
+}
+
+/** Decides what becomes of each item. One that must stay as it is goes to `into`, with the reason. */
+export function placeItems(items: Item[], destination: Destination, into: Diagnostic[]): Placed {
+  const placed: Placed = { fresh: [], known: [] };
+  const targets = new Targets(destination);
+  for (const item of items) {
+    const source = sourceOf(item, destination.catalogue);
+    const same = source !== undefined && holdsTheSame(destination.disk, source, item);
+    const refusal =
+      keptElsewhere(item, destination) ??
+      excluded(item, destination) ??
+      (same ? undefined : source ? hasOtherSource(item, source.main) : inTheWay(item, destination));
+    const free = refusal || same ? undefined : targets.take(item);
+    if (refusal) into.push(refusal);
+    else if (same) placed.known.push(item);
+    else if (free) placed.fresh.push(free);
+    else into.push(notImported(`${SOURCES}/${item.target} is in the way`, item.main, "Move it. Then import again."));
+  }
+  return placed;
+}
+
+export function ownDefinition<T extends Definition>(index: Index<T>, id: string): T | undefined {
+  const first = index.get(id)?.[0];
+  return first?.layer.kind === "project" ? first : undefined;
+}
+
+interface Source {
+  main: SourceFile;
+  files?: Map<string, SourceFile>;
+}
+
+function sourceOf({ kind, id }: Item, { agents, skills, commands, claudeMd }: Catalogue): Source | undefined {
+  if (kind === "instructions") return claudeMd && { main: claudeMd };
+  const skill = kind === "skill" ? ownDefinition(skills, id) : undefined;
+  const definition = kind === "skill" ? skill : ownDefinition<Definition>(kind === "agent" ? agents : commands, id);
+  return definition && { main: definition.source, files: skill?.files };
+}
+
+function holdsTheSame(disk: Disk, { main, files }: Source, item: Item): boolean {
+  const [folder] = splitPath(main.file);
+  return item.files.every(({ name, bytes }) => {
+    const file = files ? files.get(name)?.file : name === "" ? main.file : `${folder}/${name}`;
+    return file !== undefined && readActual(disk, file)?.matches(sha256(bytes));
+  });
+}
+
+function hasOtherSource({ kind, id, main }: Item, source: SourceFile): Diagnostic {
+  const name = kind === "instructions" ? id : `the ${kind} "${id}"`;
+  const help = isInPlace(main.file)
+    ? "Move what you want to keep to that source and delete this one, or rename this one and import again."
+    : "To take this one instead, delete that source and import again.";
+  return notImported(`${name} already has a different source, ${source.file}`, main, help);
+}
+
+/** A link or a clone is kept up to date by some other means, which a compile would undo. */
+function keptElsewhere({ kind, main, originals }: Item, { disk }: Destination): Diagnostic | undefined {
+  if (!isInPlace(main.file)) return undefined;
+  const output = disk.real(DEFAULT_OUTPUT);
+  const linked = originals.find(({ file }) => disk.real(file) !== join(output, file.slice(DEFAULT_OUTPUT.length)));
+  const stays = "It goes on working where it is. To import it,";
+  if (linked) return notImported("this is reached through a link", linked, `${stays} replace the link with a copy.`);
+  const clone = kind === "skill" && disk.stat(`${splitPath(main.file)[0]}/.git`);
+  return clone ? notImported("this skill is a git repository", main, `${stays} remove its .git.`) : undefined;
+}
+
+/** The next compile would delete a file that it owns and does not want. */
+function excluded({ kind, id, main }: Item, { config }: Destination): Diagnostic | undefined {
+  if (kind === "instructions") return undefined;
+  const removed = kind === "agent" && typeof config.stack === "object" && config.stack[id] === null;
+  const listed = config.exclude?.[`${kind}s`]?.some((name) => name.replaceAll("/", ":") === id);
+  const help = `Remove it from \`${listed ? "exclude" : "stack"}\` there. Then import again.`;
+  return removed || listed ? notImported(`the config leaves out the ${kind} "${id}"`, main, help) : undefined;
+}
+
+/** What comes from outside must not stand in conflict with a hand-written file. */
+function inTheWay({ main, output }: Item, { disk, owns }: Destination): Diagnostic | undefined {
+  const file = `${DEFAULT_OUTPUT}/${output}`;
+  if (isInPlace(main.file) || !disk.stat(file) || owns(file)) return undefined;
+  if (attempt([], () => readActual(disk, file)?.matches(sha256(main.bytes())))) return undefined;
+  return notImported(`the hand-written ${file} has its name`, main, "Rename or delete one of them. Then import again.");
+}
+
+/** Hands out paths in `.claude-src/`. No agent may lie within another's folder, where it would not be found. */
+class Targets {
+  private readonly agentFolders: Set<string>;
+  private readonly taken = new Set<string>();
+  private readonly disk: Disk;
+
+  constructor({ disk, catalogue }: Destination) {
+    this.disk = disk;
+    const folders = [...catalogue.agents.values()].flat().filter(({ form }) => form === "folder");
+    this.agentFolders = new Set(folders.map(({ source }) => splitPath(source.file)[0]));
+  }
+
+  take(item: Item): Item | undefined {
+    const [, name] = splitPath(item.target);
+    const others = item.kind === "agent" ? [`agents/${name}`, `agents/imported/${name}`] : [];
+    const target = [item.target, ...others].find((path) => this.isFree(`${SOURCES}/${path}`));
+    if (target === undefined) return undefined;
+    const path = `${SOURCES}/${target}`;
+    for (const step of [path, ...foldersAbove(path)]) this.taken.add(step.toLowerCase());
+    if (item.kind !== "agent" || item.target.endsWith(".md")) return { ...item, target };
+    this.agentFolders.add(path);
+    // An empty partial keeps a category's output format out of the prompt.
+    const inherits =
+      !item.files.some((file) => file.name.startsWith("output-format.md")) &&
+      foldersAbove(path).some((folder) =>
+        ["md", "md.liquid"].some((end) => this.disk.stat(`${folder}/output-format.${end}`)),
+      );
+    const empty = inherits ? [{ name: "output-format.md", bytes: Buffer.alloc(0) }] : [];
+    return { ...item, target, files: [...item.files, ...empty] };
+  }
+
+  private isFree(path: string): boolean {
+    if (this.disk.stat(path) || this.taken.has(path.toLowerCase())) return false;
+    return !foldersAbove(path).some((folder) => this.agentFolders.has(folder));
+  }
+}
+
+function foldersAbove(path: string): string[] {
+  const [folder] = splitPath(path);
+  return folder === "" ? [] : [folder, ...foldersAbove(folder)];
+}

@@ -1,0 +1,46 @@
+import { catalogue } from "../../diagnostics/catalogue.js";
+import { attempt, type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import { readOnlyWorkspace } from "../../fs/workspace.js";
+import type { JobResult } from "../../pipeline/job.js";
+import { compilePrompts } from "../../pipeline/prompts.js";
+import { findConfig } from "../../project/find-config.js";
+import { pinKey } from "../../project/lockfile.js";
+import { readLock } from "../../project/sources/find-sources.js";
+import { nameSources } from "../../project/sources/named.js";
+import { isCached } from "../../project/sources/store.js";
+import { readConfigFile, saveOver } from "../edit/config-file.js";
+import { lenientConfig } from "./config.js";
+
+/** What a compile would do now. Undefined when finding out could take the network. */
+export async function tryCompile(root: string): Promise<JobResult | undefined> {
+  const workspace = readOnlyWorkspace(root);
+  const { config, source } = findConfig(workspace);
+  const pins = attempt([], () => readLock(workspace.disk))?.sources ?? [];
+  const local = nameSources(config ?? {}, source, {}).every(
+    ({ address }) =>
+      address.kind !== "git" || pins.some((pin) => pinKey(pin) === pinKey(address) && isCached(address, pin.commit)),
+  );
+  return local ? compilePrompts(root, { dryRun: true }) : undefined;
+}
+
+/**
+ * What stands between an import and a compile. Text that Claude Code ran as it was must go on compiling, so in a
+ * config that the import created, errors that can be lowered are. The user's own config is never weakened.
+ */
+export async function findObstacles(root: string, configIsNew: boolean): Promise<Diagnostic[]> {
+  const errors = async (): Promise<Diagnostic[]> =>
+    (await tryCompile(root))?.diagnostics.filter(({ severity }) => severity === "error") ?? [];
+  const found = await errors();
+  const mild = found.filter(({ code }) => !catalogue[code].fatal);
+  if (!configIsNew || mild.length === 0) return found;
+  const original = readConfigFile(root);
+  const codes = [...new Set(mild.map(({ code }) => code))].sort();
+  saveOver(root, original, lenientConfig(codes));
+  const message = `${codes.join(", ")} ${codes.length > 1 ? "are now warnings" : "is now a warning"}, so that the project compiles`;
+  const help = "Mend what is reported, then remove `rules` from the config.";
+  return [
+    diagnostic("rule-lowered", message, { file: original.file }, help),
+    ...mild.map((entry): Diagnostic => ({ ...entry, severity: "warning" })),
+    ...(await errors()),
+  ];
+}

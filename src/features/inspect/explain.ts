@@ -1,0 +1,145 @@
+import { type Diagnostic, Failure } from "../../diagnostics/diagnostic.js";
+import { weigh } from "../../diagnostics/rules.js";
+import type { SourceFile } from "../../fs/source-file.js";
+import { promptText } from "../../kinds/agent/budget.js";
+import { PARTIAL_NAMES } from "../../kinds/agent/read.js";
+import type { AgentSkill, Delivery } from "../../kinds/agent/skills.js";
+import { indexTemplates, templateId } from "../../kinds/template.js";
+import { type Estimator, loadEstimator } from "../../llm/tokens.js";
+import { compileResolution } from "../../pipeline/build.js";
+import { type ProjectSources, type ResolvedAgent, resolveProject } from "../../project/resolve.js";
+import { resolveOneAgent } from "../../project/resolve-agent.js";
+import { splitFrontmatter } from "../../syntax/frontmatter.js";
+import { type Origin, originOf } from "./inventory.js";
+
+interface Section extends Origin {
+  name: string;
+  tokens: number;
+}
+
+export interface ExplainedSkill extends Origin {
+  id: string;
+  delivery: Delivery;
+  /** Who gave it to the agent. */
+  reason: string;
+  /** What it adds before it is loaded. */
+  tokens: number;
+  tokensOnLoad?: number;
+  /** The client sends a listed skill to a subagent only. */
+  missingAsMain: boolean;
+  notes: string[];
+}
+
+export interface Explanation {
+  id: string;
+  /** Whether the project compiles it. */
+  used: boolean;
+  /** Its own definition, then those it extends. */
+  definitions: (Origin & { id: string })[];
+  /** The fields that the config's `overrides` change. */
+  overrides: string[];
+  sections: Section[];
+  skills: ExplainedSkill[];
+  /** The figure that `maxTokens` is held against. */
+  tokens: number;
+  maxTokens?: number;
+}
+
+export async function explainAgent(
+  project: ProjectSources,
+  id: string,
+): Promise<{ explanation: Explanation; diagnostics: Diagnostic[] }> {
+  const { config, catalogue } = project;
+  const { agent, resolution } = resolveOneAgent(project, id);
+  const estimate = await loadEstimator();
+  const render = async (variant: ResolvedAgent): Promise<{ text?: string; diagnostics: Diagnostic[] }> => {
+    // A budget that is broken is what one comes here to look into, not a reason to fail.
+    const agents = [{ ...variant, settings: { ...variant.settings, maxTokens: undefined } }];
+    const unbudgeted = { ...project, config: { ...config, maxTokens: undefined } };
+    const { files, diagnostics } = await compileResolution(
+      unbudgeted,
+      { ...resolution, agents, skills: [] },
+      { inPlace: true },
+    );
+    return { text: files[0] && promptText(variant, files[0]), diagnostics: weigh(diagnostics, config.rules) };
+  };
+  const { text, diagnostics } = await render(agent);
+  if (text === undefined) throw new Failure(diagnostics);
+  const tokens = estimate(text);
+
+  const section = (name: string, source: SourceFile, count: number): Section => {
+    const holds = agent.chain.find((link) =>
+      [link.source, link.categoryFormat, ...Object.values(link.partials)].includes(source),
+    );
+    return { name, ...originOf({ layer: (holds ?? agent.chain[0]).layer, source }), tokens: Math.max(0, count) };
+  };
+  const sections = [
+    section("frontmatter", agent.chain[0].source, estimate(text.slice(0, text.indexOf("\n---", 3) + 4))),
+  ];
+  if (agent.body)
+    sections.push(section("body", agent.body, estimate(splitFrontmatter(agent.body.file, agent.body.text()).body)));
+  for (const name of PARTIAL_NAMES) {
+    const { [name]: source, ...partials } = agent.partials;
+    if (!source) continue;
+    // A template may wrap, repeat or leave out a partial, so its share is what the prompt loses without it.
+    const without = (await render({ ...agent, partials })).text;
+    sections.push(section(name, source, without === undefined ? estimate(source.text()) : tokens - estimate(without)));
+  }
+  const skills = agent.skills.map((entry) => explainSkill(entry, project, estimate));
+  const rest = [...sections, ...skills].reduce((left, part) => left - part.tokens, tokens);
+  const templateName = agent.body ? "skills" : templateId(agent.settings.template ?? "agent");
+  const template = indexTemplates(catalogue.templates)
+    .get(templateName.replace(/^builtin\//, ""))
+    ?.at(templateName.startsWith("builtin/") ? -1 : 0);
+  if (template && (!agent.body || skills.length > 0))
+    sections.push({ name: "template", ...originOf(template), tokens: Math.max(0, rest) });
+
+  const explanation: Explanation = {
+    id,
+    used: resolveProject(project, { agents: [] }).chosen.some((chosen) => chosen.id === id),
+    definitions: agent.chain.map((link) => ({ id: link.id, ...originOf(link) })),
+    overrides: Object.keys(config.overrides?.[id] ?? {}),
+    sections,
+    skills,
+    tokens,
+    maxTokens: agent.settings.maxTokens ?? config.maxTokens,
+  };
+  return { explanation, diagnostics };
+}
+
+function explainSkill(entry: AgentSkill, project: ProjectSources, estimate: Estimator): ExplainedSkill {
+  const { skill, delivery, assignment } = entry;
+  const { definition, info } = skill;
+  const id = definition.plugin?.ref ?? skill.id;
+  const body = definition.plugin ? 0 : estimate(skill.body());
+  const pointer = (): number => estimate(`- \`${id}\`: ${info.description}\n${assignment?.usage ?? info.usage}`);
+  const notes = [
+    delivery === "listed" && `Missing under \`claude --agent\`, since ${whyListed(entry, project)}.`,
+    delivery === "listed" && definition.plugin && "Its tokens are not counted.",
+    delivery === "both" && "A subagent gets it twice, since the config says `preload: both`.",
+  ];
+  return {
+    id,
+    ...originOf(definition),
+    delivery,
+    reason: reasonFor(entry),
+    tokens: delivery === "dynamic" ? pointer() : delivery === "both" ? 2 * body : body,
+    tokensOnLoad: delivery === "dynamic" && !definition.plugin ? body : undefined,
+    missingAsMain: delivery === "listed",
+    notes: notes.filter((note) => typeof note === "string"),
+  };
+}
+
+function reasonFor({ assignment, place }: AgentSkill): string {
+  if (!assignment) return "the agent's own `skills` field";
+  const giver = assignment.stack === undefined ? `the config, line ${place().line}` : `the stack ${assignment.stack}`;
+  return assignment.category ? `${giver}, under ${assignment.category}` : giver;
+}
+
+function whyListed({ skill, ownName }: AgentSkill, { config }: ProjectSources): string {
+  if (ownName !== undefined) return "the agent's own `skills` field names it";
+  if (skill.definition.plugin) return "it belongs to a plugin";
+  return config.preload === "frontmatter"
+    ? "the config says `preload: frontmatter`"
+    : "only Claude Code can expand its text";
+}

@@ -1,0 +1,79 @@
+import { compare } from "../../diagnostics/compare.js";
+import { attempt } from "../../diagnostics/diagnostic.js";
+import { mergeAgent } from "../../kinds/agent/merge.js";
+import type { Definition, Index } from "../../kinds/definition.js";
+import { readCopiedMarkdown } from "../../kinds/skill/read.js";
+import { inspectSkill } from "../../kinds/skill/resolver.js";
+import { indexTemplates } from "../../kinds/template.js";
+import { type ProjectSources, resolveProject } from "../../project/resolve.js";
+
+export const SHELVES = ["agents", "skills", "stacks", "commands", "templates"] as const;
+
+export type Shelf = (typeof SHELVES)[number];
+
+export interface Origin {
+  layer: string;
+  file: string;
+}
+
+export interface Item extends Origin {
+  id: string;
+  description: string;
+  /** Whether the project compiles it. Absent for a template. */
+  used?: boolean;
+  /** The definitions of this id in lower layers. */
+  shadows: Origin[];
+}
+
+export function originOf({ layer, source }: Pick<Definition, "layer" | "source">): Origin {
+  return { layer: layer.name, file: source.file };
+}
+
+/** Everything on some shelves. A faulty definition is listed like any other: a list is how one finds the fix. */
+export function takeInventory(project: ProjectSources, shelves: readonly Shelf[]): [Shelf, Item[]][] {
+  const { catalogue, cache } = project;
+  const { chosen, skills, team, commands } = resolveProject(project, { allHandWritten: true });
+  const items: Record<Shelf, () => Item[]> = {
+    agents: () =>
+      itemsOf(
+        catalogue.agents,
+        chosen,
+        (agent) => mergeAgent(catalogue.agents, agent, undefined, [])?.fields.description,
+      ),
+    skills: () =>
+      itemsOf(
+        // A plugin's skill also answers to its bare id, which would list it twice.
+        new Map([...catalogue.skills].filter(([id, [first]]) => (first?.plugin?.ref ?? id) === id)),
+        skills.map(({ definition }) => definition),
+        (skill) => inspectSkill(skill, cache).info?.description,
+      ),
+    stacks: () => itemsOf(catalogue.stacks, team.stacks, ({ stack }) => stack?.description),
+    commands: () =>
+      itemsOf(catalogue.commands, commands, ({ source }) =>
+        attempt([], () => readCopiedMarkdown(source.file, source.text()).fields.description),
+      ),
+    templates: () => itemsOf(indexTemplates(catalogue.templates), undefined, () => ""),
+  };
+  return shelves.map((shelf) => [shelf, items[shelf]()]);
+}
+
+function itemsOf<T extends Definition>(
+  index: Index<T>,
+  inUse: Definition[] | undefined,
+  describe: (definition: T) => unknown,
+): Item[] {
+  const used = inUse && new Set(inUse);
+  return [...index]
+    .sort(([a], [b]) => compare(a, b))
+    .flatMap(([id, [first, ...hidden]]) => {
+      if (!first) return [];
+      const description = describe(first);
+      return {
+        id,
+        ...originOf(first),
+        description: typeof description === "string" ? description : "",
+        used: used && [first, ...hidden].some((definition) => used.has(definition)),
+        shadows: hidden.map(originOf),
+      };
+    });
+}

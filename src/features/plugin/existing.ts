@@ -1,0 +1,105 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import * as z from "zod";
+import { MARKETPLACE_MANIFEST, PLUGIN_MANIFEST } from "../../clients/claude/plugin/facts.js";
+import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import type { Disk } from "../../fs/disk.js";
+import { listTree } from "../../fs/tree.js";
+import type { Workspace } from "../../fs/workspace.js";
+import { readManifest } from "../../output/manifest.js";
+import { keepHighest, parseJson, type Releases, readReleases, releasesInPatch, VERSIONS_FILE } from "./versions.js";
+
+const listingSchema = z.object({
+  name: z.string(),
+  version: z.string().optional(),
+  description: z.string().optional(),
+  dependencies: z.array(z.union([z.string(), z.object({ marketplace: z.string().optional() })])).optional(),
+});
+
+/** What a marketplace needs of a plugin's manifest. */
+export type Listing = z.infer<typeof listingSchema>;
+
+/** The output folder before a build. */
+export interface Existing {
+  name?: string;
+  plugins: Map<string, Listing>;
+  releases: Releases;
+  /** Whether agentcc wrote this path. */
+  owns(path: string): boolean;
+  /** What the folder holds, when it is not a marketplace of ours. */
+  foreign: string[];
+}
+
+/** What a new repository or a file manager puts in a folder, and what a build that was cut short leaves. */
+const HARMLESS =
+  /^(?:\.git.*|\.agentcc-staging|\.DS_Store|Thumbs\.db|(?:README|LICEN[SC]E|NOTICE|COPYING)(?:\.\w+)?)$/i;
+
+export function readExisting(disk: Disk, dir: string): Existing {
+  const { files, pending } = readManifest(disk, dir).manifest;
+  const owns = (path: string): boolean => files.has(path) || pending.has(path);
+  const record = disk.find(`${dir}/${VERSIONS_FILE}`);
+  const releases: Releases = record ? readReleases(record) : new Map();
+  for (const [name, release] of releasesInPatch(history(disk.absolute(dir)))) keepHighest(releases, name, release);
+
+  const plugins = readListings(disk, dir);
+  for (const [name, listing] of plugins) {
+    // Without its record the content is unknown, so the next build must raise the version.
+    keepHighest(releases, name, { from: "", ...releases.get(name), version: listing.version ?? "", hash: "" });
+  }
+  const foreign = record || owns(VERSIONS_FILE) ? [] : namesIn(disk, dir).filter((name) => !HARMLESS.test(name));
+  return { name: readListing(disk, `${dir}/${MARKETPLACE_MANIFEST}`)?.name, plugins, releases, owns, foreign };
+}
+
+/** The plugins that a marketplace folder holds, by name. */
+export function readListings(disk: Disk, dir: string): Map<string, Listing> {
+  return new Map(
+    namesIn(disk, `${dir}/plugins`).flatMap((name) => {
+      const listing = readListing(disk, `${dir}/plugins/${name}/${PLUGIN_MANIFEST}`);
+      return listing?.name === name ? [[name, listing] as const] : [];
+    }),
+  );
+}
+
+function readListing(disk: Disk, file: string): Listing | undefined {
+  return listingSchema.safeParse(parseJson(disk.find(file)?.text() ?? "")).data;
+}
+
+/** A revert or a deletion takes back the record, but not what users have installed. Empty outside git. */
+function history(folder: string): string {
+  let cwd = folder;
+  while (!existsSync(cwd) && dirname(cwd) !== cwd) cwd = dirname(cwd);
+  const log = ["log", "-p", "-m", "-U0", "--full-history", "--format=", "--no-color", "--no-ext-diff", "--no-textconv"];
+  const args = ["--literal-pathspecs", ...log, "--text", "--", relative(cwd, join(folder, VERSIONS_FILE))];
+  // Inside a git hook, these name the repository that is being committed to.
+  const env = { ...process.env, GIT_DIR: undefined, GIT_WORK_TREE: undefined };
+  return spawnSync("git", args, { cwd, env, encoding: "utf8", maxBuffer: 2 ** 28 }).stdout ?? "";
+}
+
+function namesIn(disk: Disk, folder: string): string[] {
+  return disk.isFolder(folder) ? readdirSync(disk.absolute(folder)).sort() : [];
+}
+
+export function checkForeign(dir: string, { foreign }: Existing): Diagnostic[] {
+  if (foreign.length === 0) return [];
+  const names = `${foreign.slice(0, 3).join(", ")}${foreign.length > 3 ? " and more" : ""}`;
+  const help = "Choose an empty folder with --output, or build among them with --force.";
+  return [
+    diagnostic("plugin-foreign-files", `${dir} holds files that are not from a plugin build: ${names}`, {}, help),
+  ];
+}
+
+/** A file that was put into a built plugin would be published with it, and could change under one version. */
+export function checkStrays(
+  workspace: Workspace,
+  dir: string,
+  folder: string,
+  ours: (path: string) => boolean,
+): Diagnostic[] {
+  const help = "Move it to the plugin's sources, or delete it.";
+  return listTree(workspace, `${dir}/${folder}`).files.flatMap((name) => {
+    const place = { file: `${dir}/${folder}/${name}` };
+    const message = "agentcc did not write this file, so the plugin's version does not cover it";
+    return ours(`${folder}/${name}`) ? [] : diagnostic("plugin-foreign-files", message, place, help);
+  });
+}

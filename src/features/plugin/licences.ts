@@ -1,0 +1,70 @@
+import { readdirSync } from "node:fs";
+import { posix } from "node:path";
+import { listTree } from "../../fs/tree.js";
+import { packageRoot } from "../../package.js";
+import type { Project } from "../../project/load.js";
+import type { Bundle } from "./bundles.js";
+import { promptSources } from "./components.js";
+import { kebabCase } from "./names.js";
+import { type PluginFile, pluginFile } from "./plugin-file.js";
+
+const LICENCE = /^(?:(?:UN)?LICEN[SC]E|COPYING|NOTICE)(?:-[\w.-]+)?(?:\.(?:md|txt|rst))?$/i;
+
+/** Where `agentcc import` keeps the licences of what it brought in. */
+const IMPORTED = ".claude-src/licenses";
+
+/**
+ * Returns a function that finds the licence files in every folder between a plugin's sources and the top of their
+ * layers. The project's own keep their place at the plugin's root; the rest go under licenses/, by layer.
+ */
+export function licenceFinder(project: Project): (bundle: Bundle) => PluginFile[] {
+  const { disk, sources } = project;
+  const tops = new Map([
+    [disk.relative(packageRoot), "agentcc"],
+    [".", "project"],
+  ]);
+  for (const { top, checkout = top, layer } of sources) {
+    // The rest of a path or a URL may differ from one machine to the next.
+    const name = kebabCase(posix.basename(layer.name.replace(/(?:\.git)?(?:#.*)?$/, ""))).replace(/^\W*$/, "source");
+    if (!tops.has(checkout)) tops.set(checkout, [...tops.values()].includes(name) ? `${name}-${tops.size}` : name);
+  }
+  const listings = new Map<string, string[]>();
+  const namesIn = (dir: string): string[] => {
+    const names = listings.get(dir) ?? readdirSync(disk.absolute(dir)).filter((name) => LICENCE.test(name));
+    listings.set(dir, names);
+    // Looking at the folder makes a licence that is added later count as a change.
+    return disk.isFolder(dir) ? names.filter((name) => disk.stat(posix.join(dir, name))?.kind === "file") : [];
+  };
+
+  return (bundle) => {
+    const { agents, skills } = bundle.resolution;
+    const copiedWhole = new Set(
+      skills.flatMap(({ definition }) => [...definition.files.values()].map(({ file }) => file)),
+    );
+    const covered = [...promptSources(bundle), ...agents.flatMap(({ chain }) => chain.map(({ source }) => source))];
+    const found = new Map<string, PluginFile>();
+    for (const start of new Set([".", ...covered.map(({ file }) => posix.dirname(file))])) {
+      const folders = [start];
+      let top = start;
+      while (!tops.has(top) && posix.dirname(top) !== top) {
+        top = posix.dirname(top);
+        folders.push(top);
+      }
+      for (const file of folders.flatMap((dir) => namesIn(dir).map((name) => posix.join(dir, name)))) {
+        const within = top === "." ? file : file.slice(top.length + 1);
+        const path = file.includes("/") ? `licenses/${tops.get(top)}/${within}` : file;
+        if (!found.has(path) && !copiedWhole.has(file))
+          found.set(path, pluginFile(path, disk.open(file).bytes(), file));
+      }
+    }
+    // Nothing records which of the project's files each of these covers, so all of them travel.
+    for (const name of covered.some(({ file }) => file.startsWith(".claude-src/"))
+      ? listTree(project, IMPORTED).files
+      : [])
+      found.set(
+        `licenses/${name}`,
+        pluginFile(`licenses/${name}`, disk.open(`${IMPORTED}/${name}`).bytes(), `${IMPORTED}/${name}`),
+      );
+    return [...found.values()];
+  };
+}

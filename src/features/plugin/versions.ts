@@ -1,0 +1,93 @@
+import semver from "semver";
+import * as z from "zod";
+import { compare } from "../../diagnostics/compare.js";
+import { type Diagnostic, diagnostic, Failure, type Place } from "../../diagnostics/diagnostic.js";
+import type { SourceFile } from "../../fs/source-file.js";
+
+/** In the marketplace itself, so that whoever has the published plugins has their versions too. */
+export const VERSIONS_FILE = ".agentcc-versions.json";
+const FORMAT = 1;
+
+const releaseSchema = z.object({
+  version: z.string().refine((text) => semver.valid(text) !== null),
+  /** Covers every path, byte and mode of the plugin, less the version. */
+  hash: z.string(),
+  from: z.string(),
+  /** The project whose `--all` made it, and may drop it again. */
+  all: z.string().optional(),
+});
+
+export type Release = z.infer<typeof releaseSchema>;
+
+/** The last release of every plugin that was ever built, so that one that comes back goes on from there. */
+export type Releases = Map<string, Release>;
+
+export function readReleases(source: SourceFile): Releases {
+  const data = parseJson(source.text());
+  const format = z.object({ version: z.number() }).safeParse(data).data?.version ?? 0;
+  const place = { file: source.file };
+  if (format > FORMAT) {
+    const message = `this record is in format ${format}, and this agentcc reads format ${FORMAT}`;
+    throw new Failure(diagnostic("unsupported-version", message, place, "Upgrade agentcc."));
+  }
+  const parsed = z.object({ version: z.literal(FORMAT), plugins: z.record(z.string(), releaseSchema) }).safeParse(data);
+  if (parsed.success) return new Map(Object.entries(parsed.data.plugins));
+  const help = "Restore it from git, or delete it: the next build goes on from the highest versions that it can find.";
+  throw new Failure(diagnostic("plugin-versions-damaged", "the record of plugin versions is damaged", place, help));
+}
+
+/** One plugin a line, so that it merges well and each line of its history stands alone. */
+export function formatReleases(releases: Releases): string {
+  const lines = [...releases]
+    .sort(([a], [b]) => compare(a, b))
+    .map(([name, { version, hash, from, all }]) => `\n    "${name}": ${JSON.stringify({ version, hash, from, all })}`);
+  return `{\n  "version": ${FORMAT},\n  "plugins": {${lines.join(",")}\n  }\n}\n`;
+}
+
+/** The releases that a patch of the file adds. */
+export function releasesInPatch(patch: string): [string, Release][] {
+  return [...patch.matchAll(/^\+ {4}"([a-z0-9-]+)": (\{.*\})/gm)].flatMap(([, name = "", json = ""]) => {
+    const { data } = releaseSchema.safeParse(parseJson(json));
+    return data ? [[name, data]] : [];
+  });
+}
+
+export function keepHighest(releases: Releases, name: string, release: Release): void {
+  const known = releases.get(name);
+  if (semver.valid(release.version) && (!known || semver.gt(release.version, known.version)))
+    releases.set(name, release);
+}
+
+export interface Pin {
+  version: string;
+  place(): Place;
+}
+
+/** The version of a plugin whose content has `hash`. */
+export function nextVersion(
+  name: string,
+  hash: string,
+  last: Release | undefined,
+  pin: Pin | undefined,
+  into: Diagnostic[],
+): string {
+  if (!last) return pin?.version ?? "1.0.0";
+  const version = hash === last.hash ? last.version : (semver.inc(last.version, "patch") as string);
+  if (!pin) return version;
+  if (pin.version === version || semver.gt(pin.version, last.version)) return pin.version;
+  const message =
+    pin.version === last.version
+      ? `"${name}" has changed since it was built as ${pin.version}, and its users would not get the change`
+      : `"${name}" was already built as ${last.version}, which is above ${pin.version}`;
+  const help = `Raise it to ${version} or above, or remove it to have versions rise by themselves.`;
+  into.push(diagnostic("plugin-version-pinned", message, pin.place(), help));
+  return version;
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

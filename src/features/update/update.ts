@@ -1,0 +1,147 @@
+import { isDeepStrictEqual } from "node:util";
+import { attempt, type Diagnostic, Failure, hasErrors } from "../../diagnostics/diagnostic.js";
+import { weigh } from "../../diagnostics/rules.js";
+import { readOnlyWorkspace, type Workspace } from "../../fs/workspace.js";
+import type { Layer } from "../../kinds/definition.js";
+import type { WantedFile } from "../../output/artifact.js";
+import { checkCollisions } from "../../output/placement.js";
+import { compileResolution } from "../../pipeline/build.js";
+import { type FileChange, type WriteOptions, writesNothing } from "../../pipeline/job.js";
+import { planLock, writeLock } from "../../pipeline/lockfile-plan.js";
+import { findConfig } from "../../project/find-config.js";
+import { type OpenOptions, openProject, type Project } from "../../project/load.js";
+import { LOCK_FILE, type Lock, pinKey } from "../../project/lockfile.js";
+import { type Resolution, resolveProject } from "../../project/resolve.js";
+import { readLock } from "../../project/sources/find-sources.js";
+import { nameSources, type SourceFlags } from "../../project/sources/named.js";
+import { exactLock } from "../../project/wanted-lock.js";
+import { diffItem } from "./diff.js";
+import { compareItems, type Item, itemsOfLayer, itemsOfOutput, keyOf } from "./items.js";
+import { newPowers } from "./permission-changes.js";
+import { chooseTargets, currentLock, type GitSource, loosenedLock } from "./targets.js";
+
+export interface UpdateOptions extends SourceFlags, Pick<WriteOptions, "dryRun" | "diff" | "strict"> {
+  /** A source's name or address, or a plugin's name. Default: all of them. */
+  target?: string;
+}
+
+export interface Change {
+  kind: Item["kind"];
+  id: string;
+  action: "added" | "changed" | "removed";
+}
+
+export interface SourceMove {
+  name: string;
+  url: string;
+  ref?: string;
+  /** Undefined when it had no pin. */
+  from?: string;
+  to: string;
+  changes: Change[];
+}
+
+export interface UpdateResult {
+  diagnostics: Diagnostic[];
+  sources: SourceMove[];
+  pluginSkills: Change[];
+  /** The lock, if it changes. */
+  files: FileChange[];
+  /** The paths in the output folder that the new pins change. */
+  outputs: string[];
+  diff?: string;
+}
+
+interface State {
+  project: Project;
+  resolution: Resolution;
+  files: WantedFile[];
+  diagnostics: Diagnostic[];
+}
+
+/** Moves the lock, unless the project would no longer compile. The output is left alone, so that what arrives can be read first. */
+export async function update(root: string, options: UpdateOptions): Promise<UpdateResult> {
+  const workspace = readOnlyWorkspace(root);
+  const { disk } = workspace;
+  const { config, source, diagnostics: ofConfig } = findConfig(workspace);
+  if (!config) throw new Failure(ofConfig);
+  const lock = readLock(disk);
+  const named = nameSources(config, source, options);
+  const targets = chooseTargets(named, lock, options.target);
+  const current = currentLock(lock, named);
+  const now = await compileUnder(workspace, { ...options, lock: loosenedLock(workspace, lock, targets) });
+  const old = await compileUnder(workspace, { ...options, lock: current, pinnedOnly: true });
+  const { after } = exactLock(now.project, now.resolution);
+
+  // A source that was not asked for is pinned too if it had no pin, and that must not pass unseen.
+  const moves = chooseTargets(named, lock, undefined)
+    .sources.map((entry) => ({ entry, from: commitOf(current, entry), to: commitOf(after, entry) ?? "" }))
+    .filter(({ entry, from, to }) => from !== to || targets.sources.some(({ name }) => name === entry.name))
+    .map((move) => ({ ...move, changes: compareItems(itemsOf(old, move.entry), itemsOf(now, move.entry)) }));
+  const changes = moves.flatMap((move) => move.changes);
+  // What is used is judged as compiled, since a template, a stack or a parent agent can grant as much as its own file.
+  const used = itemsOfOutput(now.files);
+  const usedKeys = new Set(used.map(keyOf));
+  const powers = [
+    ...compareItems(itemsOfOutput(old.files), used).flatMap((change) => newPowers(disk, change, true)),
+    ...changes.flatMap((change) => (usedKeys.has(keyOf(change)) ? [] : newPowers(disk, change, false))),
+  ];
+  const errors = weigh(now.diagnostics, config.rules).filter(({ severity }) => severity === "error");
+  const diagnostics = [...errors, ...weigh(powers, config.rules, options.strict)];
+
+  const step = hasErrors(diagnostics) ? undefined : planLock(disk, { before: lock, after });
+  if (step && !writesNothing(options)) attempt(diagnostics, () => writeLock(disk, step));
+  return {
+    diagnostics,
+    sources: moves.map(({ entry: { name, address }, from, to, changes }) => ({
+      ...{ name, url: address.url, ref: address.ref, from, to },
+      changes: changes.map(({ kind, id, before, after }) => ({ kind, id, action: actionOf(before, after) })),
+    })),
+    pluginSkills: changedSkills(lock, after),
+    files: step && !hasErrors(diagnostics) ? [{ path: LOCK_FILE, action: step.action }] : [],
+    outputs: changedOutputs(old.files, now.files),
+    ...(options.diff && { diff: changes.map(diffItem).join("") }),
+  };
+}
+
+async function compileUnder(workspace: Workspace, options: OpenOptions): Promise<State> {
+  const project = await openProject(workspace, options);
+  const resolution = resolveProject(project);
+  const { files, diagnostics } = await compileResolution(project, resolution, { inPlace: true });
+  return {
+    project,
+    resolution,
+    files,
+    diagnostics: [...project.diagnostics, ...diagnostics, ...checkCollisions(files)],
+  };
+}
+
+function commitOf({ sources }: Lock, { address }: GitSource): string | undefined {
+  return sources.find((pin) => pinKey(pin) === pinKey(address))?.commit;
+}
+
+function itemsOf({ project: { catalogue } }: State, { name }: GitSource): Item[] {
+  // Every source has template roots, even if they are empty.
+  const isIt = (layer: Layer): boolean => layer.kind === "source" && layer.name === name;
+  return itemsOfLayer(catalogue, catalogue.templates.map(({ layer }) => layer).find(isIt));
+}
+
+function actionOf(before: unknown, after: unknown): Change["action"] {
+  return !before ? "added" : after ? "changed" : "removed";
+}
+
+function changedSkills(before: Lock, after: Lock): Change[] {
+  const ids = new Set([...before.pluginSkills, ...after.pluginSkills].map(({ id }) => id));
+  return [...ids].sort().flatMap((id): Change[] => {
+    const [old, now] = [before, after].map(({ pluginSkills }) => pluginSkills.find((skill) => skill.id === id));
+    return isDeepStrictEqual(old, now) ? [] : [{ kind: "skill", id, action: actionOf(old, now) }];
+  });
+}
+
+function changedOutputs(before: WantedFile[], after: WantedFile[]): string[] {
+  const [old, now] = [before, after].map(
+    (files) => new Map(files.map((file) => [file.path, `${file.hash} ${file.mode}`])),
+  );
+  const paths = new Set([...before, ...after].map(({ path }) => path));
+  return [...paths].filter((path) => old?.get(path) !== now?.get(path)).sort();
+}

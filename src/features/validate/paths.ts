@@ -1,0 +1,175 @@
+import { readdirSync } from "node:fs";
+import { posix } from "node:path";
+import glob from "fast-glob";
+import { type Checked, checkFolder } from "../../clients/claude/check/folder.js";
+import { checkMarketplace } from "../../clients/claude/plugin/check-marketplace.js";
+import { MARKETPLACE_MANIFEST, PLUGIN_MANIFEST } from "../../clients/claude/plugin/facts.js";
+import { CLIENT_PARTS, type ClientFolder, emptyFolder, readClientFolder } from "../../clients/claude/read.js";
+import { attempt, type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import type { Disk } from "../../fs/disk.js";
+import { childOf, isWithin } from "../../fs/paths.js";
+import { isProject } from "../../fs/project-root.js";
+import type { Workspace } from "../../fs/workspace.js";
+
+/** Checks a whole project. It is given from outside, since it takes in the workflows too. */
+export type CheckProject = (dir: string) => Promise<Checked>;
+
+/** Works out what each path is, and checks it. A file is checked with its surroundings, which are read once. */
+export class PathChecker {
+  private readonly disk: Disk;
+  private readonly results = new Map<string, Promise<Checked>>();
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly checkProject: CheckProject,
+  ) {
+    this.disk = workspace.disk;
+  }
+
+  async check(path: string): Promise<Checked> {
+    if (!this.disk.stat(path)) return nothing(`there is no file or folder ${path}`);
+    const checked =
+      (await this.asPart(path)) ?? (await (this.disk.isFolder(path) ? this.folder(path) : this.file(path)));
+    const empty = checked.files.length + checked.diagnostics.length === 0;
+    return empty && this.disk.isFolder(path) && !this.within(path)
+      ? nothing(`${path} holds no project, plugin, agent, skill or command`)
+      : checked;
+  }
+
+  /** What the surroundings of `path` say of it. Undefined when it has none, or is no part of them. */
+  private async asPart(path: string): Promise<Checked | undefined> {
+    const around = this.within(path);
+    if (!around) return undefined;
+    const { dir, project } = around;
+    const whole = await this.once(`${project} ${dir}`, () => (project ? this.checkProject(dir) : this.client(dir)));
+    const inside = (file: string): boolean => isWithin(this.disk.absolute(path), this.disk.absolute(file));
+    // A fault in the config, or in no file, may be why nothing else was found.
+    const bears = ({ file, severity }: Diagnostic): boolean =>
+      file === undefined ||
+      inside(file) ||
+      (project && severity === "error" && /(?:^|\/)(?:config|lock)\.ya?ml$/.test(file));
+    const part = { files: whole.files.filter(inside), diagnostics: whole.diagnostics.filter(bears) };
+    const inPart = (name: string): boolean =>
+      isWithin(this.disk.absolute(childOf(dir, name)), this.disk.absolute(path));
+    const belongs = project || [...CLIENT_PARTS, "settings.json", "hooks"].some(inPart);
+    return belongs || part.files.length + part.diagnostics.length > 0 ? part : undefined;
+  }
+
+  /** The project whose source `path` is, or else the .claude/, the plugin or the folder of prompts that holds it. */
+  private within(path: string): { dir: string; project: boolean } | undefined {
+    const { disk } = this;
+    const steps = ancestry(disk, path);
+    for (const [index, dir] of steps.slice(1).entries()) {
+      const [name, next] = [steps[index], steps[index - 1]].map((step) => step && nameOf(disk, step));
+      const source = name === ".claude-src" || name === "specs" || (name === ".claude" && next === "config.yaml");
+      if (source && isProject(disk.absolute(dir))) return { dir, project: true };
+    }
+    if (disk.isFolder(path) && this.isTop(path)) return undefined;
+    const top = steps.slice(1).find((dir) => nameOf(disk, dir) === ".claude" || this.hasManifest(dir));
+    const part = steps.findIndex((dir) => CLIENT_PARTS.some((name) => name === nameOf(disk, dir)));
+    const dir = top ?? (part === -1 ? undefined : steps[part + 1]);
+    return dir === undefined ? undefined : { dir, project: false };
+  }
+
+  private async folder(dir: string): Promise<Checked> {
+    const { disk } = this;
+    const inner = childOf(dir, ".claude");
+    const parts: Checked[] = [];
+    if (isProject(disk.absolute(dir))) parts.push(await this.once(`true ${dir}`, () => this.checkProject(dir)));
+    else if ([...CLIENT_PARTS, "CLAUDE.md"].some((part) => disk.stat(`${inner}/${part}`)))
+      parts.push(this.client(inner));
+    if (this.hasManifest(dir) || (parts.length === 0 && !this.holdsTops(dir))) parts.push(this.client(dir));
+    for (const child of parts.length === 0 ? subfolders(disk, dir) : []) parts.push(await this.folder(child));
+    return mergeChecked(parts);
+  }
+
+  /** A file with no surroundings is told by its name and its fields. */
+  private file(file: string): Checked {
+    const { disk } = this;
+    const name = nameOf(disk, file);
+    if (!name.endsWith(".md")) return nothing(`${file} is not an agent, a skill, a command or a manifest`);
+    const dir = posix.dirname(file);
+    const folder: ClientFolder = emptyFolder(dir);
+    const text = attempt([], () => disk.open(file).text()) ?? "";
+    if (name === "SKILL.md") folder.skills.push({ id: nameOf(disk, dir), dir, files: [name] });
+    else if (name === "CLAUDE.md") folder.instructions = file;
+    else if (!/^name:/m.test(text) && /^(?:argument-hint|allowed-tools):|\$ARGUMENTS/m.test(text))
+      folder.commands.push({ file, path: name });
+    else folder.agents.push({ file, path: name });
+    return checkFolder(this.workspace, folder);
+  }
+
+  /** A folder as the client reads it. For a marketplace, that takes in the plugins that lie in it. */
+  private client(dir: string): Checked {
+    const { workspace, disk } = this;
+    const manifest = childOf(dir, MARKETPLACE_MANIFEST);
+    if (!disk.stat(manifest)) return checkFolder(workspace, readClientFolder(workspace, dir));
+    const diagnostics: Diagnostic[] = [];
+    const plugins = checkMarketplace(workspace, dir, diagnostics);
+    if (disk.stat(childOf(dir, PLUGIN_MANIFEST)) && !plugins.some((plugin) => plugin.dir === dir))
+      plugins.push({ dir, entry: {} });
+    return mergeChecked([
+      { files: [manifest], diagnostics },
+      ...plugins.map(({ dir, entry }) => checkFolder(workspace, readClientFolder(workspace, dir, { entry }))),
+    ]);
+  }
+
+  private hasManifest(dir: string): boolean {
+    return [PLUGIN_MANIFEST, MARKETPLACE_MANIFEST].some((file) => this.disk.stat(childOf(dir, file)));
+  }
+
+  /** Whether a folder is checked by itself, wherever it lies. */
+  private isTop(dir: string): boolean {
+    const has = (name: string): boolean => this.disk.stat(childOf(dir, name)) !== undefined;
+    if (nameOf(this.disk, dir) === ".claude" || this.hasManifest(dir) || isProject(this.disk.absolute(dir)))
+      return true;
+    return has(".claude") || (CLIENT_PARTS.some(has) && !has("SKILL.md"));
+  }
+
+  /** Whether `dir` is only a folder of projects or plugins, each to be checked by itself. */
+  private holdsTops(dir: string): boolean {
+    if (this.isTop(dir) || this.disk.stat(childOf(dir, "SKILL.md"))) return false;
+    const search = {
+      cwd: this.disk.absolute(dir),
+      deep: 5,
+      onlyDirectories: true,
+      followSymbolicLinks: false,
+      suppressErrors: true,
+    };
+    return (
+      glob.sync("**/{.claude,.claude-src,.claude-plugin}", { ...search, ignore: ["**/node_modules/**"] }).length > 0
+    );
+  }
+
+  private once(key: string, work: () => Checked | Promise<Checked>): Promise<Checked> {
+    const result = this.results.get(key) ?? Promise.resolve(work());
+    this.results.set(key, result);
+    return result;
+  }
+}
+
+export function mergeChecked(parts: Checked[]): Checked {
+  return { files: parts.flatMap(({ files }) => files), diagnostics: parts.flatMap(({ diagnostics }) => diagnostics) };
+}
+
+function nothing(message: string): Checked {
+  const help = "Name a project, a .claude/ folder, a plugin, a marketplace or one of their files.";
+  return { files: [], diagnostics: [diagnostic("nothing-found", message, {}, help)] };
+}
+
+function nameOf(disk: Disk, path: string): string {
+  return posix.basename(posix.normalize(disk.absolute(path).replaceAll("\\", "/")));
+}
+
+/** `path` and the folders above it, up to the top of its repository. */
+function ancestry(disk: Disk, path: string): string[] {
+  const parent = disk.relative(`${path}/..`);
+  return parent === path || disk.stat(childOf(path, ".git")) ? [path] : [path, ...ancestry(disk, parent)];
+}
+
+function subfolders(disk: Disk, dir: string): string[] {
+  return readdirSync(disk.absolute(dir), { withFileTypes: true })
+    .filter((entry) => entry.isDirectory() && !/^\.|^node_modules$/.test(entry.name))
+    .map(({ name }) => childOf(dir, name))
+    .sort();
+}

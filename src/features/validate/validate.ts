@@ -1,0 +1,53 @@
+import type { Checked } from "../../clients/claude/check/folder.js";
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { type Rules, weigh } from "../../diagnostics/rules.js";
+import type { Disk } from "../../fs/disk.js";
+import { findProjectRoot } from "../../fs/project-root.js";
+import { listTree } from "../../fs/tree.js";
+import { readOnlyWorkspace } from "../../fs/workspace.js";
+import { findConfig } from "../../project/find-config.js";
+import { AGENT_SPECS, WORKFLOW_SPECS } from "../../workflow/build/paths.js";
+import { compileProject } from "../compile/compile-project.js";
+import { checkBeyondCompile } from "./beyond-compile.js";
+import { mergeChecked, PathChecker } from "./paths.js";
+
+/** Whether the output is current is for `compile --check` to say. */
+const OF_OUTPUT = /^(?:output-|manifest-)/;
+
+/** The whole job of `agentcc validate`. `paths` are absolute, and the result's are relative to `base`. */
+export async function validatePaths(base: string, paths: string[], strict = false): Promise<Checked> {
+  const workspace = readOnlyWorkspace(base);
+  const { disk } = workspace;
+  const checker = new PathChecker(workspace, (dir) => checkProject(disk, dir));
+  const parts: Checked[] = [];
+  for (const path of paths) {
+    const { files, diagnostics } = await checker.check(disk.relative(path));
+    parts.push({ files, diagnostics: weigh(diagnostics, rulesAt(findProjectRoot(path))) });
+  }
+  const { files, diagnostics } = mergeChecked(parts);
+  return { files: [...new Set(files)].sort(), diagnostics: weigh(diagnostics, {}, strict) };
+}
+
+async function checkProject(base: Disk, dir: string): Promise<Checked> {
+  const workspace = readOnlyWorkspace(base.absolute(dir));
+  const { disk } = workspace;
+  const compiled = await compileProject(disk.root, { dryRun: true });
+  // A source that could not be fetched is not asked for a second time.
+  const unreachable = compiled.diagnostics.some(({ code }) => code === "source-unreachable");
+  const beyond = unreachable ? { files: [], diagnostics: [] } : await checkBeyondCompile(workspace);
+  const specs = [WORKFLOW_SPECS, AGENT_SPECS].flatMap((folder) =>
+    listTree(workspace, folder).files.map((name) => `${folder}/${name}`),
+  );
+  const diagnostics = [...compiled.diagnostics.filter(({ code }) => !OF_OUTPUT.test(code)), ...beyond.diagnostics];
+  const rebase = (file: string): string => base.relative(disk.absolute(file));
+  return {
+    files: [...beyond.files, ...specs].map(rebase),
+    diagnostics: weigh(diagnostics, rulesAt(disk.root)).map(
+      (entry): Diagnostic => (entry.file === undefined ? entry : { ...entry, file: rebase(entry.file) }),
+    ),
+  };
+}
+
+function rulesAt(root: string | undefined): Rules | undefined {
+  return root === undefined ? undefined : findConfig(readOnlyWorkspace(root)).config?.rules;
+}

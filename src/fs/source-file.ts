@@ -1,0 +1,17 @@
+/** A file that discovery found. Its content is read only when a stage asks, and reading may throw a Failure. */
+export interface SourceFile {
+  /** Relative to the project, with forward slashes. */
+  readonly file: string;
+  /** Changes whenever the content or the mode may have. */
+  readonly stamp: number;
+  readonly mode: number;
+  bytes(): Buffer;
+  /** Decoded, with no BOM and with LF line ends. */
+  text(): string;
+}
+
+/** A source that is not on disk, or not yet. Nothing cached is ever reused for it. */
+export function textSource(file: string, text: string): SourceFile {
+  const clean = text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
+  return { file, stamp: Math.random(), mode: 0o644, bytes: () => Buffer.from(text), text: () => clean };
+}

@@ -1,0 +1,122 @@
+import { type Diagnostic, diagnostic, type Place } from "../../diagnostics/diagnostic.js";
+import { locator } from "../../diagnostics/position.js";
+import type { Fields } from "../../syntax/fields.js";
+import type { Range } from "../../syntax/markdown/mask.js";
+import { parseMapping } from "../../syntax/yaml.js";
+import { checkText } from "../checks/text.js";
+import { listField } from "../frontmatter-fields.js";
+
+/** Text that went into a prompt and was checked where it stands. */
+export interface Piece {
+  text: string;
+  faulty: boolean;
+}
+
+export interface Rendered {
+  output: string;
+  fields: Fields;
+  pieces: Piece[];
+  /** The skills to embed. `once` is false under `preload: both`. */
+  preloaded: { id: string; content: string; once: boolean }[];
+  keepDelimiters: boolean;
+  /** The template's first line. */
+  template: Place;
+  /** Where a template holds this text, if one does. */
+  findInTemplates(text: string): Place | undefined;
+}
+
+const LISTS = new Set(["tools", "disallowedTools", "skills"]);
+const FRONTMATTER_HELP = "Start the template with three lines: `---`, `{{ frontmatter }}` and `---`.";
+
+/** Checks what a template made of an agent. Whatever is found here is the template's fault. */
+export function checkRendered(rendered: Rendered): Diagnostic[] {
+  const { output, fields, template } = rendered;
+  // As the client reads it: from a first line of `---` to the next `---`, wherever that stands.
+  const end = /^--- *\n/.test(output) ? output.indexOf("---", 3) : -1;
+  const yaml = end === -1 ? undefined : output.slice(output.indexOf("\n") + 1, end);
+  const seen = yaml === undefined ? undefined : parseMapping({ file: "", text: yaml }).data;
+  if (!seen) {
+    const message = yaml
+      ? "the template writes frontmatter that is not valid YAML"
+      : "the template writes no frontmatter";
+    return [diagnostic("frontmatter-changed", message, template, FRONTMATTER_HELP)];
+  }
+  const body = output.slice(end + 3);
+  const changed = Object.keys(fields).filter((key) => !survives(key, fields[key], seen[key]));
+  const found = changed.map((key) => {
+    const message = `the template ${seen[key] === undefined ? "loses" : "changes"} the field "${key}" of "${fields.name}"`;
+    return diagnostic("frontmatter-changed", message, template, FRONTMATTER_HELP);
+  });
+  return [...found, ...checkPreloads(rendered, body, listField(seen.skills) ?? []), ...checkFrame(rendered, body)];
+}
+
+function survives(key: string, wanted: unknown, seen: unknown): boolean {
+  const [before, after] = LISTS.has(key) ? [listField(wanted), listField(seen)] : [wanted, seen];
+  // A template may list more skills than the compiler did.
+  if (key === "skills" && Array.isArray(before))
+    return before.every((id) => (after as string[] | undefined)?.includes(id));
+  return before === after || JSON.stringify(before) === JSON.stringify(after);
+}
+
+function checkPreloads({ preloaded, fields, template }: Rendered, body: string, listed: string[]): Diagnostic[] {
+  return preloaded.flatMap(({ id, content, once }) => {
+    const embedded = content !== "" && (body.includes(content) || body.includes(longestLine(content)));
+    if (embedded && once && listed.includes(id)) {
+      const message = `the template both embeds and lists "${id}", so a subagent reads it twice`;
+      return diagnostic(
+        "preload-twice",
+        message,
+        template,
+        "Write `{{ frontmatter }}`, which lists only what is not embedded.",
+      );
+    }
+    if (embedded || listed.includes(id) || content === "") return [];
+    const message = `the template neither embeds nor lists "${id}", which is preloaded for "${fields.name}"`;
+    return diagnostic(
+      "preload-lost",
+      message,
+      template,
+      'Add {% render "skills" %} to it, or set `preload: frontmatter`.',
+    );
+  });
+}
+
+/** A template may indent or quote a skill, and its longest line still shows that it is there. */
+function longestLine(text: string): string {
+  return text.split("\n").reduce((longest, line) => (line.trim().length > longest.length ? line.trim() : longest), "");
+}
+
+/** Checks the whole with the pieces taken out, so that their faults are not reported a second time. */
+function checkFrame({ pieces, keepDelimiters, template, findInTemplates }: Rendered, body: string): Diagnostic[] {
+  const cuts: Range[] = [];
+  for (const { text, faulty } of pieces) {
+    // A short, sound piece stays in: it might also match the template's own text.
+    if (text === "" || (text.length < 64 && !faulty)) continue;
+    const at = findUncut(body, text, cuts);
+    if (at !== -1) cuts.push([at, at + text.length]);
+    else if (faulty) return [];
+  }
+  cuts.sort((a, b) => a[0] - b[0]);
+  const frame = [...cuts, [body.length]]
+    .map(([start], index) => body.slice(cuts[index - 1]?.[1] ?? 0, start))
+    .join("text");
+  let lines: string[] | undefined;
+  return checkText(frame, locator(undefined, frame), { keepDelimiters }).flatMap((entry) => {
+    lines ??= frame.split("\n");
+    const start = (entry.column ?? 1) - 1;
+    const place = findInTemplates(lines[(entry.line ?? 1) - 1]?.slice(start, start + (entry.length ?? 1)) ?? "");
+    // A warning that no template explains came from a description, and is not worth a misplaced message.
+    if (!place && entry.severity === "warning") return [];
+    return diagnostic(entry.code, entry.message, place ?? template, entry.help);
+  });
+}
+
+/** Where `text` stands in `body`, clear of `cuts`. Pieces mostly come in order, so it looks after the last cut first. */
+function findUncut(body: string, text: string, cuts: Range[]): number {
+  const next = body.indexOf(text.slice(0, 6), cuts.at(-1)?.[1]);
+  const clear = (at: number): boolean => cuts.every(([start, end]) => at >= end || at + text.length <= start);
+  if (next !== -1 && body.slice(next, next + text.length) === text && clear(next)) return next;
+  let at = body.indexOf(text);
+  while (at !== -1 && !clear(at)) at = body.indexOf(text, at + text.length);
+  return at;
+}

@@ -1,0 +1,95 @@
+import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import { nearest } from "../../diagnostics/suggest.js";
+import { remember } from "../../fs/cache.js";
+import { splitPath } from "../../fs/paths.js";
+import type { SourceFile } from "../../fs/source-file.js";
+import { groupByMarker } from "../../fs/tree.js";
+import type { Workspace } from "../../fs/workspace.js";
+import type { AgentDefinition, Layer } from "../definition.js";
+import { type Found, isAside, type LayerFolder, listPart } from "../layer.js";
+import { PARTIAL_NAMES, type PartialName, readAgentFile, readAgentYaml } from "./read.js";
+
+const MARKER = /\/(?:agent\.ya?ml|intro\.md(?:\.liquid)?)$/;
+
+/** Each name that a partial may have. The `.md.liquid` form wins over the plain one. */
+const PARTIAL_FILES = new Map(
+  PARTIAL_NAMES.flatMap((name) => [`${name}.md`, `${name}.md.liquid`].map((file) => [file, name] as const)),
+);
+
+export function findAgents(workspace: Workspace, folder: LayerFolder): Found<AgentDefinition> {
+  const { dir, files, diagnostics } = listPart(workspace, folder, "agents");
+  const { disk, cache } = workspace;
+  const { layer } = folder;
+  const { groups, loose } = groupByMarker(
+    files.filter((path) => !isAside(path)),
+    MARKER,
+  );
+  const definitions: AgentDefinition[] = [];
+  const formats = new Map<string, SourceFile>();
+
+  for (const path of loose) {
+    const [category, name] = splitPath(path);
+    const file = `${dir}/${path}`;
+    if (PARTIAL_FILES.get(name) === "output-format") formats.set(category, disk.open(file));
+    else if (name.endsWith(".md")) {
+      const source = disk.open(file);
+      const head = remember(cache, `agent ${file}`, source.stamp, () => readAgentFile(source, name.slice(0, -3)));
+      definitions.push({ ...head, form: "file", layer, source, category: category || undefined, partials: {} });
+    } else if (layer.kind === "project" && /\.(?:liquid|ya?ml|markdown|md|md\.txt)$/i.test(name)) {
+      const help = "An agent is NAME.md, or a folder with agent.yaml and partials.";
+      diagnostics.push(diagnostic("unused-file", "this file is not part of any agent", { file }, help));
+    }
+  }
+
+  for (const [path, names] of groups) {
+    const agent = folderAgent(workspace, layer, `${dir}/${path}`, names);
+    let [category] = splitPath(path);
+    agent.category = category || undefined;
+    while (category !== "" && !formats.has(category)) [category] = splitPath(category);
+    agent.categoryFormat = formats.get(category);
+    definitions.push(agent);
+  }
+  return { definitions, diagnostics };
+}
+
+function folderAgent({ disk, cache }: Workspace, layer: Layer, dir: string, names: string[]): AgentDefinition {
+  const [, folderName] = splitPath(dir);
+  const partials: Partial<Record<PartialName, SourceFile>> = {};
+  const unused: Diagnostic[] = [];
+  for (const name of names) {
+    const partial = PARTIAL_FILES.get(name);
+    if (partial && !names.includes(`${name}.liquid`)) partials[partial] = disk.open(`${dir}/${name}`);
+    else if (/\.(?:md|markdown|liquid)(?:\.txt)?$/i.test(name)) unused.push(unusedFile(dir, name));
+  }
+  const yaml = names.find((name) => name === "agent.yaml" || name === "agent.yml");
+  const source = disk.open(`${dir}/${yaml ?? "agent.yaml"}`);
+  if (yaml === undefined) {
+    const help = "Add agent.yaml beside it, with at least a `description`.";
+    const missing = diagnostic(
+      "missing-file",
+      `the agent "${folderName}" has no agent.yaml`,
+      { file: partials.intro?.file },
+      help,
+    );
+    return { id: folderName, form: "folder", layer, source, partials, diagnostics: [missing] };
+  }
+  const { id, fields, diagnostics } = remember(cache, `agent ${source.file}`, source.stamp, () =>
+    readAgentYaml(source, folderName),
+  );
+  return { id, fields, form: "folder", layer, source, partials, diagnostics: [...diagnostics, ...unused] };
+}
+
+function unusedFile(dir: string, name: string): Diagnostic {
+  const meant = nearest(name, PARTIAL_FILES.keys());
+  const help = PARTIAL_FILES.has(name)
+    ? `${name}.liquid is used instead. Delete one of the two.`
+    : meant
+      ? `Did you mean ${meant}?`
+      : `Move its text into a partial (${PARTIAL_NAMES.join(", ")}), or start its name with _ to keep it as a note.`;
+  return diagnostic(
+    "unused-file",
+    `${name} is not a partial, so the model never sees it`,
+    { file: `${dir}/${name}` },
+    help,
+  );
+}

@@ -1,0 +1,133 @@
+import { type Diagnostic, diagnostic, hasErrors, type Place } from "../../diagnostics/diagnostic.js";
+import type { SourceFile } from "../../fs/source-file.js";
+import { type Fields, isMapping } from "../../syntax/fields.js";
+import { placesIn } from "../../syntax/frontmatter.js";
+import type { KeyPath, PlaceOf } from "../../syntax/yaml-place.js";
+import type { AgentDefinition, Index } from "../definition.js";
+import { agentFields } from "../frontmatter-fields.js";
+import { lineage, type Mention } from "../lookup.js";
+import { compilerFields, type PartialName } from "./read.js";
+
+interface AgentSettings {
+  title?: string;
+  template?: string;
+  sanitize?: boolean;
+  maxTokens?: number;
+}
+
+/** An agent with what it extends, and the config's overrides, folded in. */
+export interface MergedAgent {
+  id: string;
+  /** Its own definition first, then what it extends. */
+  chain: [AgentDefinition, ...AgentDefinition[]];
+  /** What goes into the frontmatter, less the name. */
+  fields: Fields;
+  settings: AgentSettings;
+  vars: Fields;
+  partials: Partial<Record<PartialName, SourceFile>>;
+  /** Set when the prompt is the body of a single-file agent. */
+  body?: SourceFile;
+  /** Where a field or setting got its value. */
+  placeOf(key: string, part?: Parameters<PlaceOf>[1]): Place;
+}
+
+/** Fields, and where they stand. */
+export interface FieldSource {
+  fields: Fields;
+  source: SourceFile;
+  path: KeyPath;
+  /** A single-file agent's keys all belong to the client, whatever they are called. */
+  verbatim?: boolean;
+}
+
+/** Undefined when the agent is too broken to render; the reasons are added to `into`. */
+export function mergeAgent(
+  index: Index<AgentDefinition>,
+  definition: AgentDefinition,
+  override: FieldSource | undefined,
+  into: Diagnostic[],
+): MergedAgent | undefined {
+  const chain = lineage("agent", index, definition, parentOf, into) as MergedAgent["chain"] | undefined;
+  for (const link of chain ?? [definition]) into.push(...link.diagnostics);
+  if (!chain || chain.some((link) => !link.fields)) return undefined;
+
+  const sources: FieldSource[] = chain.map(({ fields = {}, source, form }) => ({
+    fields,
+    source,
+    path: [],
+    verbatim: form === "file",
+  }));
+  if (override) sources.unshift(override);
+  const agent: MergedAgent = {
+    id: definition.id,
+    chain,
+    ...mergeFields(sources),
+    ...choosePrompt(chain),
+    placeOf(key, part) {
+      const { source, path } = sources.find(({ fields }) => fields[key] !== undefined) ?? {
+        source: definition.source,
+        path: [],
+      };
+      return placesIn(source)([...path, key], part);
+    },
+  };
+  const missing = checkComplete(agent);
+  into.push(...missing);
+  // A bad field does not stop the partials from being checked in the same run, but it is kept out of the render.
+  if (chain.some((link) => hasErrors(link.diagnostics)) || missing.length > 0) {
+    return {
+      ...agent,
+      fields: { description: agent.id, ...validFields(agent.fields) },
+      settings: { sanitize: agent.settings.sanitize !== false },
+    };
+  }
+  return agent;
+}
+
+function validFields(fields: Fields): Fields {
+  const schemas = new Map(Object.entries(agentFields));
+  return Object.fromEntries(
+    Object.entries(fields).filter(([key, value]) => schemas.get(key)?.safeParse(value).success ?? true),
+  );
+}
+
+function parentOf({ form, fields, source }: AgentDefinition): Mention | undefined {
+  const id = fields?.extends;
+  return form === "folder" && typeof id === "string" ? { id, place: () => placesIn(source)(["extends"]) } : undefined;
+}
+
+function mergeFields(nearestFirst: FieldSource[]): Pick<MergedAgent, "fields" | "settings" | "vars"> {
+  const fields = new Map<string, unknown>();
+  const settings = new Map<string, unknown>();
+  let vars: Fields = {};
+  for (const { fields: given, verbatim } of nearestFirst.toReversed()) {
+    for (const [key, value] of Object.entries(given)) {
+      if (key === "name" || (!verbatim && (key === "id" || key === "extends"))) continue;
+      const target = !verbatim && Object.hasOwn(compilerFields, key) ? settings : fields;
+      if (target === settings && key === "vars") vars = isMapping(value) ? { ...vars, ...value } : {};
+      else if (value === null && !verbatim) target.delete(key);
+      else target.set(key, value);
+    }
+  }
+  return { fields: Object.fromEntries(fields), settings: Object.fromEntries(settings), vars };
+}
+
+function choosePrompt(chain: AgentDefinition[]): Pick<MergedAgent, "partials" | "body"> {
+  const partials: MergedAgent["partials"] = Object.assign({}, ...chain.map((link) => link.partials).reverse());
+  const base = chain.at(-1);
+  if (base?.form === "file" && Object.keys(partials).length === 0) return { partials, body: base.source };
+  const format = partials["output-format"] ?? chain.find((link) => link.categoryFormat)?.categoryFormat;
+  return { partials: format ? { ...partials, "output-format": format } : partials };
+}
+
+function checkComplete({ id, chain: [{ source }], fields, partials, body }: MergedAgent): Diagnostic[] {
+  const place = { file: source.file, line: 1 };
+  const found = (body ? [] : (["intro", "workflow"] as const))
+    .filter((name) => !partials[name])
+    .map((name) =>
+      diagnostic("missing-partial", `the agent "${id}" has no ${name}.md`, place, `Add ${name}.md beside this file.`),
+    );
+  if (fields.description != null) return found;
+  const help = "Add `description`, saying when Claude Code should delegate to this agent.";
+  return [...found, diagnostic("missing-field", `the agent "${id}" has no description`, place, help)];
+}

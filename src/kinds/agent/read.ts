@@ -1,0 +1,124 @@
+import * as z from "zod";
+import { attempt, type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import type { SourceFile } from "../../fs/source-file.js";
+import { type Fields, withoutNulls } from "../../syntax/fields.js";
+import { placesIn, splitFrontmatter } from "../../syntax/frontmatter.js";
+import { checkSchema, keys } from "../../syntax/schema.js";
+import { parseYaml, readYaml } from "../../syntax/yaml.js";
+import { agentFields, checkClientNames, mapping } from "../frontmatter-fields.js";
+import { checkId } from "../ids.js";
+
+/** Each partial's file, less `.md`, and the template variable that holds it, in the order of the prompt. */
+export const PARTIALS = {
+  intro: "intro",
+  "critical-requirements": "criticalRequirementsTop",
+  workflow: "workflow",
+  examples: "examples",
+  "output-format": "outputFormat",
+  "critical-reminders": "criticalReminders",
+} as const;
+
+export type PartialName = keyof typeof PARTIALS;
+
+export const PARTIAL_NAMES = Object.keys(PARTIALS) as PartialName[];
+
+/** Keys of agent.yaml that steer the compiler and stay out of the output. */
+export const compilerFields = {
+  title: z.string().optional().describe("The heading of the prompt."),
+  template: z.string().optional().describe('The template to render. Default: "agent".'),
+  vars: mapping.optional().describe("Values for templates and .md.liquid files."),
+  sanitize: z.boolean().optional().describe("false keeps Liquid delimiters in prose and metadata."),
+  maxTokens: z.int().positive().optional().describe("A budget of estimated tokens for an agent's prompt."),
+};
+
+export const agentSchema = keys({
+  id: z.string().optional().describe("Default: the folder's name."),
+  extends: z.string().optional().describe("An agent whose fields and partials fill in what this one lacks."),
+  ...compilerFields,
+  ...agentFields,
+});
+
+const singleFileSchema = keys(agentFields);
+
+/** What the agents-inc CLI put in agent.yaml: renamed, or of no use here. */
+const OLDER_KEYS = new Map([
+  ["permission_mode", "permissionMode"],
+  ["disallowed_tools", "disallowedTools"],
+  ...["$schema", "outputFormat", "output_format", "custom", "domain"].map((key) => [key, undefined] as const),
+]);
+
+export interface AgentHead {
+  id: string;
+  /** A null takes away what `extends` would bring. Undefined when the file cannot be parsed. */
+  fields?: Fields;
+  diagnostics: Diagnostic[];
+}
+
+export function readAgentYaml(source: SourceFile, folderName: string): AgentHead {
+  const diagnostics: Diagnostic[] = [];
+  const data = readYaml(source, diagnostics);
+  if (!data)
+    return {
+      id:
+        writtenId(
+          attempt([], () => source.text()),
+          "id",
+          "name",
+        ) ?? folderName,
+      diagnostics,
+    };
+  const renamed = Object.entries(data).map(([key, value]) => [OLDER_KEYS.has(key) ? OLDER_KEYS.get(key) : key, value]);
+  const fields: Fields = Object.fromEntries(renamed.filter(([key]) => key !== undefined));
+  // Only an inherited list can be taken away. Otherwise this would grant every tool, where the client grants none.
+  if (fields.tools === null && fields.extends == null) {
+    const help = "Write `tools: []` for no tools, or remove the key for every tool.";
+    diagnostics.push(diagnostic("invalid-value", "`tools` has no value", placesIn(source)(["tools"], "key"), help));
+  }
+  return check(source, agentSchema, fields, fields.id == null ? "name" : "id", folderName, diagnostics);
+}
+
+export function readAgentFile(source: SourceFile, fileName: string): AgentHead {
+  const diagnostics: Diagnostic[] = [];
+  const markdown = attempt(diagnostics, () => splitFrontmatter(source.file, source.text()));
+  const yaml = markdown?.yaml;
+  if (markdown && !yaml) {
+    const [message, help] =
+      markdown.flaw === "unclosed"
+        ? ["the frontmatter never closes", "End it with a line that holds only `---`."]
+        : ["this agent has no frontmatter", "Start the file with `---`, its name and description, and `---` again."];
+    diagnostics.push(diagnostic("frontmatter-missing", message, { file: source.file, line: 1 }, help));
+  }
+  const parsed = yaml && parseYaml(yaml);
+  diagnostics.push(...(parsed?.diagnostics ?? []));
+  const fields = parsed?.data;
+  return fields
+    ? check(source, singleFileSchema, fields, "name", fileName, diagnostics)
+    : { id: writtenId(yaml?.text, "name") ?? fileName, diagnostics };
+}
+
+/** The id in YAML that cannot be parsed, so that naming the agent reports the real fault and not an unknown id. */
+function writtenId(text: string | undefined, ...idKeys: string[]): string | undefined {
+  return idKeys
+    .map((key) => text?.match(new RegExp(`^${key}:[ \\t]+["']?(\\w[\\w.-]*)["']?[ \\t]*$`, "m"))?.[1])
+    .find(Boolean);
+}
+
+function check(
+  source: SourceFile,
+  schema: z.ZodType,
+  fields: Fields,
+  idKey: string,
+  fallback: string,
+  earlier: Diagnostic[],
+): AgentHead {
+  const placeOf = placesIn(source);
+  const given = fields[idKey];
+  const id = typeof given === "string" ? given : fallback;
+  const diagnostics = [
+    ...earlier,
+    ...checkId(id, () => placeOf([idKey])),
+    ...checkSchema(schema, withoutNulls(fields), placeOf, { unknown: "unknown-field", invalid: "invalid-value" }),
+    ...checkClientNames(fields, placeOf),
+  ];
+  return { id, fields, diagnostics };
+}

@@ -1,0 +1,80 @@
+import { type Diagnostic, diagnostic, type Place } from "../../diagnostics/diagnostic.js";
+import type { Locate } from "../../diagnostics/position.js";
+import { LIMITS } from "../../fs/limits.js";
+import { maskCode } from "../../syntax/markdown/mask.js";
+import { PARTIALS } from "../agent/read.js";
+import { findDelimiterPairs } from "../agent/sanitize.js";
+import { checkXml } from "./xml.js";
+
+/** What `agentcc new` writes wherever the author has to fill something in. */
+export const SCAFFOLD_MARK = "Replace this text:";
+
+const SUSPECT = new RegExp(`\\b(?:TODO|FIXME|TBD):|${SCAFFOLD_MARK}|\\[object Object\\]`, "g");
+
+const VARIABLES = [
+  ...Object.values(PARTIALS),
+  "frontmatter",
+  "skills",
+  "preloadedSkills",
+  "dynamicSkills",
+  "preloadedSkillIds",
+];
+const OWN_VARIABLE = new RegExp(
+  `^\\{\\{-?\\s*(?:(?:${VARIABLES.join("|")})\\s*(?:\\||-?\\}\\})|(?:agent|vars|project)\\.\\w)`,
+);
+
+/** Checks text that reaches the model: tags, fences, template artifacts and placeholders. */
+export function checkText(
+  text: string,
+  locate: Locate,
+  { keepDelimiters = false, masked = maskCode(text) } = {},
+): Diagnostic[] {
+  const { prose } = masked;
+  const found = checkXml(text, masked, locate);
+
+  for (const { start, end } of findDelimiterPairs(prose).slice(0, LIMITS.findings)) {
+    const place = locate(start, end - start);
+    // `${{ vars.X }}` belongs to GitHub Actions.
+    if (prose[start - 1] !== "$" && OWN_VARIABLE.test(prose.slice(start, Math.min(end, start + 100)))) {
+      const help =
+        "Put the text in backticks. Only a partial, a command or a CLAUDE.md is rendered, when it is named *.md.liquid.";
+      found.push(diagnostic("template-artifact", "this template variable was never rendered", place, help));
+    } else if (!keepDelimiters) {
+      const help = "If the model should see them, put the text in backticks.";
+      found.push(diagnostic("leftover-delimiter", "Liquid delimiters reach the model as text", place, help));
+    }
+  }
+
+  SUSPECT.lastIndex = 0;
+  for (let match = SUSPECT.exec(prose); match && found.length < 3 * LIMITS.findings; match = SUSPECT.exec(prose)) {
+    const [word] = match;
+    const place = locate(match.index, word.length);
+    found.push(
+      word[0] === "["
+        ? diagnostic(
+            "template-artifact",
+            `${word} reaches the model`,
+            place,
+            "Print one of the object's fields, or use backticks.",
+          )
+        : diagnostic(
+            "placeholder",
+            `"${word}" reaches the model`,
+            place,
+            "Write the missing text, or remove the note.",
+          ),
+    );
+  }
+  return found;
+}
+
+/** A description is metadata, which `checkText` never sees, and yet the model chooses by it. */
+export function checkFilledIn(description: unknown, place: () => Place): Diagnostic[] {
+  if (typeof description !== "string" || !description.includes(SCAFFOLD_MARK)) return [];
+  return [diagnostic("placeholder", `"${SCAFFOLD_MARK}" reaches the model`, place(), "Write the description.")];
+}
+
+/** Faults in the text of a skill or a command are warnings, since those are copied as they are. */
+export function asWarnings(diagnostics: Diagnostic[]): Diagnostic[] {
+  return diagnostics.map((entry) => ({ ...entry, severity: "warning" }));
+}

@@ -1,0 +1,110 @@
+import * as z from "zod";
+import {
+  COLORS,
+  EFFORTS,
+  ISOLATIONS,
+  isKnownModel,
+  MEMORY_SCOPES,
+  MODEL_ALIASES,
+  PERMISSION_MODES,
+  RETIRED_TOOLS,
+  splitList,
+  TOOLS,
+} from "../clients/claude/facts.js";
+import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
+import { didYouMean } from "../diagnostics/suggest.js";
+import type { Fields } from "../syntax/fields.js";
+import { keys } from "../syntax/schema.js";
+import type { KeyPath, PlaceOf } from "../syntax/yaml-place.js";
+
+export const mapping = z.record(z.string(), z.unknown());
+const list = z.union([z.string(), z.array(z.string())]);
+const flag = z.union([z.boolean(), z.enum(["true", "false"])]);
+const effort = z.union([z.enum(EFFORTS), z.int().positive()]);
+
+/** The fields that Claude Code reads from an agent, in the order they are written. */
+export const agentFields = {
+  name: z.string().optional(),
+  description: z.string().trim().min(1).optional().describe("When Claude Code should delegate to this agent."),
+  tools: list.optional().describe("Absent means every tool, and [] none."),
+  disallowedTools: list.optional(),
+  model: z
+    .string()
+    .optional()
+    .describe(`${MODEL_ALIASES.join(", ")}, or a model's id.`),
+  permissionMode: z.enum(PERMISSION_MODES).optional(),
+  maxTurns: z.int().positive().optional(),
+  skills: list.optional().describe("Skills that the client itself sends to a subagent."),
+  mcpServers: z.union([z.array(z.union([z.string(), mapping])), mapping]).optional(),
+  hooks: mapping.optional(),
+  memory: z.enum(MEMORY_SCOPES).optional(),
+  background: flag.optional(),
+  effort: effort.optional(),
+  isolation: z.enum(ISOLATIONS).optional(),
+  color: z.string().optional(),
+  initialPrompt: z.string().optional(),
+  omitClaudeMd: flag.optional(),
+};
+
+/** The fields that Claude Code reads from a skill or a command. */
+export const skillFieldsSchema = keys({
+  name: z.string(),
+  description: z.string(),
+  when_to_use: z.string(),
+  "argument-hint": z.unknown(),
+  arguments: list,
+  "disable-model-invocation": flag,
+  "user-invocable": flag,
+  "allowed-tools": list,
+  "disallowed-tools": list,
+  model: z.string(),
+  effort,
+  context: z.enum(["fork", "inline"]),
+  agent: z.string(),
+  background: flag,
+  hooks: mapping,
+  paths: list,
+  shell: z.enum(["bash", "powershell"]),
+  metadata: z.unknown(),
+  license: z.unknown(),
+  compatibility: z.unknown(),
+  version: z.unknown(),
+}).partial();
+
+/** The items of a list field, or undefined when it is absent or is no list. */
+export function listField(value: unknown): string[] | undefined {
+  const valid = typeof value === "string" || (Array.isArray(value) && value.every((item) => typeof item === "string"));
+  return valid ? splitList(value) : undefined;
+}
+
+/** Warns of tools, models and colours that the client would drop without a word. */
+export function checkClientNames(fields: Fields, placeOf: PlaceOf, above: KeyPath = []): Diagnostic[] {
+  const found: Diagnostic[] = [];
+  for (const key of ["tools", "disallowedTools", "allowed-tools", "disallowed-tools"]) {
+    const tools = listField(fields[key]) ?? [];
+    const unknown = tools.map((tool) => tool.split("(", 1)[0] ?? "").filter((name) => !isKnownTool(name));
+    const effect = key === "tools" && unknown.length === tools.length ? ", and refuses an agent left with none" : "";
+    for (const name of unknown) {
+      const successor = RETIRED_TOOLS.get(name);
+      const help = successor
+        ? `It no longer exists: use ${successor}.`
+        : didYouMean(name, TOOLS) || "Remove it. A tool of an MCP server is written mcp__server__tool.";
+      const message = `Claude Code drops the unknown tool "${name}"${effect}`;
+      found.push(diagnostic("unknown-tool", message, placeOf([...above, key], { text: name }), help));
+    }
+  }
+  const { model, color } = fields;
+  if (typeof model === "string" && !isKnownModel(model)) {
+    const help = didYouMean(model, MODEL_ALIASES) || `Use ${MODEL_ALIASES.join(", ")} or a full model id.`;
+    found.push(diagnostic("unknown-model", `unknown model "${model}"`, placeOf([...above, "model"]), help));
+  }
+  if (typeof color === "string" && !COLORS.includes(color)) {
+    const help = didYouMean(color, COLORS) || `Use one of ${COLORS.join(", ")}.`;
+    found.push(diagnostic("unknown-color", `unknown colour "${color}"`, placeOf([...above, "color"]), help));
+  }
+  return found;
+}
+
+export function isKnownTool(name: string): boolean {
+  return name === "*" || name.startsWith("mcp__") || TOOLS.includes(name);
+}

@@ -1,0 +1,36 @@
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import { childOf } from "../fs/paths.js";
+import { listTree } from "../fs/tree.js";
+import type { Workspace } from "../fs/workspace.js";
+import type { Layer } from "./definition.js";
+
+/** A folder that holds a layer's agents/, skills/, commands/ and stacks/. */
+export interface LayerFolder {
+  layer: Layer;
+  /** Relative to the project. */
+  dir: string;
+  /** Set when no link may leave this folder. */
+  boundary?: string;
+}
+
+/** What a scan of one kind of definition found. `diagnostics` are those that belong to no definition. */
+export interface Found<T> {
+  definitions: T[];
+  diagnostics: Diagnostic[];
+}
+
+/** Lists one of a layer's folders. */
+export function listPart(
+  workspace: Workspace,
+  { dir, boundary }: LayerFolder,
+  part: string,
+): { dir: string; files: string[]; diagnostics: Diagnostic[] } {
+  const folder = childOf(dir, part);
+  const { files, diagnostics } = listTree(workspace, folder, boundary);
+  return { dir: folder, files, diagnostics: [...diagnostics] };
+}
+
+/** Notes for people, and anything under a name that starts with `_` or `.`. */
+export function isAside(path: string): boolean {
+  return /(?:^|\/)(?:[_.]|(?:README|LICEN[SC]E|CHANGELOG|CONTRIBUTING|CLAUDE)\.md$)/.test(path);
+}

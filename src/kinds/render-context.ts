@@ -1,0 +1,33 @@
+import type { Target } from "../clients/client.js";
+import { type Locate, locator } from "../diagnostics/position.js";
+import type { Cache } from "../fs/cache.js";
+import type { SourceFile } from "../fs/source-file.js";
+import type { Config } from "../project/config.js";
+import type { Fields } from "../syntax/fields.js";
+import type { Renderer } from "../syntax/liquid/renderer.js";
+
+/** What every file of one compile is made with. */
+export interface CompileContext {
+  config: Config;
+  cache: Cache;
+  renderer: Renderer;
+  target: Target;
+  /** The variables that every template and `.md.liquid` file has. */
+  shared: { vars: Fields; project: Fields };
+  /** Covers the templates, the shared variables and the target. */
+  stamp: string;
+}
+
+/**
+ * Turns offsets in the text made from `source` into places. Rendering moves lines, so for a `.liquid`
+ * source the same text is looked for in the source itself, and then in the fragments.
+ */
+export function placesFor(renderer: Renderer, source: SourceFile, text: string, firstLine = 1): Locate {
+  if (!source.file.endsWith(".liquid")) return locator(source.file, text, firstLine);
+  let lookups = 0;
+  return (offset, length = 1) =>
+    (++lookups <= 100 ? renderer.find(text.slice(offset, offset + length), source) : undefined) ?? {
+      file: source.file,
+      line: 1,
+    };
+}

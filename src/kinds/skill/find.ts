@@ -1,0 +1,74 @@
+import { readdirSync } from "node:fs";
+import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import type { Disk } from "../../fs/disk.js";
+import { splitPath } from "../../fs/paths.js";
+import { groupByMarker, listTree } from "../../fs/tree.js";
+import type { Workspace } from "../../fs/workspace.js";
+import { readManifest } from "../../output/manifest.js";
+import type { Layer, SkillDefinition } from "../definition.js";
+import { checkId } from "../ids.js";
+import { type Found, isAside, type LayerFolder, listPart } from "../layer.js";
+
+export function findSkills(workspace: Workspace, folder: LayerFolder): Found<SkillDefinition> {
+  const { dir, files, diagnostics } = listPart(workspace, folder, "skills");
+  const { disk } = workspace;
+  const { layer } = folder;
+  const { groups, loose } = groupByMarker(files, /\/SKILL\.md$/i);
+  const definitions = [...groups]
+    .filter(([path]) => !isAside(path))
+    .map(([path, names]) => folderSkill(disk, layer, `${dir}/${path}`, names));
+
+  for (const path of loose) {
+    if (isAside(path) || !/\.(?:md|markdown)(?:\.liquid|\.txt)?$/i.test(path)) continue;
+    const file = `${dir}/${path}`;
+    if (!path.includes("/") && path.endsWith(".md") && path !== "SKILL.md") {
+      const id = path.slice(0, -3);
+      const source = disk.open(file);
+      definitions.push({
+        id,
+        layer,
+        source,
+        files: new Map([["SKILL.md", source]]),
+        diagnostics: checkId(id, () => ({ file })),
+      });
+    } else if (layer.kind === "project") {
+      const help = "A skill is skills/NAME.md, or a folder with SKILL.md.";
+      diagnostics.push(diagnostic("unused-file", "this file is not part of any skill", { file }, help));
+    }
+  }
+  return { definitions, diagnostics };
+}
+
+/** The skill in `dir`, which holds the files `names`. */
+function folderSkill(disk: Disk, layer: Layer, dir: string, names: string[]): SkillDefinition {
+  const [, id] = splitPath(dir);
+  const files = new Map(names.map((name) => [name, disk.open(`${dir}/${name}`)]));
+  const main = files.has("SKILL.md") ? "SKILL.md" : (names.find((name) => /^SKILL\.md$/i.test(name)) ?? "SKILL.md");
+  const source = files.get(main) ?? disk.open(`${dir}/${main}`);
+  const diagnostics = checkId(id, () => ({ file: source.file }));
+  if (main !== "SKILL.md") {
+    diagnostics.push(diagnostic("missing-file", `Claude Code does not load ${main}`, source, "Rename it to SKILL.md."));
+  }
+  return { id, layer, source, files, diagnostics };
+}
+
+const HAND_WRITTEN: Layer = { kind: "hand-written", name: ".claude/skills" };
+
+/** The folders of .claude/skills/ that the manifest does not own. */
+export function findHandWrittenSkills(workspace: Workspace): Found<SkillDefinition> {
+  const { disk } = workspace;
+  const dir = ".claude/skills";
+  const diagnostics: Diagnostic[] = [];
+  if (!disk.isFolder(dir)) return { definitions: [], diagnostics };
+  const { files, pending } = readManifest(disk, ".claude").manifest;
+  const definitions = readdirSync(disk.absolute(dir))
+    .sort()
+    .filter((name) => !files.has(`skills/${name}/SKILL.md`) && !pending.has(`skills/${name}/SKILL.md`))
+    .filter((name) => !isAside(name) && disk.stat(`${dir}/${name}/SKILL.md`))
+    .map((name) => {
+      const tree = listTree(workspace, `${dir}/${name}`);
+      const skill = folderSkill(disk, HAND_WRITTEN, `${dir}/${name}`, tree.files);
+      return { ...skill, diagnostics: [...skill.diagnostics, ...tree.diagnostics] };
+    });
+  return { definitions, diagnostics };
+}

@@ -1,0 +1,123 @@
+import { attempt, type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import { locator } from "../../diagnostics/position.js";
+import { type Cache, remember } from "../../fs/cache.js";
+import type { SourceFile } from "../../fs/source-file.js";
+import { placesIn } from "../../syntax/frontmatter.js";
+import { asWarnings, checkFilledIn, checkText } from "../checks/text.js";
+import type { Index, SkillDefinition } from "../definition.js";
+import { type Mention, unknownId } from "../lookup.js";
+import { type CopiedMarkdown, describeSkill, readCopiedMarkdown, readSkillMetadata, type SkillInfo } from "./read.js";
+
+export interface ResolvedSkill {
+  id: string;
+  definition: SkillDefinition;
+  info: SkillInfo;
+  /** The text of SKILL.md after its frontmatter, trimmed. */
+  body(): string;
+}
+
+/** What a skill says of itself, and what is wrong with it. `info` is undefined when it cannot be read. */
+export function inspectSkill(
+  { source, files, plugin }: SkillDefinition,
+  cache: Cache,
+): { info?: SkillInfo; diagnostics: Diagnostic[] } {
+  if (plugin?.info) return { info: plugin.info, diagnostics: [] };
+  const metadata = files.get("metadata.yaml");
+  return remember(cache, `skill ${source.file}`, `${source.stamp} ${metadata?.stamp}`, () => {
+    const diagnostics: Diagnostic[] = [];
+    const info = attempt(diagnostics, () => {
+      const markdown = read(source);
+      const { body, bodyLine } = markdown;
+      diagnostics.push(...markdown.diagnostics);
+      diagnostics.push(...checkFilledIn(markdown.fields.description, () => placesIn(source)(["description"])));
+      for (const entry of asWarnings(checkText(body, locator(source.file, body, bodyLine)))) diagnostics.push(entry);
+      return describeSkill(markdown, readSkillMetadata(metadata, diagnostics));
+    });
+    return { info, diagnostics };
+  });
+}
+
+function read(source: SourceFile): CopiedMarkdown {
+  return readCopiedMarkdown(source.file, source.text());
+}
+
+/** Resolves each skill once, however many agents use it, and remembers which were used. */
+export class SkillShelf {
+  private readonly resolved = new Map<SkillDefinition, ResolvedSkill | undefined>();
+  private aliases: Map<string, SkillDefinition[]> | undefined;
+
+  constructor(
+    private readonly index: Index<SkillDefinition>,
+    private readonly cache: Cache,
+    private readonly diagnostics: Diagnostic[],
+  ) {}
+
+  get used(): ResolvedSkill[] {
+    return [...this.resolved.values()].filter((skill) => skill !== undefined);
+  }
+
+  has(id: string): boolean {
+    return this.layersOf(id) !== undefined;
+  }
+
+  /** Whether any of `ids` names the skill `id`, by its id or its alias. */
+  isAmong(id: string, ids: readonly string[] = []): boolean {
+    if (ids.length === 0) return false;
+    const skill = this.layersOf(id)?.[0];
+    return ids.some((other) => other === id || (skill !== undefined && this.layersOf(other)?.[0] === skill));
+  }
+
+  ids(): Iterable<string> {
+    return this.index.keys();
+  }
+
+  /** Undefined, with a diagnostic, when there is no such skill or it cannot be read. */
+  take(mention: Mention): ResolvedSkill | undefined {
+    const layers = this.layersOf(mention.id);
+    const [first] = layers ?? [];
+    if (!layers || !first) {
+      this.diagnostics.push(unknownId("skill", mention, this.ids()));
+      return undefined;
+    }
+    if (!this.resolved.has(first)) this.resolved.set(first, this.resolve(this.winner(first, layers)));
+    return this.resolved.get(first);
+  }
+
+  private layersOf(id: string): SkillDefinition[] | undefined {
+    const direct = this.index.get(id);
+    if (direct) return direct;
+    // Finding aliases reads every skill, so it waits for an id that needs it.
+    this.aliases ??= new Map(
+      [...this.index.values()].reverse().flatMap((layers) => {
+        const alias = layers[0] && inspectSkill(layers[0], this.cache).info?.alias;
+        return alias === undefined ? [] : [[alias, layers] as const];
+      }),
+    );
+    return this.aliases.get(id);
+  }
+
+  /** A copy of ours whose manifest was lost looks hand-written, and must not shadow its own source. */
+  private winner(first: SkillDefinition, [, hidden]: SkillDefinition[]): SkillDefinition {
+    if (first.layer.kind !== "hand-written" || !hidden || hidden.plugin) return first;
+    if (attempt([], () => sameFiles(first.files, hidden.files))) return hidden;
+    const message = `this folder hides the different skill "${first.id}" of ${hidden.layer.name}`;
+    const help = `To keep yours, move the folder to .claude-src/skills/${first.id}. To use the other, delete it.`;
+    this.diagnostics.push(diagnostic("shadowed-skill", message, first.source, help));
+    return first;
+  }
+
+  private resolve(definition: SkillDefinition): ResolvedSkill | undefined {
+    const { info, diagnostics } = inspectSkill(definition, this.cache);
+    // The faults of someone else's plugin are not the project's to mend.
+    if (!definition.plugin || !info)
+      for (const entry of [...definition.diagnostics, ...diagnostics]) this.diagnostics.push(entry);
+    let body: string | undefined;
+    return info && { id: definition.id, definition, info, body: () => (body ??= read(definition.source).body.trim()) };
+  }
+}
+
+function sameFiles(a: Map<string, SourceFile>, b: Map<string, SourceFile>): boolean {
+  const content = (source: SourceFile | undefined): string | undefined =>
+    source?.bytes().toString("latin1").replaceAll("\r\n", "\n");
+  return a.size === b.size && [...a].every(([name, source]) => content(source) === content(b.get(name)));
+}

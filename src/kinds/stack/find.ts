@@ -1,0 +1,66 @@
+import { type Diagnostic, diagnostic, hasErrors } from "../../diagnostics/diagnostic.js";
+import { remember } from "../../fs/cache.js";
+import { childOf, splitPath } from "../../fs/paths.js";
+import type { SourceFile } from "../../fs/source-file.js";
+import { groupByMarker, listTree } from "../../fs/tree.js";
+import type { Workspace } from "../../fs/workspace.js";
+import { type Fields, isMapping, withoutNulls } from "../../syntax/fields.js";
+import { placesIn } from "../../syntax/frontmatter.js";
+import { checkSchema } from "../../syntax/schema.js";
+import { readYaml } from "../../syntax/yaml.js";
+import type { KeyPath } from "../../syntax/yaml-place.js";
+import type { StackDefinition } from "../definition.js";
+import { type Found, isAside, type LayerFolder, listPart } from "../layer.js";
+import { type Stack, stackSchema } from "./schema.js";
+
+type Head = Pick<StackDefinition, "id" | "stack" | "path" | "diagnostics">;
+
+export function findStacks(workspace: Workspace, folder: LayerFolder): Found<StackDefinition> {
+  const { dir, files, diagnostics } = listPart(workspace, folder, "stacks");
+  const { disk, cache } = workspace;
+  const { groups, loose } = groupByMarker(files, /\/stack\.ya?ml$/);
+  const definitions = [...groups].map(([path, names]): StackDefinition => {
+    const open = (...choices: string[]): SourceFile | undefined => {
+      const name = choices.find((choice) => names.includes(choice));
+      return name === undefined ? undefined : disk.open(`${dir}/${path}/${name}`);
+    };
+    const source = open("stack.yaml", "stack.yml") as SourceFile;
+    const head = remember(cache, `stack ${source.file}`, source.stamp, () => readStack(source, splitPath(path)[1]));
+    return { ...head, layer: folder.layer, source, claudeMd: open("CLAUDE.md.liquid", "CLAUDE.md") };
+  });
+  for (const path of folder.layer.kind === "project" ? loose : []) {
+    if (isAside(path) && !path.endsWith("/CLAUDE.md")) continue;
+    const help = "A stack is stacks/ID/stack.yaml, with an optional CLAUDE.md beside it.";
+    diagnostics.push(diagnostic("unused-file", "this file is not part of any stack", { file: `${dir}/${path}` }, help));
+  }
+  return { definitions, diagnostics };
+}
+
+/** The stacks in a source's single `config/stacks.yaml`. `top` is the source's own folder. */
+export function findListedStacks(workspace: Workspace, folder: LayerFolder, top: string): Found<StackDefinition> {
+  const dir = childOf(top, "config");
+  const tree = listTree(workspace, dir, folder.boundary);
+  if (!tree.files.includes("stacks.yaml")) return { definitions: [], diagnostics: tree.diagnostics };
+  const source = workspace.disk.open(`${dir}/stacks.yaml`);
+  const { heads, diagnostics } = remember(workspace.cache, `stacks ${source.file}`, source.stamp, () => {
+    const diagnostics: Diagnostic[] = [];
+    const listed = readYaml(source, diagnostics)?.stacks;
+    const heads = (Array.isArray(listed) ? listed : []).flatMap((entry, index) =>
+      isMapping(entry) && typeof entry.id === "string" ? check(source, entry, entry.id, ["stacks", index], []) : [],
+    );
+    return { heads, diagnostics };
+  });
+  return { definitions: heads.map((head) => ({ ...head, layer: folder.layer, source })), diagnostics };
+}
+
+function readStack(source: SourceFile, id: string): Head {
+  const diagnostics: Diagnostic[] = [];
+  const data = readYaml(source, diagnostics);
+  return data ? check(source, data, id, [], diagnostics) : { id, path: [], diagnostics };
+}
+
+function check(source: SourceFile, data: Fields, id: string, path: KeyPath, earlier: Diagnostic[]): Head {
+  const stack = withoutNulls(data);
+  const found = checkSchema(stackSchema, stack, (inner, part) => placesIn(source)([...path, ...inner], part));
+  return { id, path, stack: hasErrors(found) ? undefined : (stack as Stack), diagnostics: [...earlier, ...found] };
+}

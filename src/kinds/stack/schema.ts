@@ -1,0 +1,39 @@
+import * as z from "zod";
+import { keys } from "../../syntax/schema.js";
+import { mapping } from "../frontmatter-fields.js";
+
+const skillEntry = z.union([
+  z.string(),
+  keys({
+    id: z.string(),
+    preloaded: z.boolean().optional().describe("Put the skill's text in the prompt, instead of a pointer to it."),
+    usage: z.string().optional().describe("When the agent should load the skill."),
+    // Written by the agents-inc CLI.
+    local: z.unknown().optional(),
+    path: z.unknown().optional(),
+  }),
+]);
+
+const skillEntries = z.union([skillEntry, z.array(skillEntry)]);
+
+export const assignmentsSchema = z
+  .record(
+    z.string(),
+    z.union([z.string(), z.array(skillEntry), z.record(z.string(), skillEntries.nullable())]).nullable(),
+  )
+  .describe("Each agent's skills, as a list or by category. null removes an inherited agent or category.");
+
+export const stackSchema = keys({
+  id: z.string().optional(),
+  name: z.string().optional(),
+  description: z.string().optional(),
+  extends: z.string().optional().describe("The stack that this one is laid over."),
+  agents: assignmentsSchema.optional(),
+  commands: z.array(z.string()).optional(),
+  vars: mapping.optional(),
+  philosophy: z.unknown().optional(),
+});
+
+export type SkillEntry = z.infer<typeof skillEntry>;
+export type Assignments = z.infer<typeof assignmentsSchema>;
+export type Stack = z.infer<typeof stackSchema>;

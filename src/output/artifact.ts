@@ -1,0 +1,19 @@
+import { sha256 } from "../fs/hash.js";
+
+/** A file that the sources call for. */
+export interface WantedFile {
+  /** Relative to the output folder, with forward slashes. */
+  readonly path: string;
+  readonly hash: string;
+  /** Set for copies, which keep their source's mode. */
+  readonly mode?: number;
+  /** The source to edit instead of this file, relative to the project. */
+  readonly origin: string;
+  /** Called only for a file that is written or shown, so a cached one is never built. */
+  content(): Buffer;
+}
+
+export function wantedText(path: string, text: string, origin: string): WantedFile {
+  const bytes = Buffer.from(text);
+  return { path, origin, hash: sha256(bytes), content: () => bytes };
+}

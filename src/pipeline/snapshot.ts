@@ -1,0 +1,36 @@
+import { CacheFile } from "../fs/cache-file.js";
+import { ABSENT, type Disk } from "../fs/disk.js";
+
+interface Stored<T> {
+  paths: string[];
+  stamps: number[];
+  result: T;
+}
+
+/** The result of the last clean run, with every path that it looked at. While none has changed, the result stands. */
+export class Snapshot<T> {
+  private readonly file: CacheFile;
+
+  /** `settings` holds whatever else the result depends on. */
+  constructor(
+    private readonly disk: Disk,
+    name: string,
+    settings: unknown,
+  ) {
+    this.file = new CacheFile(disk, `${name}.snapshot`, settings);
+  }
+
+  recall(): T | undefined {
+    const stored = this.file.read<Stored<T>>();
+    const current = stored?.paths?.every(
+      (path, index) => (this.disk.stat(path)?.stamp ?? ABSENT) === stored.stamps[index],
+    );
+    return current ? stored?.result : undefined;
+  }
+
+  record(result: T): void {
+    const { seen } = this.disk;
+    const stamps = Array.from(seen.values(), (entry) => entry?.stamp ?? ABSENT);
+    this.file.write({ paths: [...seen.keys()], stamps, result } satisfies Stored<T>);
+  }
+}

@@ -1,0 +1,75 @@
+import { existsSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { MANIFEST_NAME } from "../../output/manifest.js";
+import type { JobResult } from "../job.js";
+import { FolderWatcher } from "./folder-watcher.js";
+
+/** A save is several events, and a branch switch is thousands. A build starts once they pause, or have gone on too long. */
+const QUIET_MS = 5;
+const LONGEST_WAIT_MS = 500;
+
+export interface WatchOptions {
+  /** The project's real path. */
+  root: string;
+  build(): Promise<JobResult>;
+  /** Called for the first build, and for each one that changed a file or a diagnostic. */
+  onResult(result: JobResult): void;
+  signal: AbortSignal;
+}
+
+/** Builds, and builds again whenever something that the last build read has changed, until `signal` aborts. */
+export async function rebuildOnChange({ root, build, onResult, signal }: WatchOptions): Promise<void> {
+  const changed = new Set<string>();
+  let events = 0;
+  let wake = (): void => {};
+  const watcher = new FolderWatcher((path) => {
+    changed.add(path);
+    events++;
+    wake();
+  });
+  signal.addEventListener("abort", () => wake());
+  let lastSaid: string | undefined;
+  try {
+    while (!signal.aborted) {
+      changed.clear();
+      const result = await build();
+      const written = result.files.filter(({ action }) => action !== "unchanged");
+      const said = JSON.stringify([result.diagnostics, result.ok ? [] : written]);
+      if (said !== lastSaid || (result.ok && written.length > 0)) onResult(result);
+      lastSaid = said;
+      const blindSpot = watcher.follow([...result.inputs].map((path) => resolve(root, path)));
+
+      // The events of our own writes arrive now, and must not start another build.
+      await sleep(1);
+      forgetOwn(
+        changed,
+        written.map(({ path }) => resolve(root, path)),
+      );
+      if (blindSpot) continue;
+      if (changed.size === 0 && !signal.aborted) {
+        await new Promise<void>((done) => {
+          wake = done;
+        });
+      }
+      for (let seen = -1, waited = 0; seen !== events && waited < LONGEST_WAIT_MS; waited += QUIET_MS) {
+        seen = events;
+        await sleep(QUIET_MS);
+      }
+    }
+  } finally {
+    watcher.close();
+  }
+}
+
+function forgetOwn(changed: Set<string>, written: string[]): void {
+  if (written.length === 0) return;
+  const own = new Set<string>();
+  for (const file of written) for (let path = file; !own.has(path); path = dirname(path)) own.add(path);
+  // The manifest and the staging folder share the start of their names.
+  const bookkeeping = MANIFEST_NAME.replace(".json", "");
+  for (const path of changed) {
+    // What is gone may have been removed by someone else, just after we wrote it.
+    if (own.has(path) ? existsSync(path) : basename(path).startsWith(bookkeeping)) changed.delete(path);
+  }
+}

@@ -1,0 +1,130 @@
+import * as z from "zod";
+import { catalogue } from "../diagnostics/catalogue.js";
+import type { CodeEntry } from "../diagnostics/codes/entry.js";
+import { type Diagnostic, diagnostic, hasErrors } from "../diagnostics/diagnostic.js";
+import { didYouMean } from "../diagnostics/suggest.js";
+import type { SourceFile } from "../fs/source-file.js";
+import { compilerFields } from "../kinds/agent/read.js";
+import { agentFields, checkClientNames } from "../kinds/frontmatter-fields.js";
+import { assignmentsSchema } from "../kinds/stack/schema.js";
+import { modelsSchema } from "../llm/settings.js";
+import { type Fields, withoutNulls } from "../syntax/fields.js";
+import { placesIn } from "../syntax/frontmatter.js";
+import { checkSchema, keys } from "../syntax/schema.js";
+import { readYaml } from "../syntax/yaml.js";
+import type { PlaceOf } from "../syntax/yaml-place.js";
+
+const CONFIG_VERSION = 1;
+
+const ids = z.array(z.string()).optional();
+const selection = { agents: ids, skills: ids, commands: ids };
+const skillsOf = z.record(z.string(), z.array(z.string())).optional().describe("Skills to take from one agent only.");
+
+const { name: _name, ...overridable } = { ...compilerFields, ...agentFields };
+const override = keys(Object.fromEntries(Object.entries(overridable).map(([key, type]) => [key, type.nullable()])));
+
+const sourceEntry = keys({
+  name: z.string().optional(),
+  url: z.string().describe("A local path, github:owner/repo[/subdir][#ref] or a git URL."),
+  ref: z.string().optional().describe("A branch, tag or commit."),
+  description: z.string().optional(),
+});
+
+/** Keys of the agents-inc CLI that have no effect here. */
+const QUIET_KEYS =
+  `$schema expertMode domains selectedAgents marketplace boundSkills branding skillsDir agentsDir stacksFile
+  matrixFile`.split(/\s+/);
+
+export const configSchema = keys({
+  version: z
+    .literal([CONFIG_VERSION, String(CONFIG_VERSION)])
+    .optional()
+    .describe("The version of this format."),
+  name: z.string().optional(),
+  description: z.string().optional(),
+  author: z.string().optional(),
+  extends: z.string().optional().describe("The stack to start from."),
+  agents: ids.describe("Default: the stack's agents and all of the project's own."),
+  stack: z.union([z.string(), assignmentsSchema]).optional().describe("Skills laid over the stack's, or a stack's id."),
+  skills: ids.describe("Skills to ship although no agent has them."),
+  commands: ids.describe("Default: the stack's commands and all of the project's own."),
+  include: keys(selection).optional().describe("Additions to the defaults."),
+  exclude: keys({ ...selection, skillsOf })
+    .optional()
+    .describe("Removals from the defaults."),
+  overrides: z
+    .record(z.string(), override.nullable())
+    .optional()
+    .describe("Fields to change, by agent. null removes one."),
+  sources: z.array(z.union([z.string(), sourceEntry])).optional(),
+  source: z.string().optional(),
+  agentsSource: z.string().optional().describe("A source that comes first, and whose templates are used."),
+  vars: compilerFields.vars,
+  preload: z.enum(["auto", "frontmatter", "both"]).optional().describe("How preloaded skills reach the model."),
+  sanitize: compilerFields.sanitize,
+  maxTokens: compilerFields.maxTokens,
+  rules: z
+    .record(z.string(), z.enum(["off", "warn", "error"]))
+    .optional()
+    .describe("A weight for each diagnostic code."),
+  plugin: keys({
+    version: z.string().optional().describe("Pins the version of the plugins."),
+    license: z.string().optional(),
+    homepage: z.string().optional(),
+    repository: z.string().optional().describe("Where the marketplace is published: owner/repo or a git URL."),
+    keywords: z.array(z.string()).optional(),
+    dependencies: ids.describe("The plugins whose skills are used, each as name@marketplace."),
+    marketplace: z.string().optional().describe("The marketplace's name."),
+  }).optional(),
+  models: modelsSchema.optional(),
+  installMode: z.string().optional().describe('"plugin" ranks installed plugins above the built-in library.'),
+  ...(Object.fromEntries(QUIET_KEYS.map((key) => [key, z.unknown().optional()])) as object),
+});
+
+export type Config = z.infer<typeof configSchema>;
+
+export interface ParsedConfig {
+  /** Undefined when there is an error: an invalid config never falls back to defaults. */
+  config?: Config;
+  diagnostics: Diagnostic[];
+}
+
+export function readConfig(source: SourceFile): ParsedConfig {
+  const diagnostics: Diagnostic[] = [];
+  const parsed = readYaml(source, diagnostics);
+  if (!parsed) return { diagnostics };
+  const placeOf = placesIn(source);
+  const data = withoutNulls(parsed);
+  if (Number(data.version) > CONFIG_VERSION) {
+    const message = `this config is in format ${data.version}, and this agentcc reads format ${CONFIG_VERSION}`;
+    return { diagnostics: [diagnostic("unsupported-version", message, placeOf(["version"]), "Upgrade agentcc.")] };
+  }
+  const shape = [...diagnostics, ...checkSchema(configSchema, data, placeOf)];
+  if (hasErrors(shape)) return { diagnostics: shape };
+  const config = data as Config;
+  const all = [...shape, ...checkMeaning(config, placeOf)];
+  return { config: hasErrors(all) ? undefined : config, diagnostics: all };
+}
+
+function checkMeaning(config: Config, placeOf: PlaceOf): Diagnostic[] {
+  const found = Object.entries(config.overrides ?? {}).flatMap(([agent, fields]) =>
+    checkClientNames((fields ?? {}) as Fields, placeOf, ["overrides", agent]),
+  );
+  if (config.extends !== undefined && typeof config.stack === "string" && config.stack !== config.extends) {
+    const message = "`stack` and `extends` name different stacks";
+    found.push(diagnostic("invalid-value", message, placeOf(["stack"]), "Keep only `extends`."));
+  }
+  const codes = new Map<string, CodeEntry>(Object.entries(catalogue));
+  for (const [code, weight] of Object.entries(config.rules ?? {})) {
+    const entry = codes.get(code);
+    if (entry && (!entry.fatal || weight === "error")) continue;
+    const [message, help] = entry
+      ? [`"${code}" cannot be lowered, since there would be no right output`, "Remove this rule."]
+      : [
+          `no diagnostic has the code "${code}"`,
+          didYouMean(code, codes.keys(), "A code stands in brackets in its message."),
+        ];
+    found.push(diagnostic("unknown-rule", message, placeOf(["rules", code], "key"), help));
+  }
+  return found;
+}

@@ -1,0 +1,49 @@
+import { readdirSync } from "node:fs";
+import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
+import { nearest } from "../diagnostics/suggest.js";
+import { type Disk, unreadable } from "../fs/disk.js";
+
+const TOP = ".claude-src";
+const FOLDERS = ["agents", "skills", "commands", "stacks"];
+const NAMES = [...FOLDERS, "config.yaml", "config.yml", "CLAUDE.md", "CLAUDE.md.liquid", "lock.yaml"];
+
+/** Files that are passed over when another is there. */
+const OUTRANKED = new Map([
+  ["config.yml", "config.yaml"],
+  ["CLAUDE.md", "CLAUDE.md.liquid"],
+]);
+
+/** Finds what is in .claude-src/ but would count as absent, which means defaults and pruned outputs. */
+export function checkLayout(disk: Disk): Diagnostic[] {
+  if (!disk.isFolder(TOP)) return disk.stat(TOP) ? [notAFolder(TOP)] : [];
+  let names: string[];
+  try {
+    names = readdirSync(disk.absolute(TOP));
+  } catch (error) {
+    throw unreadable(TOP, error);
+  }
+  return names.flatMap((name) => checkEntry(disk, name, names) ?? []);
+}
+
+function checkEntry(disk: Disk, name: string, names: string[]): Diagnostic | undefined {
+  const file = `${TOP}/${name}`;
+  const unused = (help: string): Diagnostic => diagnostic("unused-file", `nothing reads ${file}`, { file }, help);
+  if (NAMES.includes(name)) {
+    if (!disk.stat(file))
+      return diagnostic("unreadable-file", "this link leads nowhere", { file }, "Restore its target, or remove it.");
+    if (FOLDERS.includes(name) && !disk.isFolder(file)) return notAFolder(file);
+    const winner = OUTRANKED.get(name);
+    return winner && names.includes(winner) ? unused(`${winner} is used instead. Delete one of the two.`) : undefined;
+  }
+  if (/^_?templates$/.test(name)) return unused(`A project's templates go in ${TOP}/agents/_templates/.`);
+  if (/^[._]/.test(name)) return undefined;
+  const meant = /^config\./i.test(name) ? "config.yaml" : nearest(name, NAMES);
+  // Beside the real one, it is a backup or a note.
+  if (!meant || names.includes(meant) || disk.stat(`${TOP}/${meant}`)) return undefined;
+  return unused(`Did you mean ${meant}? If it is only a note, start its name with _.`);
+}
+
+function notAFolder(file: string): Diagnostic {
+  const help = "If git checked out a link as a file, set core.symlinks and check it out again. Otherwise remove it.";
+  return diagnostic("unreadable-file", `${file} is not a folder`, { file }, help);
+}

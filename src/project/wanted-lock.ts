@@ -1,0 +1,41 @@
+import type { SkillDefinition } from "../kinds/definition.js";
+import { inspectSkill } from "../kinds/skill/resolver.js";
+import type { Locks } from "../pipeline/lockfile-plan.js";
+import type { Project } from "./load.js";
+import { type LockedSkill, pinKey } from "./lockfile.js";
+import { lockedSkill } from "./plugin-skills.js";
+import type { Resolution } from "./resolve.js";
+import { assignmentsOf } from "./team.js";
+
+/** The lock that the whole project calls for, and no more. */
+export function exactLock(project: Project, resolution: Resolution): Locks {
+  return {
+    before: project.lock,
+    after: { sources: project.pins, pluginSkills: usedPluginSkills(project, resolution) },
+  };
+}
+
+/** The lock with what one part of the project needs added. A part cannot tell what the rest has stopped using. */
+export function grownLock({ lock, pins }: Pick<Project, "lock" | "pins">, skills: LockedSkill[] = []): Locks {
+  const union = <T>(known: T[], more: T[], key: (entry: T) => string): T[] => [
+    ...new Map([...more, ...known].map((entry) => [key(entry), entry])).values(),
+  ];
+  const sources = union(lock.sources, pins, pinKey);
+  return { before: lock, after: { sources, pluginSkills: union(lock.pluginSkills, skills, ({ id }) => id) } };
+}
+
+/** Every plugin skill without which the project would not compile. */
+export function usedPluginSkills({ config, catalogue, cache }: Project, { skills, team }: Resolution): LockedSkill[] {
+  // The config may also name skills that reach no agent, and those must exist too.
+  const named = [
+    ...team.configured.flatMap(({ id }) => assignmentsOf(team.members.get(id))).map(({ id }) => id),
+    ...(config.exclude?.skills ?? []),
+  ];
+  const all = [...skills.map(({ definition }) => definition), ...named.map((id) => catalogue.skills.get(id)?.[0])];
+  const used = new Set(all.filter((skill): skill is SkillDefinition => skill?.plugin !== undefined));
+  return [...used].flatMap((skill) => {
+    const { info } = inspectSkill(skill, cache);
+    const rivals = (catalogue.skills.get(skill.id) ?? []).filter((other) => used.has(other));
+    return info && skill.plugin ? lockedSkill(skill.plugin.ref, info, rivals.length > 1 && rivals[0] === skill) : [];
+  });
+}

@@ -1,0 +1,16 @@
+/** A parsed YAML mapping or JSON object. */
+export type Fields = Record<string, unknown>;
+
+export function isMapping(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** `key:` with nothing after it means the same as no key. */
+export function withoutNulls(data: Fields): Fields {
+  return Object.fromEntries(Object.entries(data).filter(([, value]) => value !== null));
+}
+
+/** The text of a field, trimmed. Empty for any other value. */
+export function textField(value: unknown): string {
+  return typeof value === "string" ? value.trim() : "";
+}

@@ -1,0 +1,117 @@
+import { type Context, type Emitter, Liquid, LiquidError, Output, type Template, toValue, Value } from "liquidjs";
+import { LIMITS } from "../../fs/limits.js";
+import type { SourceFile } from "../../fs/source-file.js";
+import { isMapping } from "../fields.js";
+import { LIMIT_HELP, TemplateFault } from "./errors.js";
+import { CheckedLayoutTag, DirectBlockTag } from "./layout-tags.js";
+import { templateFs } from "./template-files.js";
+
+/** A strict, bounded Liquid that reads only `templates` and gives the same text on every machine. */
+export function createEngine(templates: Map<string, SourceFile>): Liquid {
+  const liquid = new Liquid({
+    fs: templateFs(templates),
+    root: ".",
+    cache: true,
+    strictVariables: true,
+    strictFilters: true,
+    // Under lenientIf, `{% if missing != "" %}` is true.
+    lenientIf: false,
+    locale: "en-US",
+    timezoneOffset: 0,
+    renderLimit: LIMITS.templateMilliseconds,
+    memoryLimit: LIMITS.templateMemory,
+  });
+  liquid.registerTag("layout", CheckedLayoutTag);
+  liquid.registerTag("block", DirectBlockTag);
+  liquid.registerFilter("section", section);
+  removeChance(liquid);
+  bound(liquid);
+  return liquid;
+}
+
+/** `{{ text | section: "role" }}` wraps text in a tag, unless it is empty or already opens with that tag. */
+function section(value: unknown, name: unknown): string {
+  const text = refuseObjects(value).trimEnd();
+  if (text === "") return "";
+  const open = `<${name}>\n`;
+  const afterHeading = /^#.*\n+/.exec(text)?.[0].length ?? 0;
+  return text.startsWith(open, afterHeading) ? `\n${text}\n` : `\n${open}${text}\n</${name}>\n`;
+}
+
+function refuseObjects(value: unknown): string {
+  const plain = toValue(value);
+  if (Array.isArray(plain)) return plain.map(refuseObjects).join("");
+  if (!isMapping(plain) || plain instanceof Date) return String(plain ?? "");
+  throw new TemplateFault(
+    "this would print [object Object]",
+    `Print one of its fields: ${Object.keys(plain).join(", ")}.`,
+  );
+}
+
+/** The same sources must give the same bytes, so nothing may read the clock or roll dice. */
+function removeChance(liquid: Liquid): void {
+  delete liquid.filters.sample;
+  for (const [name, filter] of Object.entries(liquid.filters)) {
+    if (!name.startsWith("date") || typeof filter !== "function") continue;
+    liquid.registerFilter(name, function (value, ...args) {
+      if (value !== "now" && value !== "today") return filter.call(this, value, ...args);
+      throw new TemplateFault("a template cannot read the clock", "Put the date in `vars`.");
+    });
+  }
+}
+
+/** Liquid limits time and some allocations. This adds depth, steps and output, which fail fast and alike everywhere. */
+function bound({ renderer }: Liquid): void {
+  const renderTemplates = renderer.renderTemplates.bind(renderer);
+  // A render and everything that it includes share one time limit, which so identifies it.
+  const budgets = new WeakMap<object, { depth: number; steps: number }>();
+  const prepared = new WeakSet<Template[]>();
+  renderer.renderTemplates = function* (
+    templates: Template[],
+    ctx: Context,
+    emitter?: Emitter,
+  ): IterableIterator<unknown> {
+    const budget = budgets.get(ctx.renderLimit) ?? { depth: 0, steps: 0 };
+    if (budget.steps === 0) budgets.set(ctx.renderLimit, budget);
+    if (++budget.steps > LIMITS.templateSteps) throw overLimit(`takes more than ${LIMITS.templateSteps} steps`);
+    if (++budget.depth > LIMITS.templateDepth) throw overLimit(`nests deeper than ${LIMITS.templateDepth} levels`);
+    if (!prepared.has(templates)) {
+      prepared.add(templates);
+      allowDefaults(templates);
+    }
+    try {
+      return yield renderTemplates(templates, ctx, emitter ?? new CappedEmitter());
+    } catch (error) {
+      // The token of an unknown variable does not know its file.
+      if (LiquidError.is(error)) error.token.file ??= templates[0]?.token.file;
+      throw error;
+    } finally {
+      budget.depth--;
+    }
+  };
+}
+
+function overLimit(what: string): TemplateFault {
+  return new TemplateFault(`the template ${what}`, LIMIT_HELP, "template-limit");
+}
+
+class CappedEmitter implements Emitter {
+  buffer = "";
+
+  write(value: unknown): void {
+    this.buffer += typeof value === "string" ? value : refuseObjects(value);
+    if (this.buffer.length > LIMITS.templateOutputChars)
+      throw overLimit(`writes more than ${LIMITS.templateOutputChars / 2 ** 20} MB`);
+  }
+}
+
+/** Lets `vars.x | default: "y"` stand for a variable that may be absent, which strict Liquid would refuse. */
+function allowDefaults(templates: Template[]): void {
+  for (const template of templates) {
+    for (const value of template instanceof Output ? [template.value] : (template.arguments?.() ?? [])) {
+      if (value instanceof Value && value.filters[0]?.name === "default") {
+        value.value = (ctx) => Value.prototype.value.call(value, ctx, true);
+      }
+    }
+  }
+}

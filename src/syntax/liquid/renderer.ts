@@ -1,0 +1,81 @@
+import type { Liquid } from "liquidjs";
+import { attempt, diagnostic, Failure, type Place } from "../../diagnostics/diagnostic.js";
+import { locator } from "../../diagnostics/position.js";
+import { sha256 } from "../../fs/hash.js";
+import type { SourceFile } from "../../fs/source-file.js";
+import type { TemplateRoot } from "../../kinds/definition.js";
+import type { Fields } from "../fields.js";
+import { createEngine } from "./engine.js";
+import { explainFault, suggestTemplate } from "./errors.js";
+import { fullName, templatesByName } from "./template-files.js";
+
+/** Renders through the layered template roots. A fault is thrown as a Failure at the template's line. */
+export class Renderer {
+  /** Changes when any template does, or when a new one shadows another. */
+  readonly stamp: string;
+  private readonly templates: Map<string, SourceFile>;
+  private liquid: Liquid | undefined;
+  /** A template that ran into a limit is not run again for each of a thousand agents. */
+  private readonly runaways = new Map<string, Failure>();
+
+  constructor(roots: TemplateRoot[]) {
+    this.templates = templatesByName(roots);
+    this.stamp = sha256([...this.templates].map(([name, { file, stamp }]) => `${name} ${file} ${stamp}`).join("\n"));
+  }
+
+  get engine(): Liquid {
+    this.liquid ??= createEngine(this.templates);
+    return this.liquid;
+  }
+
+  /** The file of a template. `place` is where it was named. */
+  template(name: string, place: () => Place = () => ({})): SourceFile {
+    const source = this.templates.get(fullName(this.templates, name) ?? "");
+    if (source) return source;
+    throw new Failure(
+      diagnostic("template-error", `no template is named "${name}"`, place(), suggestTemplate(name, this.templates)),
+    );
+  }
+
+  render(name: string, scope: Fields): string {
+    // As globals, the variables also reach fragments under {% render %}.
+    return this.guarded(this.template(name).file, scope, () =>
+      this.engine.renderFileSync(name, {}, { globals: scope }),
+    );
+  }
+
+  /** The text of a Markdown source, rendered first if its name ends in `.liquid`. */
+  text(source: SourceFile, scope: Fields): string {
+    const text = source.text();
+    if (!source.file.endsWith(".liquid")) return text;
+    return this.guarded(source.file, scope, () =>
+      this.engine.renderSync(this.engine.parse(text, source.file), {}, { globals: scope }),
+    );
+  }
+
+  /** Where `text` first stands in the template `first`, or else in one of the user's other templates. */
+  find(text: string, first: SourceFile): Place | undefined {
+    const others = [...this.templates].filter(([name]) => !name.startsWith("builtin/")).map(([, source]) => source);
+    for (const source of text === "" ? [] : [first, ...others.reverse()]) {
+      const content = attempt([], () => source.text()) ?? "";
+      const at = content.indexOf(text);
+      if (at !== -1) return locator(source.file, content)(at, text.length);
+    }
+    return undefined;
+  }
+
+  private guarded(file: string, scope: Fields, render: () => string): string {
+    const known = this.runaways.get(file);
+    if (known) throw known;
+    try {
+      return render();
+    } catch (error) {
+      const filters = Object.keys(this.engine.filters);
+      const failure = new Failure(
+        explainFault(error, { templates: this.templates, filters, scope, fallback: { file, line: 1 } }),
+      );
+      if (failure.diagnostics[0]?.code === "template-limit") this.runaways.set(file, failure);
+      throw failure;
+    }
+  }
+}

@@ -1,0 +1,33 @@
+import { posix } from "node:path";
+import type { FS } from "liquidjs";
+import type { SourceFile } from "../../fs/source-file.js";
+import type { TemplateRoot } from "../../kinds/definition.js";
+
+/** Every template by the name that reaches it. The built-in ones are also under `builtin/`. */
+export function templatesByName(roots: TemplateRoot[]): Map<string, SourceFile> {
+  const byName = new Map(roots.toReversed().flatMap((root) => [...root.files]));
+  for (const { layer, files } of roots) {
+    if (layer.kind === "builtin") for (const [name, source] of files) byName.set(`builtin/${name}`, source);
+  }
+  return byName;
+}
+
+/** The template that `name` means, with or without its extension. */
+export function fullName(templates: Map<string, SourceFile>, name: string): string | undefined {
+  return [`${name}.liquid`, `${name}.md.liquid`, name, `${name}.md`].find((candidate) => templates.has(candidate));
+}
+
+/** Liquid's whole view of the disk: the templates that discovery found, and nothing else. */
+export function templateFs(templates: Map<string, SourceFile>): FS {
+  const existsSync = (name: string): boolean => templates.has(name);
+  const readFileSync = (name: string): string => templates.get(name)?.text() ?? "";
+  return {
+    sep: "/",
+    dirname: posix.dirname,
+    resolve: (dir, name) => (posix.isAbsolute(name) ? undefined : fullName(templates, posix.join(dir, name))) ?? "",
+    existsSync,
+    readFileSync,
+    exists: async (name) => existsSync(name),
+    readFile: async (name) => readFileSync(name),
+  };
+}

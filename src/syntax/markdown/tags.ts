@@ -1,0 +1,100 @@
+import { endOfLine } from "./mask.js";
+
+export interface Tag {
+  name: string;
+  at: number;
+  length: number;
+  closes: boolean;
+  /** Its line holds only tags. */
+  block: boolean;
+  startsLine: boolean;
+  endsLine: boolean;
+}
+
+// `input` and `source` are void in HTML, but prompts use them as sections.
+const VOID = new Set("area base br col embed hr img link meta param track wbr".split(" "));
+
+const TAG =
+  /<(\/?)([A-Za-z_][\w.:-]{0,99})((?:[ \t]+[\w:.-]{1,100}=(?:"[^"\n]{0,1000}"|'[^'\n]{0,1000}'|[^\s"'<>]{1,1000})){0,30})[ \t]{0,9}(\/?)>/g;
+
+/** The opening and closing tags of `text`, in order. */
+export function findTags(text: string): Tag[] {
+  const tags: Tag[] = [];
+  for (let at = text.indexOf("<"); at !== -1; ) {
+    const start = text.lastIndexOf("\n", at) + 1;
+    const end = endOfLine(text, at);
+    readLine(text.slice(start, end), start, tags);
+    at = text.indexOf("<", end);
+  }
+  return tags;
+}
+
+function readLine(line: string, base: number, tags: Tag[]): void {
+  const first = tags.length;
+  const textStart = line.length - line.trimStart().length;
+  const textEnd = line.trimEnd().length;
+  let onlyTags = true;
+  let from = 0;
+  TAG.lastIndex = 0;
+  for (let match = TAG.exec(line); match; match = TAG.exec(line)) {
+    const { 0: whole, 1: slash, 2: name = "", 4: selfClosing, index } = match;
+    onlyTags &&= from === index || line.slice(from, index).trim() === "";
+    from = index + whole.length;
+    if (selfClosing || VOID.has(name.toLowerCase())) continue;
+    const [startsLine, endsLine] = [index === textStart, from === textEnd];
+    tags.push({
+      name,
+      at: base + index,
+      length: whole.length,
+      closes: slash === "/",
+      block: false,
+      startsLine,
+      endsLine,
+    });
+  }
+  if (!onlyTags || from < textEnd) return;
+  for (let index = first; index < tags.length; index++) (tags[index] as Tag).block = true;
+}
+
+/** The tags left without a partner: openers that are skipped or never closed, and block closers that close nothing. */
+export function unmatchedTags(tags: Tag[]): Tag[] {
+  const unmatched: Tag[] = [];
+  const stack: Tag[] = [];
+  // Positions in the stack, by name, so that a closer never searches it.
+  const blocks = new Map<string, number[]>();
+  const inlines = new Map<string, number[]>();
+  const positions = (tag: Tag): number[] => {
+    const byName = tag.block ? blocks : inlines;
+    const known = byName.get(tag.name) ?? [];
+    if (known.length === 0) byName.set(tag.name, known);
+    return known;
+  };
+  const closed = new Set<Tag>();
+
+  for (const tag of tags) {
+    if (!tag.closes) {
+      positions(tag).push(stack.push(tag) - 1);
+      continue;
+    }
+    const block = blocks.get(tag.name)?.at(-1);
+    const inline = inlines.get(tag.name)?.at(-1);
+    if (
+      inline !== undefined &&
+      (tag.block ? block === undefined : block === undefined || inline > block || !tag.endsLine)
+    ) {
+      // An inline pair closes only itself: it says nothing of the blocks around it.
+      closed.add(stack[inlines.get(tag.name)?.pop() as number] as Tag);
+    } else if (block !== undefined && (tag.block || tag.endsLine)) {
+      while (stack.length > block) {
+        const opener = stack.pop() as Tag;
+        if (closed.has(opener)) continue;
+        positions(opener).pop();
+        unmatched.push(opener);
+      }
+      unmatched.pop();
+    } else if (tag.block) {
+      unmatched.push(tag);
+    }
+  }
+  return [...unmatched, ...stack.filter((opener) => !closed.has(opener))];
+}
