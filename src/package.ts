@@ -6,6 +6,6 @@ import { fileURLToPath } from "node:url";
 export const packageRoot: string = dirname(dirname(fileURLToPath(import.meta.url)));
 
 /** The bin. It is replaced whenever the tool is, which caches rely on. */
-export const buildFile: string = join(packageRoot, "dist", "agentcc.cjs");
+export const binFile: string = join(packageRoot, "dist", "agentcc.cjs");
 
 export const version: string = JSON.parse(readFileSync(join(packageRoot, "package.json"), "utf8")).version;

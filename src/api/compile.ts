@@ -1,14 +1,14 @@
 import type { Liquid } from "liquidjs";
 import { checkAgentFile } from "../clients/claude/check/agent-file.js";
 import { type Diagnostic, Failure, hasErrors } from "../diagnostics/diagnostic.js";
-import { weigh } from "../diagnostics/rules.js";
+import { applyRules } from "../diagnostics/rules.js";
 import { compileProject } from "../features/compile/compile-project.js";
 import { requireProjectRoot } from "../fs/project-root.js";
 import { textSource } from "../fs/source-file.js";
 import { readOnlyWorkspace } from "../fs/workspace.js";
 import type { FileChange, JobResult, WriteOptions } from "../pipeline/job.js";
 import { compilePrompts } from "../pipeline/prompts.js";
-import { openProject } from "../project/load.js";
+import { loadProject } from "../project/load.js";
 import { Renderer } from "../syntax/liquid/renderer.js";
 
 export interface CompileOptions extends WriteOptions {
@@ -59,13 +59,13 @@ export function compileAllCommands(options: CompileOptions = {}): Promise<Compil
 
 /** The Liquid that a compile of this folder uses: layered roots, strict, and bounded. Rejects if the config is invalid. */
 export async function createLiquidEngine(project: string = process.cwd()): Promise<Liquid> {
-  const { catalogue } = await openProject(readOnlyWorkspace(project));
+  const { catalogue } = await loadProject(readOnlyWorkspace(project));
   return new Renderer(catalogue.templates).engine;
 }
 
 /** Checks the text of an agent's file as Claude Code will read it. `file` is the name to put in diagnostics. */
 export function validateCompiledAgent(text: string, file = "agent.md"): { ok: boolean; diagnostics: Diagnostic[] } {
-  const diagnostics = weigh(checkAgentFile(textSource(file, text)));
+  const diagnostics = applyRules(checkAgentFile(textSource(file, text)));
   return { ok: !hasErrors(diagnostics), diagnostics };
 }
 

@@ -1,8 +1,8 @@
 import { hideCredentials } from "../diagnostics/credentials.js";
 import { diagnostic, Failure } from "../diagnostics/diagnostic.js";
 import { printable } from "../diagnostics/terminal-text.js";
-import { carryOut } from "../features/edit/request.js";
-import type { Request } from "../features/edit/subject.js";
+import { applyRequest } from "../features/edit/request.js";
+import type { Request } from "../features/edit/request-targets.js";
 import { pointToImport } from "../features/import/hints.js";
 import { describeChanges, paintDiff } from "./changes.js";
 import type { Call, Outcome } from "./command.js";
@@ -33,7 +33,7 @@ export async function runRequest(adding: boolean, call: Call<RequestOptions>): P
     diagnostics,
     files,
     diff = "",
-  } = await carryOut(root, { adding, kind, id, agent, preload, force, cwd });
+  } = await applyRequest(root, { adding, kind, id, agent, preload, force, cwd });
   const data = { saved, files, diff };
   if (!ok)
     return {

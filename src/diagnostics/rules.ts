@@ -5,7 +5,7 @@ import type { Diagnostic } from "./diagnostic.js";
 export type Rules = Readonly<Record<string, "off" | "warn" | "error">>;
 
 /** Applies the config's `rules` and `--strict`, drops repeats and sorts by place. */
-export function weigh(diagnostics: readonly Diagnostic[], rules: Rules = {}, strict = false): Diagnostic[] {
+export function applyRules(diagnostics: readonly Diagnostic[], rules: Rules = {}, strict = false): Diagnostic[] {
   const kept = new Map<string, Diagnostic>();
   for (const entry of diagnostics) {
     const rule = catalogue[entry.code].fatal ? undefined : rules[entry.code];

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isSystemError } from "../diagnostics/system-error.js";
-import { buildFile, version } from "../package.js";
+import { binFile, version } from "../package.js";
 import type { Disk } from "./disk.js";
 import { ensureStateFolder, replaceFile, STATE_FOLDER } from "./state-folder.js";
 
@@ -14,7 +14,7 @@ export class CacheFile {
     private readonly name: string,
     purpose: unknown = null,
   ) {
-    this.header = `${JSON.stringify([version, disk.stat(disk.relative(buildFile))?.stamp, purpose])}\n`;
+    this.header = `${JSON.stringify([version, disk.stat(disk.relative(binFile))?.stamp, purpose])}\n`;
   }
 
   /** Undefined when it is missing, damaged or not ours. A cache is never a reason to fail. */

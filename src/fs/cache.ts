@@ -6,7 +6,7 @@ export interface Cache {
 
 export const NO_CACHE: Cache = { get: () => undefined, set: () => {} };
 
-export function remember<T>(cache: Cache, key: string, stamp: string | number, compute: () => T): T {
+export function cached<T>(cache: Cache, key: string, stamp: string | number, compute: () => T): T {
   const known = cache.get<T>(key, stamp);
   if (known !== undefined) return known;
   const value = compute();

@@ -14,7 +14,7 @@ const ownClaims = new Set<string>();
  * Runs `work` while no other agentcc writes under the same `name` in this project. Each contender adds a claim
  * and goes ahead only if it sees no other live one, so a killed run leaves nothing that must be waited out.
  */
-export async function withLock<T>(root: string, name: string, work: (waited: boolean) => Promise<T>): Promise<T> {
+export async function withMutex<T>(root: string, name: string, work: (waited: boolean) => Promise<T>): Promise<T> {
   const claim = `${process.pid}-${Math.random().toString(36).slice(2)}`;
   const deadline = Date.now() + PATIENCE_MS;
   let path: string | undefined;

@@ -4,7 +4,7 @@ const FORBIDDEN = /[/\\:*?"<>|{}%\p{Cc}]/u;
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
 
 /** Why `id` cannot name a file on every system, if it cannot. */
-export function idFault(id: string): string | undefined {
+export function idProblem(id: string): string | undefined {
   if (id === "") return "is empty";
   if (id.length > 128) return "is longer than 128 characters";
   const forbidden = FORBIDDEN.exec(id)?.[0];
@@ -14,7 +14,7 @@ export function idFault(id: string): string | undefined {
 }
 
 export function checkId(id: string, place: () => Place): Diagnostic[] {
-  const fault = idFault(id);
+  const fault = idProblem(id);
   if (fault === undefined) return [];
   const help = "An id becomes a file name. Use letters, digits and hyphens.";
   return [diagnostic("invalid-id", `the id ${JSON.stringify(id)} ${fault}`, place(), help)];

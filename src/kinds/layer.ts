@@ -31,6 +31,6 @@ export function listPart(
 }
 
 /** Notes for people, and anything under a name that starts with `_` or `.`. */
-export function isAside(path: string): boolean {
+export function isIgnored(path: string): boolean {
   return /(?:^|\/)(?:[_.]|(?:README|LICEN[SC]E|CHANGELOG|CONTRIBUTING|CLAUDE)\.md$)/.test(path);
 }

@@ -1,18 +1,18 @@
 import { type Diagnostic, diagnostic, type Place } from "../diagnostics/diagnostic.js";
 import { didYouMean } from "../diagnostics/suggest.js";
 import type { Definition, Index } from "./definition.js";
-import { checkId, idFault } from "./ids.js";
+import { checkId, idProblem } from "./ids.js";
 
 /** An id as someone wrote it. The place costs a parse, so it is found only for a diagnostic. */
-export interface Mention {
+export interface IdReference {
   id: string;
   place(): Place;
 }
 
 export type Kind = "agent" | "skill" | "command" | "stack";
 
-export function unknownId(kind: Kind, { id, place }: Mention, known: Iterable<string>): Diagnostic {
-  const unsafe = id.split(":").find((part) => idFault(part) !== undefined);
+export function unknownId(kind: Kind, { id, place }: IdReference, known: Iterable<string>): Diagnostic {
+  const unsafe = id.split(":").find((part) => idProblem(part) !== undefined);
   const [invalid] = unsafe === undefined ? [] : checkId(unsafe, place);
   const help = (): string => didYouMean(id, known, `\`agentcc list ${kind}s\` shows them all.`);
   return invalid ?? diagnostic(`unknown-${kind}`, `no ${kind} is named "${id}"`, place(), help());
@@ -22,35 +22,35 @@ export function unknownId(kind: Kind, { id, place }: Mention, known: Iterable<st
 export function lookUp<T extends Definition>(
   kind: Kind,
   index: Index<T>,
-  mention: Mention,
+  reference: IdReference,
   into: Diagnostic[],
 ): T | undefined {
-  const found = index.get(mention.id)?.[0];
-  if (!found) into.push(unknownId(kind, mention, index.keys()));
+  const found = index.get(reference.id)?.[0];
+  if (!found) into.push(unknownId(kind, reference, index.keys()));
   return found;
 }
 
 /** `first` and all that it extends, nearest first. One that extends its own id means the next layer down. */
-export function lineage<T extends Definition>(
+export function extendsChain<T extends Definition>(
   kind: Kind,
   index: Index<T>,
   first: T,
-  parentOf: (definition: T) => Mention | undefined,
+  parentOf: (definition: T) => IdReference | undefined,
   into: Diagnostic[],
 ): T[] | undefined {
   const chain = [first];
-  for (let child = first, mention = parentOf(first); mention; mention = parentOf(child)) {
-    const layers = index.get(mention.id) ?? [];
-    const parent = layers[mention.id === child.id ? layers.indexOf(child) + 1 : 0];
-    if (!parent && mention.id !== child.id) {
-      into.push(unknownId(kind, mention, index.keys()));
+  for (let child = first, reference = parentOf(first); reference; reference = parentOf(child)) {
+    const layers = index.get(reference.id) ?? [];
+    const parent = layers[reference.id === child.id ? layers.indexOf(child) + 1 : 0];
+    if (!parent && reference.id !== child.id) {
+      into.push(unknownId(kind, reference, index.keys()));
       return undefined;
     }
     if (!parent || chain.includes(parent)) {
       const message = parent
         ? `${[...chain, parent].map(({ id }) => id).join(" extends ")}, which is a circle`
         : `"${child.id}" extends its own id, and no lower layer has it`;
-      into.push(diagnostic("extends-cycle", message, mention.place(), "Remove or change this `extends`."));
+      into.push(diagnostic("extends-cycle", message, reference.place(), "Remove or change this `extends`."));
       return undefined;
     }
     chain.push(parent);

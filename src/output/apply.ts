@@ -5,7 +5,7 @@ import { explainSystemError, isSystemError } from "../diagnostics/system-error.j
 import type { Disk } from "../fs/disk.js";
 import { replaceFile } from "../fs/state-folder.js";
 import type { Workspace } from "../fs/workspace.js";
-import type { WantedFile } from "./artifact.js";
+import type { Artifact } from "./artifact.js";
 import { backUp } from "./backup.js";
 import { formatManifest, MANIFEST_NAME } from "./manifest.js";
 import { outputMode } from "./ownership.js";
@@ -26,7 +26,7 @@ export function applyPlan(workspace: Workspace, plan: Plan): Diagnostic[] {
     return [];
   const existed = disk.isFolder(dir);
   try {
-    return carryOut(workspace, plan, staging);
+    return writePlan(workspace, plan, staging);
   } catch (error) {
     if (!isSystemError(error)) throw error;
     const { cause, fix } = explainSystemError(error);
@@ -42,7 +42,7 @@ export function applyPlan(workspace: Workspace, plan: Plan): Diagnostic[] {
   }
 }
 
-function carryOut({ disk, cache }: Workspace, { dir, steps, before, after }: Plan, staging: string): Diagnostic[] {
+function writePlan({ disk, cache }: Workspace, { dir, steps, before, after }: Plan, staging: string): Diagnostic[] {
   const at = (path: string): string => disk.absolute(`${dir}/${path}`);
   const writes = steps.flatMap(({ action, wanted }) => (wanted && action !== "unchanged" ? wanted : []));
   const displaced = steps.flatMap(({ displaces }) => displaces ?? []);
@@ -84,7 +84,7 @@ function carryOut({ disk, cache }: Workspace, { dir, steps, before, after }: Pla
   );
 }
 
-function stage(file: WantedFile, path: string): void {
+function stage(file: Artifact, path: string): void {
   fs.writeFileSync(path, file.content());
   if (file.mode !== undefined) fs.chmodSync(path, outputMode(file.mode));
 }

@@ -1,7 +1,7 @@
 import { sha256 } from "../fs/hash.js";
 
 /** A file that the sources call for. */
-export interface WantedFile {
+export interface Artifact {
   /** Relative to the output folder, with forward slashes. */
   readonly path: string;
   readonly hash: string;
@@ -13,7 +13,7 @@ export interface WantedFile {
   content(): Buffer;
 }
 
-export function wantedText(path: string, text: string, origin: string): WantedFile {
+export function textArtifact(path: string, text: string, origin: string): Artifact {
   const bytes = Buffer.from(text);
   return { path, origin, hash: sha256(bytes), content: () => bytes };
 }

@@ -1,7 +1,7 @@
 import { attempt, type Diagnostic, diagnostic, Failure } from "../diagnostics/diagnostic.js";
 import type { Cache } from "../fs/cache.js";
 import { sha256 } from "../fs/hash.js";
-import type { WantedFile } from "./artifact.js";
+import type { Artifact } from "./artifact.js";
 
 export interface Recipe {
   path: string;
@@ -19,7 +19,11 @@ interface Made {
 }
 
 /** A wanted file. While the stamp holds, its hash and diagnostics come from the cache and nothing is made. */
-export function buildFile(cache: Cache, { path, origin, mode, stamp, make }: Recipe, into: Diagnostic[]): WantedFile[] {
+export function cachedArtifact(
+  cache: Cache,
+  { path, origin, mode, stamp, make }: Recipe,
+  into: Diagnostic[],
+): Artifact[] {
   const key = `file ${path} ${origin}`;
   let made = cache.get<Made>(key, stamp);
   let bytes: Buffer | undefined;

@@ -3,10 +3,10 @@ import { join, posix } from "node:path";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import type { Disk } from "../fs/disk.js";
 import { isWithin } from "../fs/paths.js";
-import type { WantedFile } from "./artifact.js";
+import type { Artifact } from "./artifact.js";
 
 /** Refuses an output folder where outputs would be taken for sources, or replace them. */
-export function checkOutputFolder(disk: Disk, dir: string, sourceFolders: string[], files: WantedFile[]): Diagnostic[] {
+export function checkOutputFolder(disk: Disk, dir: string, sourceFolders: string[], files: Artifact[]): Diagnostic[] {
   const output = disk.real(dir);
   const refuse = (reason: string): Diagnostic[] => [
     diagnostic("bad-output", `cannot write to ${dir}: ${reason}`, {}, "Choose another folder with --output."),
@@ -24,8 +24,8 @@ export function checkOutputFolder(disk: Disk, dir: string, sourceFolders: string
 }
 
 /** Refuses two files that would be one on macOS and Windows. */
-export function checkCollisions(files: WantedFile[]): Diagnostic[] {
-  const taken = new Map<string, { path: string; file: WantedFile }>();
+export function checkCollisions(files: Artifact[]): Diagnostic[] {
+  const taken = new Map<string, { path: string; file: Artifact }>();
   const reported = new Set<string>();
   const found: Diagnostic[] = [];
   for (const file of files) {

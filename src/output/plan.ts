@@ -6,7 +6,7 @@ import type { Disk } from "../fs/disk.js";
 import type { Workspace } from "../fs/workspace.js";
 import { packageRoot } from "../package.js";
 import { pathInRepository } from "../project/sources/cached-file.js";
-import type { WantedFile } from "./artifact.js";
+import type { Artifact } from "./artifact.js";
 import { readManifest } from "./manifest.js";
 import { hasMode, readActual } from "./ownership.js";
 import { obstacleFinder } from "./placement.js";
@@ -17,7 +17,7 @@ interface Step {
   /** Relative to the output folder. */
   path: string;
   action: Action;
-  wanted?: WantedFile;
+  wanted?: Artifact;
   /** The user's file or folder that `--force` must save and remove first. */
   displaces?: string;
 }
@@ -36,7 +36,7 @@ export interface Plan {
 
 export interface PlanRequest {
   dir: string;
-  files: WantedFile[];
+  files: Artifact[];
   /** The paths that `files` speaks for. Others stay as they are. Default: all. */
   covers?(path: string): boolean;
   force?: boolean;
@@ -79,7 +79,7 @@ export function planOutput(
   // Where case is ignored, a file renamed only in case is seen under its new name, and is about to go.
   const vanishing = new Map([...deleted].map((path) => [path.toLowerCase(), path]));
 
-  const inTheWay = (wanted: WantedFile, path: string, why: string): Step => {
+  const inTheWay = (wanted: Artifact, path: string, why: string): Step => {
     if (force)
       return { path: wanted.path, action: path === wanted.path ? "update" : "create", wanted, displaces: path };
     const home = homeOf(disk, wanted.origin);
@@ -89,12 +89,12 @@ export function planOutput(
   };
 
   const output = disk.real(dir);
-  const isOwnSource = ({ path, origin }: WantedFile): boolean => {
+  const isOwnSource = ({ path, origin }: Artifact): boolean => {
     const source = disk.real(origin);
     return source.startsWith(output + sep) && source === disk.real(`${dir}/${path}`);
   };
 
-  const stepFor = (wanted: WantedFile): Step => {
+  const stepFor = (wanted: Artifact): Step => {
     const { path, hash } = wanted;
     const file = `${dir}/${path}`;
     const entry = disk.stat(file);
@@ -105,8 +105,8 @@ export function planOutput(
       diagnostics.push(diagnostic("bad-output", message, { file: wanted.origin }, help));
       return { path, action: "conflict", wanted };
     }
-    const twin = vanishing.get(path.toLowerCase());
-    const gone = !entry || (twin !== undefined && disk.stat(`${dir}/${twin}`)?.stamp === entry.stamp);
+    const duplicate = vanishing.get(path.toLowerCase());
+    const gone = !entry || (duplicate !== undefined && disk.stat(`${dir}/${duplicate}`)?.stamp === entry.stamp);
     // The cache may say that a file needs no work, but only its bytes can say that it may be replaced.
     const known = !gone && cache.get(`output ${file}`, entry.stamp) === hash;
     const actual = gone || known ? undefined : readActual(disk, file);

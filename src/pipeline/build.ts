@@ -5,12 +5,12 @@ import { sha256 } from "../fs/hash.js";
 import { checkBudgets } from "../kinds/agent/budget.js";
 import { compileAgent } from "../kinds/agent/render.js";
 import type { CompileContext } from "../kinds/render-context.js";
-import type { WantedFile } from "../output/artifact.js";
+import type { Artifact } from "../output/artifact.js";
 import type { ProjectSources, Resolution } from "../project/resolve.js";
 import { Renderer } from "../syntax/liquid/renderer.js";
 
 export interface Compiled {
-  files: WantedFile[];
+  files: Artifact[];
   /** The resolution's too, and not yet weighed by `rules`. */
   diagnostics: Diagnostic[];
 }

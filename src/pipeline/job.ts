@@ -1,7 +1,7 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Rules } from "../diagnostics/rules.js";
 import type { Workspace } from "../fs/workspace.js";
-import type { WantedFile } from "../output/artifact.js";
+import type { Artifact } from "../output/artifact.js";
 import type { Action } from "../output/plan.js";
 import type { Locks } from "./lockfile-plan.js";
 
@@ -20,7 +20,7 @@ export interface WriteOptions {
 
 /** The files that an output folder should hold. */
 export interface Build {
-  files: WantedFile[];
+  files: Artifact[];
   diagnostics: Diagnostic[];
   rules?: Rules;
   /** The paths that `files` speaks for, when it is not the whole folder. */
@@ -66,7 +66,7 @@ export interface JobResult {
 }
 
 /** What a snapshot keeps of a clean run. */
-export interface Remembered {
+export interface SnapshotResult {
   diagnostics: Diagnostic[];
   paths: string[];
 }

@@ -28,11 +28,11 @@ export function planLock(disk: Disk, locks: Locks): LockStep | undefined {
 export function staleLock({ before, after }: LockStep, command: string): Diagnostic {
   const [had, needs] = [entries(before), entries(after)];
   const [lacking, spare] = [needs.filter((name) => !had.includes(name)), had.filter((name) => !needs.includes(name))];
-  const faults = [
+  const problems = [
     lacking.length > 0 && `does not pin ${lacking.join(", ")}`,
     spare.length > 0 && `still pins ${spare.join(", ")}`,
   ];
-  const message = `the lock ${faults.filter(Boolean).join(", and ") || "is out of date"}`;
+  const message = `the lock ${problems.filter(Boolean).join(", and ") || "is out of date"}`;
   return diagnostic("lock-stale", message, { file: LOCK_FILE }, `Run \`${command}\`, and commit the lock.`);
 }
 

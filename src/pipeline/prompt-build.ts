@@ -1,15 +1,15 @@
 import { findNamesakes } from "../clients/claude/name-clashes.js";
 import type { Workspace } from "../fs/workspace.js";
-import { openProject } from "../project/load.js";
+import { loadProject } from "../project/load.js";
 import { type Resolution, resolveProject } from "../project/resolve.js";
-import { exactLock, grownLock, usedPluginSkills } from "../project/wanted-lock.js";
+import { exactLock, mergedLock, usedPluginSkills } from "../project/wanted-lock.js";
 import { compileResolution } from "./build.js";
 import type { Build } from "./job.js";
 import { DEFAULT_OUTPUT, type PromptOptions } from "./prompt-options.js";
 
 /** discover → resolve → sanitize → render → validate. */
 export async function buildPrompts(workspace: Workspace, dir: string, options: PromptOptions): Promise<Build> {
-  const project = await openProject(workspace, options);
+  const project = await loadProject(workspace, options);
   if (options.drafts) project.catalogue = options.drafts(project.catalogue);
   const inPlace = workspace.disk.real(dir) === workspace.disk.real(DEFAULT_OUTPUT);
   const resolution = resolveProject(project, { agents: options.agents, allHandWritten: !inPlace });
@@ -20,7 +20,7 @@ export async function buildPrompts(workspace: Workspace, dir: string, options: P
     diagnostics: [...project.diagnostics, ...diagnostics, ...findNamesakes(workspace, dir, files)],
     rules: project.config.rules,
     covers,
-    locks: covers ? grownLock(project, usedPluginSkills(project, resolution)) : exactLock(project, resolution),
+    locks: covers ? mergedLock(project, usedPluginSkills(project, resolution)) : exactLock(project, resolution),
     sourceFolders: inPlace ? project.sourceFolders : [...project.sourceFolders, ".claude/skills"],
   };
 }

@@ -1,11 +1,11 @@
 import type { Catalogue } from "../kinds/definition.js";
-import type { OpenOptions } from "../project/load.js";
+import type { LoadOptions } from "../project/load.js";
 import type { Progress } from "./build.js";
 import type { WriteOptions } from "./job.js";
 
 export const DEFAULT_OUTPUT = ".claude";
 
-export interface PromptOptions extends WriteOptions, OpenOptions {
+export interface PromptOptions extends WriteOptions, LoadOptions {
   /** Absolute, or relative to the project. Default: `.claude`. */
   output?: string;
   /** Only these agents, and their skills. */

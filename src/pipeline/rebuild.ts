@@ -1,12 +1,12 @@
 import { attempt, type Diagnostic, diagnostic, Failure, hasErrors } from "../diagnostics/diagnostic.js";
-import { weigh } from "../diagnostics/rules.js";
+import { applyRules } from "../diagnostics/rules.js";
 import type { Disk } from "../fs/disk.js";
-import { withLock } from "../fs/mutex.js";
+import { withMutex } from "../fs/mutex.js";
 import { StoredCache } from "../fs/stored-cache.js";
 import { checkCollisions, checkOutputFolder } from "../output/placement.js";
 import { type Plan, planOutput } from "../output/plan.js";
 import { LOCK_FILE } from "../project/lockfile.js";
-import { type Build, type Job, type JobResult, type Remembered, type WriteOptions, writesNothing } from "./job.js";
+import { type Build, type Job, type JobResult, type SnapshotResult, type WriteOptions, writesNothing } from "./job.js";
 import { diffLock, planLock, staleLock, writeLock } from "./lockfile-plan.js";
 import type { Snapshot } from "./snapshot.js";
 
@@ -16,14 +16,14 @@ interface Run {
   disk: Disk;
   dir: string;
   name: string;
-  snapshot: Snapshot<Remembered>;
+  snapshot: Snapshot<SnapshotResult>;
 }
 
 /** Build, plan and apply, for a job whose last result no longer stands. */
 export function rebuild(run: Run): Promise<JobResult> {
   const { disk, options, name, dir } = run;
   if (writesNothing(options)) return buildAndWrite(run);
-  return withLock(disk.root, name, (waited) => {
+  return withMutex(disk.root, name, (waited) => {
     // Another run may have written since the snapshot was checked. If we waited for it, the sources had time to change too.
     disk.forget(waited ? () => true : (file) => file === dir || file.startsWith(`${dir}/`));
     return buildAndWrite(run);
@@ -39,7 +39,7 @@ async function buildAndWrite({ job, options, disk, dir, name, snapshot }: Run): 
     ...checkCollisions(build.files),
     ...checkOutputFolder(disk, dir, build.sourceFolders, build.files),
   ];
-  const ofSources = weigh([...build.diagnostics, ...placement], build.rules, options.strict);
+  const ofSources = applyRules([...build.diagnostics, ...placement], build.rules, options.strict);
   if (hasErrors(ofSources)) {
     if (writing) cache.save(false);
     return { ok: false, diagnostics: ofSources, files: [], inputs: disk.seen.keys() };
@@ -50,13 +50,13 @@ async function buildAndWrite({ job, options, disk, dir, name, snapshot }: Run): 
   const unpinned = build.locks && planLock(disk, build.locks);
   const lock = job.leaveLock ? undefined : unpinned;
   const stale = options.check ? [...drift(plan, job.command), ...(lock ? [staleLock(lock, job.command)] : [])] : [];
-  const ofOutput = weigh([...plan.diagnostics, ...stale], build.rules, options.strict);
+  const ofOutput = applyRules([...plan.diagnostics, ...stale], build.rules, options.strict);
   const diff = options.diff
     ? (await import("../output/diff.js")).diffPlan(disk, plan) + (lock ? await diffLock(disk, lock) : "")
     : undefined;
   if (writing && !hasErrors(ofOutput)) {
     const { applyPlan } = await import("../output/apply.js");
-    ofOutput.push(...weigh(attempt(ofOutput, () => applyPlan(workspace, plan)) ?? [], build.rules));
+    ofOutput.push(...applyRules(attempt(ofOutput, () => applyPlan(workspace, plan)) ?? [], build.rules));
     if (lock && !hasErrors(ofOutput)) attempt(ofOutput, () => writeLock(disk, lock));
     // What was said about the output folder would not be said again, and may change what the next run finds.
     if (ofOutput.length + plan.diagnostics.length === 0 && lock === unpinned) {

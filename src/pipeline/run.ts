@@ -1,6 +1,6 @@
 import { Disk } from "../fs/disk.js";
 import { discoveryEnvironment } from "../project/environment.js";
-import type { FileChange, Job, JobResult, Remembered, WriteOptions } from "./job.js";
+import type { FileChange, Job, JobResult, SnapshotResult, WriteOptions } from "./job.js";
 import { Snapshot } from "./snapshot.js";
 
 /** Brings a job's output folder up to date. When nothing that the last run saw has changed, that run's result stands. */
@@ -11,7 +11,7 @@ export async function runJob(job: Job, options: WriteOptions): Promise<JobResult
   const settings = JSON.stringify([dir, job.settings, options.strict === true, discoveryEnvironment()]);
   // A URL among them may hold a token, which must not be stored.
   const purpose = settings.includes("://") ? (await import("../fs/hash.js")).sha256(settings) : settings;
-  const snapshot = new Snapshot<Remembered>(disk, name, purpose);
+  const snapshot = new Snapshot<SnapshotResult>(disk, name, purpose);
   const known = snapshot.recall();
   if (known) {
     const files = known.paths.map((path): FileChange => ({ path: `${dir}/${path}`, action: "unchanged" }));

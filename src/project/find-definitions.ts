@@ -121,14 +121,14 @@ function index<T extends Definition>(kind: string, scans: Found<T>[], diagnostic
     for (const definition of scan.definitions) {
       const { id, layer, source } = definition;
       const known = byId.get(id) ?? [];
-      const twin = known.find((other) => other.layer === layer);
-      if (!twin) {
+      const duplicate = known.find((other) => other.layer === layer);
+      if (!duplicate) {
         byId.set(id, [...known, definition]);
         continue;
       }
-      const message = `the ${kind} "${id}" is defined twice: here and in ${twin.source.file}`;
+      const message = `the ${kind} "${id}" is defined twice: here and in ${duplicate.source.file}`;
       const fault = diagnostic("duplicate-id", message, source, "Rename or delete one of them.");
-      twin.diagnostics = [...twin.diagnostics, fault];
+      duplicate.diagnostics = [...duplicate.diagnostics, fault];
     }
   }
   return byId;

@@ -7,7 +7,7 @@ import { availablePluginSkills } from "./plugin-skills.js";
 import type { ProjectSources } from "./resolve.js";
 import { type FoundSources, findSources, type SourceOptions } from "./sources/find-sources.js";
 
-export interface OpenOptions extends SourceOptions {
+export interface LoadOptions extends SourceOptions {
   /** Stands in for config.yaml, to try an edit before it is saved. */
   configText?: string;
 }
@@ -20,7 +20,7 @@ export interface Project extends ProjectSources, Workspace, Pick<FoundSources, "
 }
 
 /** The discover stage. Throws a Failure when the config is invalid or a source cannot be had. */
-export async function openProject(workspace: Workspace, options: OpenOptions = {}): Promise<Project> {
+export async function loadProject(workspace: Workspace, options: LoadOptions = {}): Promise<Project> {
   const layout = checkLayout(workspace.disk);
   if (hasErrors(layout)) throw new Failure(layout);
   const { config, source: configFile, diagnostics } = findConfig(workspace, options.configText);

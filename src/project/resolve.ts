@@ -6,11 +6,11 @@ import type { SourceFile } from "../fs/source-file.js";
 import { type MergedAgent, mergeAgent } from "../kinds/agent/merge.js";
 import { type AgentSkill, resolveAgentSkills } from "../kinds/agent/skills.js";
 import type { Catalogue, Definition, Index, Layer } from "../kinds/definition.js";
-import { type Kind, lookUp, type Mention, unknownId } from "../kinds/lookup.js";
-import { type ResolvedSkill, SkillShelf } from "../kinds/skill/resolver.js";
+import { type IdReference, type Kind, lookUp, unknownId } from "../kinds/lookup.js";
+import { type ResolvedSkill, SkillResolver } from "../kinds/skill/resolver.js";
 import { placesIn } from "../syntax/frontmatter.js";
 import type { Config } from "./config.js";
-import { assignmentsOf, mentions, resolveTeam, type Team } from "./team.js";
+import { assignmentsOf, idReferences, resolveTeam, type Team } from "./team.js";
 
 /** A project as discovery found it. */
 export interface ProjectSources {
@@ -47,19 +47,19 @@ export interface ResolveOptions {
 export function resolveProject(project: ProjectSources, options: ResolveOptions = {}): Resolution {
   const { config, configFile, catalogue, cache } = project;
   const diagnostics: Diagnostic[] = [];
-  const listed = (...path: string[]): Mention[] => {
+  const listed = (...path: string[]): IdReference[] => {
     const ids = path.reduce<unknown>((value, key) => (value as Record<string, unknown> | undefined)?.[key], config);
-    return mentions(ids as string[] | undefined, configFile, path);
+    return idReferences(ids as string[] | undefined, configFile, path);
   };
   const team = resolveTeam(catalogue.stacks, config, configFile, diagnostics);
-  const shelf = new SkillShelf(catalogue.skills, cache, diagnostics);
+  const resolver = new SkillResolver(catalogue.skills, cache, diagnostics);
 
   const removed = team.configured.filter(({ id }) => !team.members.has(id));
-  const keysOf = (mapping: object | undefined, ...path: string[]): Mention[] =>
+  const keysOf = (mapping: object | undefined, ...path: string[]): IdReference[] =>
     Object.keys(mapping ?? {}).map((id) => ({ id, place: (): Place => placesIn(configFile)([...path, id], "key") }));
   const withheld = new Map(Object.entries(config.exclude?.skillsOf ?? {}));
   const named = [...keysOf(config.overrides, "overrides"), ...keysOf(config.exclude?.skillsOf, "exclude", "skillsOf")];
-  for (const mention of [...team.configured, ...named]) lookUp("agent", catalogue.agents, mention, diagnostics);
+  for (const reference of [...team.configured, ...named]) lookUp("agent", catalogue.agents, reference, diagnostics);
   const defaults = [...team.members.values(), ...ownedBy(catalogue.agents, "project")].filter(
     ({ id }) => !removed.some((gone) => gone.id === id),
   );
@@ -82,29 +82,30 @@ export function resolveProject(project: ProjectSources, options: ResolveOptions 
     const override = fields ? { fields, source: configFile, path: ["overrides", id] } : undefined;
     const agent = mergeAgent(catalogue.agents, definition, override, diagnostics);
     const assignments = assignmentsOf(team.members.get(id)).filter(
-      (given) => !shelf.isAmong(given.id, excluded) && !shelf.isAmong(given.id, withheld.get(id)),
+      (given) => !resolver.isAmong(given.id, excluded) && !resolver.isAmong(given.id, withheld.get(id)),
     );
     if (agent)
-      return [{ ...agent, skills: resolveAgentSkills(agent, assignments, config.preload, shelf, diagnostics) }];
-    for (const assignment of assignments) shelf.take(assignment);
+      return [{ ...agent, skills: resolveAgentSkills(agent, assignments, config.preload, resolver, diagnostics) }];
+    for (const assignment of assignments) resolver.take(assignment);
     return [];
   });
-  if (options.agents) return { team, chosen, agents, skills: shelf.used, commands: [], instructions: [], diagnostics };
+  if (options.agents)
+    return { team, chosen, agents, skills: resolver.used, commands: [], instructions: [], diagnostics };
 
   const chosenIds = new Set(chosen.map(({ id }) => id));
   const idle = team.configured
     .filter(({ id }) => !chosenIds.has(id))
     .flatMap(({ id }) => assignmentsOf(team.members.get(id)));
   const taken = [...withheld.keys()].flatMap((id) => listed("exclude", "skillsOf", id));
-  for (const mention of [...idle, ...listed("exclude", "skills"), ...taken]) {
-    if (!shelf.has(mention.id)) diagnostics.push(unknownId("skill", mention, shelf.ids()));
+  for (const reference of [...idle, ...listed("exclude", "skills"), ...taken]) {
+    if (!resolver.has(reference.id)) diagnostics.push(unknownId("skill", reference, resolver.ids()));
   }
   const own = [
     ...ownedBy(catalogue.skills, "project"),
     ...(options.allHandWritten ? ownedBy(catalogue.skills, "hand-written") : []),
   ];
-  for (const mention of [...own, ...listed("skills"), ...listed("include", "skills")]) {
-    if (!shelf.isAmong(mention.id, excluded)) shelf.take(mention);
+  for (const reference of [...own, ...listed("skills"), ...listed("include", "skills")]) {
+    if (!resolver.isAmong(reference.id, excluded)) resolver.take(reference);
   }
 
   const commands = select(
@@ -117,11 +118,11 @@ export function resolveProject(project: ProjectSources, options: ResolveOptions 
     listed("exclude", "commands").map(commandId),
     diagnostics,
   );
-  diagnostics.push(...hiddenCommands(commands, shelf.used));
+  diagnostics.push(...hiddenCommands(commands, resolver.used));
   const instructions = [...team.stacks.map((stack) => stack.claudeMd), catalogue.claudeMd].filter(
     (part) => part !== undefined,
   );
-  return { team, chosen, agents, skills: shelf.used, commands, instructions, diagnostics };
+  return { team, chosen, agents, skills: resolver.used, commands, instructions, diagnostics };
 }
 
 /** Skills and commands share one set of names in Claude Code, where the skill wins. */
@@ -141,11 +142,11 @@ export function yieldsToSkill({ id, layer }: Definition, skills: ResolvedSkill[]
   return layer.kind === "builtin" && skills.some((skill) => skill.id === id && skill.definition.layer === layer);
 }
 
-function ownedBy(index: Index<Definition>, kind: Layer["kind"]): Mention[] {
+function ownedBy(index: Index<Definition>, kind: Layer["kind"]): IdReference[] {
   return [...index].flatMap(([id, [first]]) => (first?.layer.kind === kind ? { id, place: () => first.source } : []));
 }
 
-function commandId({ id, place }: Mention): Mention {
+function commandId({ id, place }: IdReference): IdReference {
   return { id: id.replaceAll("/", ":"), place };
 }
 
@@ -153,14 +154,14 @@ function commandId({ id, place }: Mention): Mention {
 function select<T extends Definition>(
   kind: Kind,
   index: Index<T>,
-  wanted: Mention[],
-  unwanted: Mention[],
+  wanted: IdReference[],
+  unwanted: IdReference[],
   into: Diagnostic[],
 ): T[] {
-  for (const mention of unwanted) lookUp(kind, index, mention, into);
+  for (const reference of unwanted) lookUp(kind, index, reference, into);
   const dropped = new Set(unwanted.map(({ id }) => id));
-  const found = wanted.flatMap((mention) =>
-    dropped.has(mention.id) ? [] : (lookUp(kind, index, mention, into) ?? []),
+  const found = wanted.flatMap((reference) =>
+    dropped.has(reference.id) ? [] : (lookUp(kind, index, reference, into) ?? []),
   );
   return [...new Set(found)].sort((a, b) => compare(a.id, b.id));
 }

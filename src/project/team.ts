@@ -1,7 +1,7 @@
 import type { Diagnostic, Place } from "../diagnostics/diagnostic.js";
 import type { SourceFile } from "../fs/source-file.js";
 import type { Index, StackDefinition } from "../kinds/definition.js";
-import { lineage, lookUp, type Mention } from "../kinds/lookup.js";
+import { extendsChain, type IdReference, lookUp } from "../kinds/lookup.js";
 import type { Assignments, SkillEntry } from "../kinds/stack/schema.js";
 import { type Fields, isMapping } from "../syntax/fields.js";
 import { placesIn } from "../syntax/frontmatter.js";
@@ -9,7 +9,7 @@ import type { KeyPath } from "../syntax/yaml-place.js";
 import type { Config } from "./config.js";
 
 /** A skill given to an agent. */
-export interface Assignment extends Mention {
+export interface Assignment extends IdReference {
   preloaded: boolean;
   usage?: string;
   /** "" when it was given without one. */
@@ -18,7 +18,7 @@ export interface Assignment extends Mention {
   stack?: string;
 }
 
-export interface TeamMember extends Mention {
+export interface TeamMember extends IdReference {
   categories: Map<string, Assignment[]>;
 }
 
@@ -30,8 +30,8 @@ export interface Team {
   broken: boolean;
   members: Map<string, TeamMember>;
   /** Agents that the config names under `stack`, whether to give them skills or to remove them. */
-  configured: Mention[];
-  commands: Mention[];
+  configured: IdReference[];
+  commands: IdReference[];
   vars: Fields;
 }
 
@@ -45,21 +45,22 @@ export function resolveTeam(
   const id = config[key];
   const top =
     typeof id === "string" ? lookUp("stack", index, { id, place: () => placesIn(source)([key]) }, into) : undefined;
-  const stacks = (top && lineage("stack", index, top, parentOf, into)?.reverse()) ?? [];
+  const stacks = (top && extendsChain("stack", index, top, parentOf, into)?.reverse()) ?? [];
   const broken = typeof id === "string" && (stacks.length === 0 || stacks.some(({ stack }) => !stack));
   const team: Team = { stacks, broken, members: new Map(), configured: [], commands: [], vars: {} };
   for (const { id, stack, source, path, diagnostics } of stacks) {
     into.push(...diagnostics);
-    layOver(team.members, stack?.agents ?? {}, source, [...path, "agents"], id);
-    team.commands.push(...mentions(stack?.commands, source, [...path, "commands"]));
+    mergeAssignments(team.members, stack?.agents ?? {}, source, [...path, "agents"], id);
+    team.commands.push(...idReferences(stack?.commands, source, [...path, "commands"]));
     team.vars = { ...team.vars, ...stack?.vars };
   }
-  if (typeof config.stack === "object") team.configured = layOver(team.members, config.stack, source, ["stack"]);
+  if (typeof config.stack === "object")
+    team.configured = mergeAssignments(team.members, config.stack, source, ["stack"]);
   team.vars = { ...team.vars, ...config.vars };
   return team;
 }
 
-export function mentions(ids: readonly string[] | undefined, source: SourceFile, path: KeyPath): Mention[] {
+export function idReferences(ids: readonly string[] | undefined, source: SourceFile, path: KeyPath): IdReference[] {
   return (ids ?? []).map((id, index) => ({ id, place: () => placesIn(source)([...path, index]) }));
 }
 
@@ -76,19 +77,19 @@ export function assignmentsOf(member: TeamMember | undefined): Assignment[] {
   return [...byId.values()];
 }
 
-function parentOf({ stack, source, path }: StackDefinition): Mention | undefined {
+function parentOf({ stack, source, path }: StackDefinition): IdReference | undefined {
   return stack?.extends === undefined
     ? undefined
     : { id: stack.extends, place: () => placesIn(source)([...path, "extends"]) };
 }
 
-function layOver(
+function mergeAssignments(
   members: Map<string, TeamMember>,
   upper: Assignments,
   source: SourceFile,
   path: KeyPath,
   stack?: string,
-): Mention[] {
+): IdReference[] {
   return Object.entries(upper).map(([id, given]) => {
     const place = (): Place => placesIn(source)([...path, id], "key");
     if (given === null) {

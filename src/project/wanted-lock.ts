@@ -16,7 +16,7 @@ export function exactLock(project: Project, resolution: Resolution): Locks {
 }
 
 /** The lock with what one part of the project needs added. A part cannot tell what the rest has stopped using. */
-export function grownLock({ lock, pins }: Pick<Project, "lock" | "pins">, skills: LockedSkill[] = []): Locks {
+export function mergedLock({ lock, pins }: Pick<Project, "lock" | "pins">, skills: LockedSkill[] = []): Locks {
   const union = <T>(known: T[], more: T[], key: (entry: T) => string): T[] => [
     ...new Map([...more, ...known].map((entry) => [key(entry), entry])).values(),
   ];

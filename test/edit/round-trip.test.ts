@@ -3,9 +3,9 @@ import path from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { chooseSkill } from "../../src/features/edit/choices/skills.js";
-import { carryOut } from "../../src/features/edit/request.js";
+import { applyRequest } from "../../src/features/edit/request.js";
 import { editingWorkspace } from "../../src/features/edit/workspace.js";
-import { openProject } from "../../src/project/load.js";
+import { loadProject } from "../../src/project/load.js";
 import { resolveProject } from "../../src/project/resolve.js";
 import { copyOf } from "../../src/syntax/yaml-edit/patch.js";
 import { agent, CONFIG, skill } from "../support/agents.js";
@@ -61,7 +61,7 @@ const requests = fc.oneof(
 );
 
 async function opener(dir: string) {
-  const base = await openProject(editingWorkspace(dir));
+  const base = await loadProject(editingWorkspace(dir));
   return (data: object) => ({
     ...base,
     config: copyOf(Object.fromEntries(Object.entries(data).filter(([, value]) => value !== null))),
@@ -88,11 +88,11 @@ test("add and then remove give the same bytes, however the config is written", a
       }
       const text = written(data, style);
       fs.writeFileSync(path.join(dir, CONFIG), text);
-      const added = await carryOut(dir, { ...request, adding: true, cwd: dir });
+      const added = await applyRequest(dir, { ...request, adding: true, cwd: dir });
       expect(added.ok).toBe(true);
       fc.pre(added.saved);
       expect(read(CONFIG)).not.toBe(text);
-      await carryOut(dir, { ...request, adding: false, cwd: dir });
+      await applyRequest(dir, { ...request, adding: false, cwd: dir });
       expect(read(CONFIG)).toBe(text);
     }),
     { numRuns: repeats(40) },

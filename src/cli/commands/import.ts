@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { plural, printable } from "../../diagnostics/terminal-text.js";
-import { type ImportResult, importProject } from "../../features/import/import-project.js";
+import { type ImportResult, importProject } from "../../features/import/import.js";
 import { chosenFolder } from "../../fs/project-root.js";
 import type { Call, Outcome } from "../command.js";
 

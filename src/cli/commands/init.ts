@@ -4,7 +4,7 @@ import type { Answers } from "../../features/edit/flow/init-questions.js";
 import { handWritten, openForInit, type Started, startProject } from "../../features/edit/init.js";
 import { suggestStack } from "../../features/edit/starter.js";
 import { pointToImport } from "../../features/import/hints.js";
-import { importProject } from "../../features/import/import-project.js";
+import { importProject } from "../../features/import/import.js";
 import { chosenFolder } from "../../fs/project-root.js";
 import { describeChanges } from "../changes.js";
 import { type Call, EXIT, type Outcome } from "../command.js";

@@ -4,7 +4,7 @@ import { listTree } from "../../fs/tree.js";
 import { readOnlyWorkspace } from "../../fs/workspace.js";
 import { SCAFFOLD_MARK } from "../../kinds/checks/text.js";
 import type { Kind } from "../../kinds/lookup.js";
-import { openProject } from "../../project/load.js";
+import { loadProject } from "../../project/load.js";
 import { WORKFLOW_SPECS } from "../../workflow/build/paths.js";
 import { workflowScaffold } from "../../workflow/build/scaffold.js";
 import type { Call, Outcome } from "../command.js";
@@ -15,16 +15,20 @@ export async function run(call: Call): Promise<Outcome> {
   const root = rootOrFolder(call);
   const workspace = readOnlyWorkspace(root);
   if (kind === "workflow") {
-    const twin = listTree(workspace, WORKFLOW_SPECS).files.find(
+    const duplicate = listTree(workspace, WORKFLOW_SPECS).files.find(
       (file) => file.toLowerCase() === `${name}.md`.toLowerCase(),
     );
-    if (twin)
-      throw alreadyExists(`${WORKFLOW_SPECS}/${twin}`, `${WORKFLOW_SPECS}/${twin}`, "Edit it, or choose another name.");
+    if (duplicate)
+      throw alreadyExists(
+        `${WORKFLOW_SPECS}/${duplicate}`,
+        `${WORKFLOW_SPECS}/${duplicate}`,
+        "Edit it, or choose another name.",
+      );
   }
   const { files, next, diagnostics } =
     kind === "workflow"
       ? { files: workflowScaffold(name), next: `run \`agentcc workflow run ${name}\``, diagnostics: [] }
-      : scaffold(await openProject(workspace), kind, name);
+      : scaffold(await loadProject(workspace), kind, name);
   createFiles(
     workspace.disk,
     Object.entries(files).map(([path, content]) => ({ path, content })),

@@ -19,10 +19,10 @@ export async function placeOfFailure(root: string, { workflow, steps, error }: R
   const number = place.file && taskAtEnd(code.text().split("\n", place.line));
   // A time-out or a model's error has no line, but its outermost step is labelled with the task's title.
   const label = steps.find(({ id }) => id === error?.step?.split(".")[0])?.label;
-  const [task, twin] = parseSpec(findings, name).tasks.filter((candidate) =>
+  const [task, duplicate] = parseSpec(findings, name).tasks.filter((candidate) =>
     place.file ? candidate.number === number : candidate.title === label,
   );
-  return task && !twin ? findings.place(task.heading) : place;
+  return task && !duplicate ? findings.place(task.heading) : place;
 }
 
 /** The task whose comment governs the last line. Blocks that closed above it hold other tasks. */

@@ -5,19 +5,19 @@ import type { Definition } from "../../kinds/definition.js";
 import { type CompileContext, placesFor } from "../../kinds/render-context.js";
 import { readCopiedMarkdown } from "../../kinds/skill/read.js";
 import type { ResolvedSkill } from "../../kinds/skill/resolver.js";
-import type { WantedFile } from "../../output/artifact.js";
-import { buildFile } from "../../output/cached-artifact.js";
+import type { Artifact } from "../../output/artifact.js";
+import { cachedArtifact } from "../../output/cached-artifact.js";
 
 /** A skill's files, byte for byte and with their modes. */
 export function copySkill(
   { id, definition }: ResolvedSkill,
   { cache, target }: CompileContext,
   into: Diagnostic[],
-): WantedFile[] {
+): Artifact[] {
   if (definition.plugin || (target.inPlace && definition.layer.kind === "hand-written")) return [];
   return [...definition.files].flatMap(([name, source]) => {
     const make = (): Buffer => (source === definition.source ? asUtf8(source) : source.bytes());
-    return buildFile(
+    return cachedArtifact(
       cache,
       { path: `skills/${id}/${name}`, origin: source.file, mode: source.mode, stamp: source.stamp, make },
       into,
@@ -29,39 +29,43 @@ export function copyCommand(
   { id, source, diagnostics }: Definition,
   context: CompileContext,
   into: Diagnostic[],
-): WantedFile[] {
+): Artifact[] {
   const { cache, renderer, shared } = context;
   const liquid = source.file.endsWith(".liquid");
   const make = (found: Diagnostic[]): Buffer => {
     const text = renderer.text(source, shared);
     const { body, bodyLine, diagnostics } = readCopiedMarkdown(source.file, text);
-    const faults = checkText(body, placesFor(renderer, source, body, bodyLine), { keepDelimiters: liquid });
-    for (const fault of [...diagnostics, ...asWarnings(faults)]) found.push(fault);
+    const problems = checkText(body, placesFor(renderer, source, body, bodyLine), { keepDelimiters: liquid });
+    for (const fault of [...diagnostics, ...asWarnings(problems)]) found.push(fault);
     return liquid ? Buffer.from(text) : asUtf8(source);
   };
   into.push(...diagnostics);
   const stamp = liquid ? `${source.stamp} ${context.stamp}` : source.stamp;
-  return buildFile(cache, { path: `commands/${id.replaceAll(":", "/")}.md`, origin: source.file, stamp, make }, into);
+  return cachedArtifact(
+    cache,
+    { path: `commands/${id.replaceAll(":", "/")}.md`, origin: source.file, stamp, make },
+    into,
+  );
 }
 
 /** CLAUDE.md: its parts in order, with a blank line between them. */
-export function joinInstructions(parts: SourceFile[], context: CompileContext, into: Diagnostic[]): WantedFile[] {
+export function joinInstructions(parts: SourceFile[], context: CompileContext, into: Diagnostic[]): Artifact[] {
   const { cache, renderer, shared } = context;
   const last = parts.at(-1);
   if (!last) return [];
   const make = (found: Diagnostic[]): Buffer => {
     const texts = parts.map((source) => {
       const text = renderer.text(source, shared);
-      const faults = checkText(text, placesFor(renderer, source, text), {
+      const problems = checkText(text, placesFor(renderer, source, text), {
         keepDelimiters: source.file.endsWith(".liquid"),
       });
-      for (const fault of asWarnings(faults)) found.push(fault);
+      for (const fault of asWarnings(problems)) found.push(fault);
       return source === last || text.endsWith("\n") ? text : `${text}\n`;
     });
     return Buffer.from(texts.join("\n"));
   };
   const stamp = [context.stamp, ...parts.map(({ file, stamp }) => `${file} ${stamp}`)].join();
-  return buildFile(cache, { path: "CLAUDE.md", origin: last.file, stamp, make }, into);
+  return cachedArtifact(cache, { path: "CLAUDE.md", origin: last.file, stamp, make }, into);
 }
 
 /** Claude Code would garble UTF-16, so that alone is not copied as it is. */

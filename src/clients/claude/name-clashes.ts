@@ -1,15 +1,15 @@
 import { readdirSync } from "node:fs";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
-import { remember } from "../../fs/cache.js";
+import { cached } from "../../fs/cache.js";
 import { listTree } from "../../fs/tree.js";
 import type { Workspace } from "../../fs/workspace.js";
 import { readAgentFile } from "../../kinds/agent/read.js";
-import type { WantedFile } from "../../output/artifact.js";
+import type { Artifact } from "../../output/artifact.js";
 import { readManifest } from "../../output/manifest.js";
 import { placesIn } from "../../syntax/frontmatter.js";
 
 /** Finds hand-written agents in the output folder `dir` that have the name of a compiled one, in another file. */
-export function findNamesakes(workspace: Workspace, dir: string, files: WantedFile[]): Diagnostic[] {
+export function findNamesakes(workspace: Workspace, dir: string, files: Artifact[]): Diagnostic[] {
   const { disk, cache } = workspace;
   const wanted = new Set(files.map(({ path }) => path));
   const others = namesIn(workspace, `${dir}/agents`)
@@ -27,7 +27,7 @@ export function findNamesakes(workspace: Workspace, dir: string, files: WantedFi
     .flatMap((path) => {
       if (ours(path) || !path.endsWith(".md")) return [];
       const source = disk.open(`${dir}/${path}`);
-      const name = remember(cache, `name ${source.file}`, source.stamp, () => {
+      const name = cached(cache, `name ${source.file}`, source.stamp, () => {
         const { id, fields } = readAgentFile(source, "");
         return fields ? id : "";
       });

@@ -5,7 +5,7 @@ import { listTree } from "../../fs/tree.js";
 import type { Workspace } from "../../fs/workspace.js";
 import { findAgents } from "../../kinds/agent/find.js";
 import type { AgentDefinition } from "../../kinds/definition.js";
-import { isAside } from "../../kinds/layer.js";
+import { isIgnored } from "../../kinds/layer.js";
 import { type Fields, isMapping } from "../../syntax/fields.js";
 import { PLUGIN_MANIFEST } from "./plugin/facts.js";
 
@@ -110,7 +110,7 @@ class Scan {
       const [id = "", ...rest] = path.split("/");
       const skill = skills.get(id);
       if (skill) skill.files.push(rest.join("/"));
-      else if (!isAside(path)) this.straySkill(dir, path);
+      else if (!isIgnored(path)) this.straySkill(dir, path);
     }
     this.found.skills.push(...skills.values());
   }
@@ -171,7 +171,7 @@ class Scan {
     return this.list(dir).flatMap((path) => {
       const file = childOf(dir, path);
       if (path.endsWith(".md")) return { file, path };
-      if (/\.(?:md|markdown|md\.txt)$/i.test(path) && !isAside(path))
+      if (/\.(?:md|markdown|md\.txt)$/i.test(path) && !isIgnored(path))
         this.passedOver(file, "its name does not end in .md", "Rename it.");
       return [];
     });

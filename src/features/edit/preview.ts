@@ -1,6 +1,6 @@
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import { weigh } from "../../diagnostics/rules.js";
-import { remember } from "../../fs/cache.js";
+import { applyRules } from "../../diagnostics/rules.js";
+import { cached } from "../../fs/cache.js";
 import { promptText } from "../../kinds/agent/budget.js";
 import { compileAgent } from "../../kinds/agent/render.js";
 import type { CompileContext } from "../../kinds/render-context.js";
@@ -42,7 +42,7 @@ export class Preview {
   warningsOf(id: string): Diagnostic[] {
     const { diagnostics } = resolveProject(this.project, { agents: [id] });
     const ofSkills = diagnostics.filter(({ code }) => code.startsWith("skill-"));
-    return weigh(ofSkills, this.project.config.rules);
+    return applyRules(ofSkills, this.project.config.rules);
   }
 
   private count(id: string): number {
@@ -50,6 +50,6 @@ export class Preview {
     this.context ??= createContext(this.project, this.resolution, { inPlace: true });
     const [file] = agent ? compileAgent(agent, this.context, []) : [];
     if (!agent || !file) return 0;
-    return remember(this.project.cache, `preview ${file.hash}`, 0, () => this.estimate(promptText(agent, file)));
+    return cached(this.project.cache, `preview ${file.hash}`, 0, () => this.estimate(promptText(agent, file)));
   }
 }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { diffLines } from "diff";
 import { hideCredentials } from "../../diagnostics/credentials.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import { withLock } from "../../fs/mutex.js";
+import { withMutex } from "../../fs/mutex.js";
 import { textSource } from "../../fs/source-file.js";
 import { diffText } from "../../output/diff.js";
 import type { FileChange, JobResult } from "../../pipeline/job.js";
@@ -70,7 +70,7 @@ export function tryProposal({ root, config, drafts = [], force }: Proposal): Pro
 export async function saveProposal(proposal: Proposal): Promise<JobResult> {
   const { root, config, force } = proposal;
   const revisions = revisionsOf(proposal);
-  await withLock(root, "edit", async () => {
+  await withMutex(root, "edit", async () => {
     for (const { original } of [config, ...revisions]) checkUnchanged(root, original);
     for (const { original, text } of revisions) saveOver(root, original, text);
   });

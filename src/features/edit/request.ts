@@ -1,15 +1,15 @@
 import { hideCredentials } from "../../diagnostics/credentials.js";
 import { Failure } from "../../diagnostics/diagnostic.js";
-import { withLock } from "../../fs/mutex.js";
+import { withMutex } from "../../fs/mutex.js";
 import { textSource } from "../../fs/source-file.js";
 import type { JobResult } from "../../pipeline/job.js";
 import { readConfig } from "../../project/config.js";
 import { findConfig } from "../../project/find-config.js";
-import { openProject } from "../../project/load.js";
+import { loadProject } from "../../project/load.js";
 import { copyOf } from "../../syntax/yaml-edit/patch.js";
 import { readConfigFile } from "./config-file.js";
 import { diffOf, placesOnDisk, reviseConfig, saveProposal, tryProposal } from "./proposal.js";
-import { definitionSubject, type Request, sourceSubject } from "./subject.js";
+import { definitionSubject, type Request, sourceSubject } from "./request-targets.js";
 import { recallText, rememberText } from "./undo.js";
 import { editingWorkspace } from "./workspace.js";
 
@@ -19,9 +19,9 @@ export interface RequestResult extends JobResult {
 }
 
 /** Does one `add` or `remove`: edits the config, tries the edit, saves it and compiles. */
-export function carryOut(root: string, request: Request): Promise<RequestResult> {
+export function applyRequest(root: string, request: Request): Promise<RequestResult> {
   // Requests that a script makes at once take turns, so that each starts from the last one's config.
-  return withLock(root, "request", () => edit(root, request));
+  return withMutex(root, "request", () => edit(root, request));
 }
 
 async function edit(root: string, request: Request): Promise<RequestResult> {
@@ -34,7 +34,7 @@ async function edit(root: string, request: Request): Promise<RequestResult> {
   const subject =
     kind === "source"
       ? sourceSubject(workspace, config, request)
-      : definitionSubject(await openProject(workspace, { configText: original.text }), kind, request);
+      : definitionSubject(await loadProject(workspace, { configText: original.text }), kind, request);
   const changed = copyOf(config);
   subject.change(changed);
   const revision = reviseConfig(original, config, changed);

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { PartialName } from "../../kinds/agent/read.js";
 import { type Estimator, loadEstimator } from "../../llm/tokens.js";
-import { openProject, type Project } from "../../project/load.js";
+import { loadProject, type Project } from "../../project/load.js";
 import type { ProjectSources } from "../../project/resolve.js";
 import { copyOf } from "../../syntax/yaml-edit/patch.js";
 import { chooseSkill, type SkillUse } from "./choices/skills.js";
@@ -41,7 +41,7 @@ export class Session {
 
   static async open(root: string): Promise<Session> {
     const original = readConfigFile(root);
-    const project = await openProject(editingWorkspace(root), { configText: original.text });
+    const project = await loadProject(editingWorkspace(root), { configText: original.text });
     return new Session(project, original, await loadEstimator());
   }
 

@@ -10,10 +10,10 @@ import type { Workspace } from "../../fs/workspace.js";
 import { readAgentFile } from "../../kinds/agent/read.js";
 import type { AgentDefinition } from "../../kinds/definition.js";
 import { listField } from "../../kinds/frontmatter-fields.js";
-import { idFault } from "../../kinds/ids.js";
-import { isAside } from "../../kinds/layer.js";
+import { idProblem } from "../../kinds/ids.js";
+import { isIgnored } from "../../kinds/layer.js";
 import { placesIn, splitFrontmatter } from "../../syntax/frontmatter.js";
-import type { Item } from "./item.js";
+import type { ImportItem } from "./item.js";
 import { splitAgent } from "./split.js";
 
 /** Undefined for a note that was never meant as an agent. Throws a Failure for an agent that cannot be a source. */
@@ -22,28 +22,28 @@ export function agentItem(
   { path }: ClientFile,
   folder: ClientFolder,
   splits: (id: string) => boolean,
-): Item | undefined {
+): ImportItem | undefined {
   const { yaml, flaw } = splitFrontmatter(main.file, main.text());
-  if (!yaml && !flaw && isAside(path)) return undefined;
+  if (!yaml && !flaw && isIgnored(path)) return undefined;
   const [category, fileName] = splitPath(path);
   const { source } = mendAgentFile(main);
   const { id, fields = {}, diagnostics } = readAgentFile(source, fileName.slice(0, -3));
   // A plugin's agent may go by its file's name.
   const nameless = (entry: Diagnostic): boolean => entry.code === "missing-field" && entry.message.includes("`name`");
-  const faults = [...diagnostics, ...checkAgentFile(source)].filter(
+  const problems = [...diagnostics, ...checkAgentFile(source)].filter(
     (entry) =>
       (catalogue[entry.code].fatal || entry.code === "frontmatter-ignored") && !(folder.plugin && nameless(entry)),
   );
-  if (faults.length > 0) throw new Failure(faults);
+  if (problems.length > 0) throw new Failure(problems);
 
   const text = unprefixSkills(source, listField(fields.skills) ?? [], folder);
   const parts = splits(id) ? splitAgent(id, text) : undefined;
   const notes: Diagnostic[] = [];
   if (typeof parts === "string")
     notes.push(diagnostic("not-split", `"${id}" stays one file: ${parts}`, main, "It compiles as it is."));
-  const keepsCategory = !isAside(path) && category.split("/").every((part) => idFault(part) === undefined);
+  const keepsCategory = !isIgnored(path) && category.split("/").every((part) => idProblem(part) === undefined);
   // Discovery would take these names for a note or a partial.
-  const name = isAside(`${id}.md`) || /^(?:intro|output-format)$/.test(id) ? `agent-${id}` : id;
+  const name = isIgnored(`${id}.md`) || /^(?:intro|output-format)$/.test(id) ? `agent-${id}` : id;
   const target = `agents/${keepsCategory ? `${category}/` : ""}${name}`;
   const base = { kind: "agent" as const, id, main, originals: [main], output: `agents/${id}.md`, notes };
   if (Array.isArray(parts)) return { ...base, target, files: parts };
@@ -53,12 +53,12 @@ export function agentItem(
 }
 
 /** An agent that is a folder of partials already. It takes along the output format of its category. */
-export function partialAgentItem(workspace: Workspace, definition: AgentDefinition): Item {
+export function partialAgentItem(workspace: Workspace, definition: AgentDefinition): ImportItem {
   const { id, source, partials, category, categoryFormat } = definition;
   const [dir] = splitPath(source.file);
   const tree = listTree(workspace, dir, dir);
-  const faults = [...definition.diagnostics, ...tree.diagnostics].filter(({ severity }) => severity === "error");
-  if (faults.length > 0) throw new Failure(faults);
+  const problems = [...definition.diagnostics, ...tree.diagnostics].filter(({ severity }) => severity === "error");
+  if (problems.length > 0) throw new Failure(problems);
   const sources = new Map(tree.files.map((name) => [name, workspace.disk.open(`${dir}/${name}`)]));
   if (categoryFormat && !partials["output-format"]) sources.set(splitPath(categoryFormat.file)[1], categoryFormat);
   const files = [...sources].map(([name, file]) => ({ name, bytes: file.bytes(), mode: file.mode }));

@@ -2,12 +2,12 @@ import type { Config } from "../../project/config.js";
 import { editYaml } from "../../syntax/yaml-edit/patch.js";
 import type { Original } from "../edit/config-file.js";
 import { AGENTS_INC_SOURCE } from "./agents-inc.js";
-import type { Item } from "./item.js";
+import type { ImportItem } from "./item.js";
 
 const NEW_CONFIG = "version: 1\n";
 
 /** The config's text once it ships `items`. A config that lists its agents or commands would leave them out. */
-export function configFor(original: Original, config: Config, items: Item[], needsAgentsSource: boolean): string {
+export function configFor(original: Original, config: Config, items: ImportItem[], needsAgentsSource: boolean): string {
   if (!original.bytes) return NEW_CONFIG;
   return editYaml(original.file, original.text, (data) => {
     if (needsAgentsSource) data.agentsSource = AGENTS_INC_SOURCE;
@@ -24,5 +24,5 @@ export function configFor(original: Original, config: Config, items: Item[], nee
 /** A new config under which these errors are warnings. */
 export function lenientConfig(codes: string[]): string {
   const rules = codes.map((code) => `  ${code}: warn\n`).join("");
-  return `${NEW_CONFIG}\n# The imported files have these faults. Remove a line once its warnings are mended.\nrules:\n${rules}`;
+  return `${NEW_CONFIG}\n# The imported files have these problems. Remove a line once its warnings are mended.\nrules:\n${rules}`;
 }

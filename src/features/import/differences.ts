@@ -9,7 +9,7 @@ import { readAgentFile } from "../../kinds/agent/read.js";
 import type { Catalogue } from "../../kinds/definition.js";
 import { listField } from "../../kinds/frontmatter-fields.js";
 import { placesIn } from "../../syntax/frontmatter.js";
-import { type Item, notImported, pathOf } from "./item.js";
+import { type ImportItem, notImported, pathOf } from "./item.js";
 
 /** The parts of a plugin that have no source form: the manifest's key, the usual file, and where it goes by hand. */
 const OTHER_PARTS = [
@@ -20,7 +20,7 @@ const OTHER_PARTS = [
 ] as const;
 
 /** Says where the text of a plugin counts on being in one. The text itself is never changed. */
-export function pluginDifferences(disk: Disk, { dir, plugin }: ClientFolder, items: Item[]): Diagnostic[] {
+export function pluginDifferences(disk: Disk, { dir, plugin }: ClientFolder, items: ImportItem[]): Diagnostic[] {
   if (!plugin || items.length === 0) return [];
   const found = OTHER_PARTS.flatMap(([key, path, home]) => {
     const file = childOf(dir, path);
@@ -65,7 +65,7 @@ function pluginMentions(file: string, text: string, plugin: string, ids: Set<str
 }
 
 /** An agent may name a skill of the user's own set-up that has the id of a built-in one. */
-export function borrowedSkills(items: Item[], { skills }: Catalogue): Diagnostic[] {
+export function borrowedSkills(items: ImportItem[], { skills }: Catalogue): Diagnostic[] {
   const imported = new Set(items.flatMap(({ kind, id }) => (kind === "skill" ? id : [])));
   return items.flatMap(({ kind, id, main }) =>
     (listField(kind === "agent" ? readAgentFile(main, id).fields?.skills : undefined) ?? [])

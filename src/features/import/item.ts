@@ -1,9 +1,9 @@
 import { type Diagnostic, diagnostic, type Place } from "../../diagnostics/diagnostic.js";
 import type { SourceFile } from "../../fs/source-file.js";
 
-export type ItemKind = "agent" | "skill" | "command" | "instructions";
+export type ImportKind = "agent" | "skill" | "command" | "instructions";
 
-export interface NewFile {
+export interface ImportedFile {
   /** Relative to the item's folder, or "" when the item is one file. */
   name: string;
   bytes: Buffer;
@@ -11,8 +11,8 @@ export interface NewFile {
 }
 
 /** An agent, a skill, a command or CLAUDE.md, read and ready to become a source. */
-export interface Item {
-  kind: ItemKind;
+export interface ImportItem {
+  kind: ImportKind;
   id: string;
   /** The file that defines it. */
   main: SourceFile;
@@ -22,14 +22,14 @@ export interface Item {
   output: string;
   /** Its file or folder, relative to `.claude-src/`. */
   target: string;
-  files: NewFile[];
+  files: ImportedFile[];
   /** What to say if it is imported. */
   notes: Diagnostic[];
 }
 
 export const SOURCES = ".claude-src";
 
-export function pathOf(target: string, file: NewFile | undefined): string {
+export function pathOf(target: string, file: ImportedFile | undefined): string {
   return `${SOURCES}/${target}${file?.name ? `/${file.name}` : ""}`;
 }
 

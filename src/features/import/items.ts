@@ -5,10 +5,10 @@ import { childOf } from "../../fs/paths.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import type { Workspace } from "../../fs/workspace.js";
 import { checkId } from "../../kinds/ids.js";
-import { isAside } from "../../kinds/layer.js";
+import { isIgnored } from "../../kinds/layer.js";
 import { splitFrontmatter } from "../../syntax/frontmatter.js";
 import { agentItem, partialAgentItem } from "./agent-item.js";
-import { type Item, leftFor, notImported } from "./item.js";
+import { type ImportItem, leftFor, notImported } from "./item.js";
 
 export interface ReadOptions {
   splits(id: string): boolean;
@@ -22,11 +22,11 @@ export function readItems(
   folder: ClientFolder,
   { splits, skips }: ReadOptions,
   into: Diagnostic[],
-): Item[] {
+): ImportItem[] {
   const { disk } = workspace;
-  const faults = [...folder.diagnostics];
-  const read = (file: string, make: (main: SourceFile) => Item | undefined): Item[] =>
-    [skips(file) ? undefined : attempt(faults, () => make(disk.open(file)))].filter((item) => item !== undefined);
+  const problems = [...folder.diagnostics];
+  const read = (file: string, make: (main: SourceFile) => ImportItem | undefined): ImportItem[] =>
+    [skips(file) ? undefined : attempt(problems, () => make(disk.open(file)))].filter((item) => item !== undefined);
   // Part of a skill is no skill, so one whose folder could not be listed whole is left out.
   const whole = ({ dir }: ClientSkill): boolean => !folder.diagnostics.some(({ file }) => file?.startsWith(`${dir}/`));
   const items = [
@@ -38,11 +38,11 @@ export function readItems(
     ...folder.commands.flatMap((command) => read(command.file, (main) => commandItem(main, command))),
     ...(folder.instructions === undefined ? [] : read(folder.instructions, instructionsItem)),
   ];
-  into.push(...faults.map(leftFor));
-  return withoutTwins(items, into);
+  into.push(...problems.map(leftFor));
+  return withoutDuplicates(items, into);
 }
 
-function skillItem(disk: Disk, main: SourceFile, { id, dir, files: names }: ClientSkill): Item {
+function skillItem(disk: Disk, main: SourceFile, { id, dir, files: names }: ClientSkill): ImportItem {
   checkCopy(main, [id]);
   const originals = names.map((name) => disk.open(childOf(dir, name)));
   const files = originals.map((source, at) => ({ name: names[at] ?? "", bytes: source.bytes(), mode: source.mode }));
@@ -50,19 +50,19 @@ function skillItem(disk: Disk, main: SourceFile, { id, dir, files: names }: Clie
   return { kind: "skill", id, main, originals, output: `${target}/SKILL.md`, target, files, notes: [] };
 }
 
-function commandItem(main: SourceFile, { path }: ClientFile): Item | undefined {
-  if (isAside(path) && !isAside(path.slice(0, -3))) return undefined;
+function commandItem(main: SourceFile, { path }: ClientFile): ImportItem | undefined {
+  if (isIgnored(path) && !isIgnored(path.slice(0, -3))) return undefined;
   const parts = path.slice(0, -3).split("/");
   checkCopy(main, parts);
   return oneFile("command", parts.join(":"), main, `commands/${path}`);
 }
 
-function instructionsItem(main: SourceFile): Item {
+function instructionsItem(main: SourceFile): ImportItem {
   main.text();
   return oneFile("instructions", "CLAUDE.md", main, "CLAUDE.md");
 }
 
-function oneFile(kind: Item["kind"], id: string, main: SourceFile, target: string): Item {
+function oneFile(kind: ImportItem["kind"], id: string, main: SourceFile, target: string): ImportItem {
   const files = [{ name: "", bytes: main.bytes() }];
   return { kind, id, main, originals: [main], output: target, target, files, notes: [] };
 }
@@ -70,25 +70,25 @@ function oneFile(kind: Item["kind"], id: string, main: SourceFile, target: strin
 /** Throws what a compile would say of a skill or a command with these names in its path. */
 function checkCopy(main: SourceFile, names: string[]): void {
   splitFrontmatter(main.file, main.text());
-  const faults = names.flatMap((name) => checkId(name, () => main));
-  if (faults.length === 0 && names.some((name) => name.startsWith("_"))) {
+  const problems = names.flatMap((name) => checkId(name, () => main));
+  if (problems.length === 0 && names.some((name) => name.startsWith("_"))) {
     const why = "among sources, a name that starts with _ is a note";
-    faults.push(diagnostic("invalid-id", why, main, "Rename it."));
+    problems.push(diagnostic("invalid-id", why, main, "Rename it."));
   }
-  if (faults.length > 0) throw new Failure(faults);
+  if (problems.length > 0) throw new Failure(problems);
 }
 
 /** Nothing says which of two files with one id Claude Code loads, so neither is chosen. */
-function withoutTwins(items: Item[], into: Diagnostic[]): Item[] {
-  const groups = new Map<string, Item[]>();
+function withoutDuplicates(items: ImportItem[], into: Diagnostic[]): ImportItem[] {
+  const groups = new Map<string, ImportItem[]>();
   for (const item of items) {
     const key = item.output.toLowerCase();
     groups.set(key, [...(groups.get(key) ?? []), item]);
   }
   return items.filter((item) => {
-    const twin = groups.get(item.output.toLowerCase())?.find((other) => other !== item);
-    if (!twin) return true;
-    const why = `${twin.main.file} is also the ${item.kind} "${twin.id}"`;
+    const duplicate = groups.get(item.output.toLowerCase())?.find((other) => other !== item);
+    if (!duplicate) return true;
+    const why = `${duplicate.main.file} is also the ${item.kind} "${duplicate.id}"`;
     into.push(notImported(why, item.main, "Rename or delete one of them. Then import again."));
     return false;
   });

@@ -6,13 +6,13 @@ import type { Fields } from "../../syntax/fields.js";
 import { formatFrontmatter } from "../../syntax/format-frontmatter.js";
 import { splitFrontmatter } from "../../syntax/frontmatter.js";
 import { parseYaml } from "../../syntax/yaml.js";
-import type { NewFile } from "./item.js";
+import type { ImportedFile } from "./item.js";
 import { cutIntoPartials } from "./sections.js";
 
 const COMPILER_KEYS = ["id", "extends", ...Object.keys(compilerFields)];
 
 /** The folder form of a single-file agent, or else why it has none. */
-export function splitAgent(id: string, text: string): NewFile[] | string {
+export function splitAgent(id: string, text: string): ImportedFile[] | string {
   const { yaml = { file: "", text: "" }, body } = splitFrontmatter("", text);
   const fields = parseYaml(yaml).data ?? {};
   // The template writes the title as the first heading.

@@ -7,8 +7,8 @@ import type { Config } from "../../project/config.js";
 import { discover } from "../../project/find-definitions.js";
 import { borrowedSkills, pluginDifferences } from "./differences.js";
 import { readItems } from "./items.js";
-import { isInPlace } from "./origin.js";
-import { ownDefinition, type Placed, placeItems } from "./place.js";
+import { ownDefinition, type Placed, placeItems } from "./placement.js";
+import { isInPlace } from "./read-origin.js";
 
 export interface Survey extends Placed {
   diagnostics: Diagnostic[];

@@ -6,10 +6,10 @@ import { ensureStateFolder, replaceFile } from "../../fs/state-folder.js";
 import { formatManifest, MANIFEST_NAME, type Manifest } from "../../output/manifest.js";
 import { outputMode } from "../../output/ownership.js";
 import { DEFAULT_OUTPUT } from "../../pipeline/prompt-options.js";
-import { type Item, SOURCES } from "./item.js";
+import { type ImportItem, SOURCES } from "./item.js";
 
 /** Each source appears whole or not at all, so an import that was cut short can be run again. */
-export function writeSources(disk: Disk, sources: Pick<Item, "target" | "files">[]): void {
+export function writeSources(disk: Disk, sources: Pick<ImportItem, "target" | "files">[]): void {
   const staging = ensureStateFolder(disk.root, "import");
   try {
     fs.emptyDirSync(staging);

@@ -1,5 +1,5 @@
 import { type Diagnostic, Failure } from "../../diagnostics/diagnostic.js";
-import { weigh } from "../../diagnostics/rules.js";
+import { applyRules } from "../../diagnostics/rules.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { promptText } from "../../kinds/agent/budget.js";
 import { PARTIAL_NAMES } from "../../kinds/agent/read.js";
@@ -61,7 +61,7 @@ export async function explainAgent(
       { ...resolution, agents, skills: [] },
       { inPlace: true },
     );
-    return { text: files[0] && promptText(variant, files[0]), diagnostics: weigh(diagnostics, config.rules) };
+    return { text: files[0] && promptText(variant, files[0]), diagnostics: applyRules(diagnostics, config.rules) };
   };
   const { text, diagnostics } = await render(agent);
   if (text === undefined) throw new Failure(diagnostics);

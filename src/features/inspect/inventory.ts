@@ -16,7 +16,7 @@ export interface Origin {
   file: string;
 }
 
-export interface Item extends Origin {
+export interface InventoryEntry extends Origin {
   id: string;
   description: string;
   /** Whether the project compiles it. Absent for a template. */
@@ -30,10 +30,10 @@ export function originOf({ layer, source }: Pick<Definition, "layer" | "source">
 }
 
 /** Everything on some shelves. A faulty definition is listed like any other: a list is how one finds the fix. */
-export function takeInventory(project: ProjectSources, shelves: readonly Shelf[]): [Shelf, Item[]][] {
+export function takeInventory(project: ProjectSources, shelves: readonly Shelf[]): [Shelf, InventoryEntry[]][] {
   const { catalogue, cache } = project;
   const { chosen, skills, team, commands } = resolveProject(project, { allHandWritten: true });
-  const items: Record<Shelf, () => Item[]> = {
+  const items: Record<Shelf, () => InventoryEntry[]> = {
     agents: () =>
       itemsOf(
         catalogue.agents,
@@ -61,7 +61,7 @@ function itemsOf<T extends Definition>(
   index: Index<T>,
   inUse: Definition[] | undefined,
   describe: (definition: T) => unknown,
-): Item[] {
+): InventoryEntry[] {
   const used = inUse && new Set(inUse);
   return [...index]
     .sort(([a], [b]) => compare(a, b))

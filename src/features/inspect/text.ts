@@ -1,7 +1,7 @@
 import { clip, oneLine } from "../../diagnostics/terminal-line.js";
 import type { Paint } from "../../diagnostics/terminal-text.js";
 import type { ExplainedSkill, Explanation } from "./explain.js";
-import type { Item, Origin, Shelf } from "./inventory.js";
+import type { InventoryEntry, Origin, Shelf } from "./inventory.js";
 
 export interface Look {
   paint: Paint;
@@ -13,10 +13,10 @@ export interface Look {
 
 const BAR = 10;
 
-export function inventoryText(shelves: [Shelf, Item[]][], verbose: boolean, look: Look): string {
+export function inventoryText(shelves: [Shelf, InventoryEntry[]][], verbose: boolean, look: Look): string {
   const { paint, columns, label } = look;
   const blocks = shelves.map(([shelf, items]) => {
-    const from = ({ layer, shadows }: Item): string =>
+    const from = ({ layer, shadows }: InventoryEntry): string =>
       [layer, ...shadows.map((hidden) => hidden.layer)].join(", hides ");
     const idWidth = widest(items.map(({ id }) => id));
     const fromWidth = Math.min(24, widest(items.map(from)));

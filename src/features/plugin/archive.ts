@@ -1,6 +1,6 @@
 import { type Zippable, zipSync } from "fflate";
 import { sha256 } from "../../fs/hash.js";
-import type { WantedFile } from "../../output/artifact.js";
+import type { Artifact } from "../../output/artifact.js";
 import { modeOf, type PluginFile } from "./plugin-file.js";
 
 const UNIX = 3;
@@ -16,7 +16,7 @@ export function pluginOf(path: string): string | undefined {
 }
 
 /** The same files, in the same order, give the same archive on every machine. */
-export function archive(path: string, files: PluginFile[], origin: string): WantedFile {
+export function archive(path: string, files: PluginFile[], origin: string): Artifact {
   // The format stores local time, so a local date is the same in every zone.
   const mtime = new Date(2000, 0, 1, 12);
   const entries: Zippable = Object.fromEntries(

@@ -1,6 +1,6 @@
 import { type Diagnostic, diagnostic, Failure, type Place } from "../../diagnostics/diagnostic.js";
 import { lookUp } from "../../kinds/lookup.js";
-import { type ResolvedSkill, SkillShelf } from "../../kinds/skill/resolver.js";
+import { type ResolvedSkill, SkillResolver } from "../../kinds/skill/resolver.js";
 import type { Config } from "../../project/config.js";
 import { type ProjectSources, type Resolution, type ResolvedAgent, resolveProject } from "../../project/resolve.js";
 import { resolveOneAgent } from "../../project/resolve-agent.js";
@@ -47,7 +47,7 @@ export function chooseBundles(project: ProjectSources, projectName: string, sele
 
 function namedSkill(project: ProjectSources, id: string): Bundle {
   const diagnostics: Diagnostic[] = [];
-  const skill = new SkillShelf(project.catalogue.skills, project.cache, diagnostics).take({ id, place: NOWHERE });
+  const skill = new SkillResolver(project.catalogue.skills, project.cache, diagnostics).take({ id, place: NOWHERE });
   if (!skill) throw new Failure(diagnostics);
   if (!skill.definition.plugin) return skillBundle(project, skill, diagnostics);
   const message = `"${id}" belongs to ${skill.definition.layer.name}, so it is not yours to package`;
@@ -56,14 +56,14 @@ function namedSkill(project: ProjectSources, id: string): Bundle {
 
 /** A skill, with all that it `requires`. */
 function skillBundle(project: ProjectSources, skill: ResolvedSkill, diagnostics: Diagnostic[]): Bundle {
-  const shelf = new SkillShelf(project.catalogue.skills, project.cache, diagnostics);
+  const resolver = new SkillResolver(project.catalogue.skills, project.cache, diagnostics);
   const skills = new Map([[skill.id, skill]]);
   for (const { id: user, info, definition } of skills.values()) {
     for (const id of definition.plugin ? [] : info.requires) {
       const place = (): Place => placesIn(definition.files.get("metadata.yaml") ?? definition.source)(["requires"]);
-      const required = shelf.has(id) ? shelf.take({ id, place }) : undefined;
+      const required = resolver.has(id) ? resolver.take({ id, place }) : undefined;
       if (required) skills.set(required.id, required);
-      else if (!shelf.has(id)) {
+      else if (!resolver.has(id)) {
         const help = "Add that skill, or take it out of `requires`.";
         diagnostics.push(diagnostic("skill-requires", `"${user}" requires "${id}", which no layer has`, place(), help));
       }

@@ -19,7 +19,8 @@ export function compilePlugins(root: string, selection: Selection, options: Plug
       output,
       settings: [selection, zip, force],
       command: ["agentcc plugin build", ...flags].join(" "),
-      build: async (workspace, dir) => (await import("./build.js")).buildPlugins(workspace, dir, selection, options),
+      build: async (workspace, dir) =>
+        (await import("./build-plugins.js")).buildPlugins(workspace, dir, selection, options),
     },
     options,
   );

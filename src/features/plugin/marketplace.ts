@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { MARKETPLACE_MANIFEST } from "../../clients/claude/plugin/facts.js";
 import { compare } from "../../diagnostics/compare.js";
 import type { Place } from "../../diagnostics/diagnostic.js";
-import { type WantedFile, wantedText } from "../../output/artifact.js";
+import { type Artifact, textArtifact } from "../../output/artifact.js";
 import type { Project } from "../../project/load.js";
 import { placesIn } from "../../syntax/frontmatter.js";
 import type { Existing, Listing } from "./existing.js";
@@ -27,7 +27,7 @@ export function describeMarketplace(
 }
 
 /** The files of the marketplace itself. */
-export function marketplaceFiles(marketplace: Marketplace, listings: Listing[], origin: string): WantedFile[] {
+export function marketplaceFiles(marketplace: Marketplace, listings: Listing[], origin: string): Artifact[] {
   const plugins = listings.toSorted((a, b) => compare(a.name, b.name));
   const trusted = plugins
     .flatMap(({ dependencies = [] }) => dependencies)
@@ -46,8 +46,8 @@ export function marketplaceFiles(marketplace: Marketplace, listings: Listing[], 
     })),
   };
   return [
-    wantedText(MARKETPLACE_MANIFEST, formatJson(manifest), origin),
-    wantedText("README.md", marketplaceReadme(marketplace, plugins), origin),
-    wantedText("plugins/.gitattributes", "# A script with converted line ends would not run.\n* -text\n", origin),
+    textArtifact(MARKETPLACE_MANIFEST, formatJson(manifest), origin),
+    textArtifact("README.md", marketplaceReadme(marketplace, plugins), origin),
+    textArtifact("plugins/.gitattributes", "# A script with converted line ends would not run.\n* -text\n", origin),
   ];
 }

@@ -1,6 +1,6 @@
-import { marketplaceNameFault, pluginNameFault, readsAsAnthropics } from "../../clients/claude/plugin/facts.js";
+import { looksOfficial, marketplaceNameProblem, pluginNameProblem } from "../../clients/claude/plugin/facts.js";
 import { type Diagnostic, diagnostic, type Place } from "../../diagnostics/diagnostic.js";
-import { idFault } from "../../kinds/ids.js";
+import { idProblem } from "../../kinds/ids.js";
 
 /** `My Café` becomes `my-cafe`. A text with no Latin letter or digit stays as it is, to be refused by name. */
 export function kebabCase(text: string): string {
@@ -9,7 +9,7 @@ export function kebabCase(text: string): string {
 }
 
 export function checkMarketplaceName(name: string, place: () => Place): Diagnostic[] {
-  const fault = marketplaceNameFault(name);
+  const fault = marketplaceNameProblem(name);
   const help = "Set `plugin.marketplace` in the config to a name such as acme-plugins.";
   return fault ? [diagnostic("plugin-name-refused", `the marketplace name "${name}" ${fault}`, place(), help)] : [];
 }
@@ -22,7 +22,7 @@ export function checkPluginNames(
   const built = new Map<string, string>();
   return plugins.flatMap(({ name, from, place }) => {
     const rename = from === "project" ? "Set another `name` in the config" : `Rename the ${from}`;
-    const fault = pluginNameFault(name) ?? idFault(name);
+    const fault = pluginNameProblem(name) ?? idProblem(name);
     if (fault) return diagnostic("plugin-name-refused", `the plugin name "${name}" ${fault}`, place(), `${rename}.`);
     const rival = built.get(name) ?? others.get(name) ?? from;
     if (rival !== from) {
@@ -31,7 +31,7 @@ export function checkPluginNames(
       return diagnostic("plugin-name-taken", message, place(), `${rename}, or ${or}.`);
     }
     built.set(name, from);
-    if (!readsAsAnthropics(name)) return [];
+    if (!looksOfficial(name)) return [];
     const message = `"${name}" reads as a plugin of Anthropic's, and fails \`claude plugin validate --strict\``;
     return diagnostic("plugin-name-misleading", message, place(), `${rename}.`);
   });

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { sha256 } from "../../fs/hash.js";
-import type { WantedFile } from "../../output/artifact.js";
+import type { Artifact } from "../../output/artifact.js";
 
 /** A file of a plugin. Its bytes and mode are the same from every checkout, since the version follows them. */
 export interface PluginFile {
@@ -31,7 +31,7 @@ export function modeOf({ executable }: PluginFile): number {
   return executable ? 0o755 : 0o644;
 }
 
-export function wantedIn(folder: string, file: PluginFile): WantedFile {
+export function artifactIn(folder: string, file: PluginFile): Artifact {
   const { path, bytes, origin } = file;
   return { path: `${folder}/${path}`, origin, mode: modeOf(file), hash: sha256(bytes), content: () => bytes };
 }

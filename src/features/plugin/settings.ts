@@ -56,8 +56,8 @@ export function dependenciesOf({ config }: ProjectSources, bundle: Bundle, into:
       used.add(dependency);
       continue;
     }
-    const mention = bundle.resolution.agents.flatMap(({ skills }) => skills).find((entry) => entry.skill === skill);
-    const place: Place = (mention ?? bundle).place();
+    const reference = bundle.resolution.agents.flatMap(({ skills }) => skills).find((entry) => entry.skill === skill);
+    const place: Place = (reference ?? bundle).place();
     const message = `"${ref}" is not copied, and will be missing unless the plugin "${owner}" is installed too`;
     const help = `Add ${owner}@MARKETPLACE to \`plugin.dependencies\`; \`claude plugin list\` shows its marketplace.`;
     into.push(diagnostic("plugin-dependency", message, place, help));

@@ -45,9 +45,9 @@ function copyInto(dir: string, source: SourceFile): NewFile {
 }
 
 function borrowed<T extends Definition>(kind: Kind, index: Index<T>, id: string): T {
-  const faults: Diagnostic[] = [];
-  const definition = lookUp(kind, index, { id, place: () => ({}) }, faults);
-  if (!definition) throw new Failure(faults);
+  const problems: Diagnostic[] = [];
+  const definition = lookUp(kind, index, { id, place: () => ({}) }, problems);
+  if (!definition) throw new Failure(problems);
   if (isOwn(definition))
     throw alreadyExists(`the project's own ${kind} "${id}"`, definition.source.file, "Edit it there.");
   return definition;
@@ -61,9 +61,9 @@ function agentCopies({ catalogue, disk }: Project, agent: AgentDefinition): NewF
   const { id, source, category, partials } = agent;
   const top = posix.join(".claude-src/agents", category ?? "");
   if (agent.form === "file") return [copy(source, `${top}/${id}.md`)];
-  const faults: Diagnostic[] = [];
-  const merged = mergeAgent(catalogue.agents, agent, undefined, faults);
-  if (!merged) throw new Failure(faults);
+  const problems: Diagnostic[] = [];
+  const merged = mergeAgent(catalogue.agents, agent, undefined, problems);
+  if (!merged) throw new Failure(problems);
 
   const format = merged.partials["output-format"];
   const fallback = format && merged.chain.some((link) => link.categoryFormat === format) ? format : undefined;

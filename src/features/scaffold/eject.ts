@@ -3,14 +3,14 @@ import { readOnlyWorkspace } from "../../fs/workspace.js";
 import type { Kind } from "../../kinds/lookup.js";
 import { outputMode } from "../../output/ownership.js";
 import { compileResolution } from "../../pipeline/build.js";
-import { openProject, type Project } from "../../project/load.js";
+import { loadProject, type Project } from "../../project/load.js";
 import { resolveProject } from "../../project/resolve.js";
 import { copiesOf } from "./copies.js";
 import { createFiles } from "./create.js";
 
 /** Copies a definition into the project, and keeps the copy only if the output stays the same. Returns its files. */
 export async function eject(root: string, kind: Kind | "template", given: string | undefined): Promise<string[]> {
-  const project = await openProject(readOnlyWorkspace(root));
+  const project = await loadProject(readOnlyWorkspace(root));
   const { config } = project;
   const defaults = { template: "agent", stack: config.extends ?? config.stack };
   const id = given ?? (kind === "template" || kind === "stack" ? defaults[kind] : undefined);
@@ -23,7 +23,7 @@ export async function eject(root: string, kind: Kind | "template", given: string
   const before = await outputOf(project);
   const undo = createFiles(project.disk, files);
   try {
-    const after = await outputOf(await openProject(readOnlyWorkspace(root)));
+    const after = await outputOf(await loadProject(readOnlyWorkspace(root)));
     const changed = [...before.keys(), ...after.keys()].find((path) => before.get(path) !== after.get(path));
     if (changed === undefined) return files.map(({ path }) => path);
     const [message, help] = before.has(changed)

@@ -2,7 +2,7 @@ import { type Diagnostic, diagnostic, Failure } from "../../diagnostics/diagnost
 import { SCAFFOLD_MARK } from "../../kinds/checks/text.js";
 import type { Definition } from "../../kinds/definition.js";
 import { checkId } from "../../kinds/ids.js";
-import { isAside } from "../../kinds/layer.js";
+import { isIgnored } from "../../kinds/layer.js";
 import type { Kind } from "../../kinds/lookup.js";
 import type { Project } from "../../project/load.js";
 import { resolveTeam } from "../../project/team.js";
@@ -27,13 +27,13 @@ export function scaffold(project: Project, kind: Kind, name: string): Scaffold {
   const parts = kind === "agent" ? name.split("/") : kind === "command" ? name.split(/[:/]/) : [name];
   const path = parts.join("/");
   const id = kind === "command" ? parts.join(":") : (parts.at(-1) as string);
-  const faults = parts.flatMap((part) => checkId(part, () => ({})));
-  if (faults.length > 0) throw new Failure(faults);
+  const problems = parts.flatMap((part) => checkId(part, () => ({})));
+  if (problems.length > 0) throw new Failure(problems);
   if (/\s/.test(name)) {
     const help = `Use hyphens, as in ${name.toLowerCase().replace(/\s+/g, "-")}.`;
     throw new Failure(diagnostic("invalid-id", `"${name}" holds a space, so it cannot be typed as a name`, {}, help));
   }
-  if (isAside(kind === "command" ? `${path}.md` : path)) {
+  if (isIgnored(kind === "command" ? `${path}.md` : path)) {
     const help = "Choose a name that does not start with `_`, and is not README or the like.";
     throw new Failure(diagnostic("invalid-id", `"${name}" would be taken for a note, and never compiled`, {}, help));
   }

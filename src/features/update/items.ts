@@ -3,7 +3,7 @@ import { attempt } from "../../diagnostics/diagnostic.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { decode } from "../../fs/text.js";
 import type { Catalogue, Definition, Index, Layer } from "../../kinds/definition.js";
-import type { WantedFile } from "../../output/artifact.js";
+import type { Artifact } from "../../output/artifact.js";
 import type { Fields } from "../../syntax/fields.js";
 
 export interface ItemFile {
@@ -78,7 +78,7 @@ function fileOf(source: Readable): ItemFile {
 }
 
 /** The agents, skills and commands among compiled files. */
-export function itemsOfOutput(files: WantedFile[]): Item[] {
+export function itemsOfOutput(files: Artifact[]): Item[] {
   const items = new Map<string, Item>();
   for (const wanted of files) {
     const [, folder, rest = ""] = /^(agent|skill|command)s\/(.*)/s.exec(wanted.path) ?? [];

@@ -25,7 +25,7 @@ const SCRIPT =
 const SHELL_TEXT = /!`([^`\n]+)`|^[ \t]*```!.*\n([\s\S]*?)```/gm;
 
 /** A warning for each hook, MCP server, script and wider permission that a change brings. */
-export function newPowers(disk: Disk, change: ItemChange, used: boolean): Diagnostic[] {
+export function permissionChanges(disk: Disk, change: ItemChange, used: boolean): Diagnostic[] {
   const { kind, id, before, after } = change;
   if (!after || kind === "stack" || kind === "template") return [];
   const [old, now] = [read(before), read(after)];

@@ -1,15 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
 import { attempt, type Diagnostic, Failure, hasErrors } from "../../diagnostics/diagnostic.js";
-import { weigh } from "../../diagnostics/rules.js";
+import { applyRules } from "../../diagnostics/rules.js";
 import { readOnlyWorkspace, type Workspace } from "../../fs/workspace.js";
 import type { Layer } from "../../kinds/definition.js";
-import type { WantedFile } from "../../output/artifact.js";
+import type { Artifact } from "../../output/artifact.js";
 import { checkCollisions } from "../../output/placement.js";
 import { compileResolution } from "../../pipeline/build.js";
 import { type FileChange, type WriteOptions, writesNothing } from "../../pipeline/job.js";
 import { planLock, writeLock } from "../../pipeline/lockfile-plan.js";
 import { findConfig } from "../../project/find-config.js";
-import { type OpenOptions, openProject, type Project } from "../../project/load.js";
+import { type LoadOptions, loadProject, type Project } from "../../project/load.js";
 import { LOCK_FILE, type Lock, pinKey } from "../../project/lockfile.js";
 import { type Resolution, resolveProject } from "../../project/resolve.js";
 import { readLock } from "../../project/sources/find-sources.js";
@@ -17,7 +17,7 @@ import { nameSources, type SourceFlags } from "../../project/sources/named.js";
 import { exactLock } from "../../project/wanted-lock.js";
 import { diffItem } from "./diff.js";
 import { compareItems, type Item, itemsOfLayer, itemsOfOutput, keyOf } from "./items.js";
-import { newPowers } from "./permission-changes.js";
+import { permissionChanges } from "./permission-changes.js";
 import { chooseTargets, currentLock, type GitSource, loosenedLock } from "./targets.js";
 
 export interface UpdateOptions extends SourceFlags, Pick<WriteOptions, "dryRun" | "diff" | "strict"> {
@@ -55,7 +55,7 @@ export interface UpdateResult {
 interface State {
   project: Project;
   resolution: Resolution;
-  files: WantedFile[];
+  files: Artifact[];
   diagnostics: Diagnostic[];
 }
 
@@ -83,11 +83,11 @@ export async function update(root: string, options: UpdateOptions): Promise<Upda
   const used = itemsOfOutput(now.files);
   const usedKeys = new Set(used.map(keyOf));
   const powers = [
-    ...compareItems(itemsOfOutput(old.files), used).flatMap((change) => newPowers(disk, change, true)),
-    ...changes.flatMap((change) => (usedKeys.has(keyOf(change)) ? [] : newPowers(disk, change, false))),
+    ...compareItems(itemsOfOutput(old.files), used).flatMap((change) => permissionChanges(disk, change, true)),
+    ...changes.flatMap((change) => (usedKeys.has(keyOf(change)) ? [] : permissionChanges(disk, change, false))),
   ];
-  const errors = weigh(now.diagnostics, config.rules).filter(({ severity }) => severity === "error");
-  const diagnostics = [...errors, ...weigh(powers, config.rules, options.strict)];
+  const errors = applyRules(now.diagnostics, config.rules).filter(({ severity }) => severity === "error");
+  const diagnostics = [...errors, ...applyRules(powers, config.rules, options.strict)];
 
   const step = hasErrors(diagnostics) ? undefined : planLock(disk, { before: lock, after });
   if (step && !writesNothing(options)) attempt(diagnostics, () => writeLock(disk, step));
@@ -104,8 +104,8 @@ export async function update(root: string, options: UpdateOptions): Promise<Upda
   };
 }
 
-async function compileUnder(workspace: Workspace, options: OpenOptions): Promise<State> {
-  const project = await openProject(workspace, options);
+async function compileUnder(workspace: Workspace, options: LoadOptions): Promise<State> {
+  const project = await loadProject(workspace, options);
   const resolution = resolveProject(project);
   const { files, diagnostics } = await compileResolution(project, resolution, { inPlace: true });
   return {
@@ -138,7 +138,7 @@ function changedSkills(before: Lock, after: Lock): Change[] {
   });
 }
 
-function changedOutputs(before: WantedFile[], after: WantedFile[]): string[] {
+function changedOutputs(before: Artifact[], after: Artifact[]): string[] {
   const [old, now] = [before, after].map(
     (files) => new Map(files.map((file) => [file.path, `${file.hash} ${file.mode}`])),
   );

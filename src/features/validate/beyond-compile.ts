@@ -6,7 +6,7 @@ import type { Workspace } from "../../fs/workspace.js";
 import type { Definition, Index } from "../../kinds/definition.js";
 import { readManifest } from "../../output/manifest.js";
 import { DEFAULT_OUTPUT } from "../../pipeline/prompt-options.js";
-import { openProject, type Project } from "../../project/load.js";
+import { loadProject, type Project } from "../../project/load.js";
 import { resolveProject, yieldsToSkill } from "../../project/resolve.js";
 import { checkAgentSource } from "./definitions.js";
 
@@ -15,7 +15,7 @@ import { checkAgentSource } from "./definitions.js";
  * and the hand-written files of .claude/. Empty when the project cannot be opened, which a compile reports.
  */
 export async function checkBeyondCompile(workspace: Workspace): Promise<Checked> {
-  const project = await openProject(workspace).catch((error: unknown) => {
+  const project = await loadProject(workspace).catch((error: unknown) => {
     if (!(error instanceof Failure)) throw error;
   });
   if (!project) return { files: [], diagnostics: [] };
@@ -54,7 +54,7 @@ function own<T extends Definition>(index: Index<T>): T[] {
   return [...index.values()].flat().filter(({ layer }) => layer.kind === "project");
 }
 
-/** Generated agents are read too, since a hand-written one may clash with them, but their faults belong to their sources. */
+/** Generated agents are read too, since a hand-written one may clash with them, but their problems belong to their sources. */
 function checkHandWritten(project: Project, planned: Listed[]): Checked {
   const owned = new Set(
     [...readManifest(project.disk, DEFAULT_OUTPUT).manifest.files.keys()].map((path) => `${DEFAULT_OUTPUT}/${path}`),

@@ -1,6 +1,6 @@
 import type { Checked } from "../../clients/claude/check/folder.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import { type Rules, weigh } from "../../diagnostics/rules.js";
+import { applyRules, type Rules } from "../../diagnostics/rules.js";
 import type { Disk } from "../../fs/disk.js";
 import { findProjectRoot } from "../../fs/project-root.js";
 import { listTree } from "../../fs/tree.js";
@@ -22,10 +22,10 @@ export async function validatePaths(base: string, paths: string[], strict = fals
   const parts: Checked[] = [];
   for (const path of paths) {
     const { files, diagnostics } = await checker.check(disk.relative(path));
-    parts.push({ files, diagnostics: weigh(diagnostics, rulesAt(findProjectRoot(path))) });
+    parts.push({ files, diagnostics: applyRules(diagnostics, rulesAt(findProjectRoot(path))) });
   }
   const { files, diagnostics } = mergeChecked(parts);
-  return { files: [...new Set(files)].sort(), diagnostics: weigh(diagnostics, {}, strict) };
+  return { files: [...new Set(files)].sort(), diagnostics: applyRules(diagnostics, {}, strict) };
 }
 
 async function checkProject(base: Disk, dir: string): Promise<Checked> {
@@ -42,7 +42,7 @@ async function checkProject(base: Disk, dir: string): Promise<Checked> {
   const rebase = (file: string): string => base.relative(disk.absolute(file));
   return {
     files: [...beyond.files, ...specs].map(rebase),
-    diagnostics: weigh(diagnostics, rulesAt(disk.root)).map(
+    diagnostics: applyRules(diagnostics, rulesAt(disk.root)).map(
       (entry): Diagnostic => (entry.file === undefined ? entry : { ...entry, file: rebase(entry.file) }),
     ),
   };

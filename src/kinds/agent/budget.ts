@@ -1,12 +1,12 @@
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { type Estimator, loadEstimator } from "../../llm/tokens.js";
-import type { WantedFile } from "../../output/artifact.js";
+import type { Artifact } from "../../output/artifact.js";
 import type { ProjectSources, ResolvedAgent } from "../../project/resolve.js";
 import { placesIn } from "../../syntax/frontmatter.js";
 import type { ResolvedSkill } from "../skill/resolver.js";
 
 /** What an agent starts with: its file, and the skills that the client adds to it. */
-export function promptText(agent: ResolvedAgent, file: WantedFile): string {
+export function promptText(agent: ResolvedAgent, file: Artifact): string {
   return [file.content().toString(), ...listedSkills(agent).map((skill) => skill.body())].join("\n");
 }
 
@@ -20,11 +20,11 @@ function listedSkills({ skills }: ResolvedAgent): ResolvedSkill[] {
 export async function checkBudgets(
   project: ProjectSources,
   agents: ResolvedAgent[],
-  files: WantedFile[],
+  files: Artifact[],
 ): Promise<Diagnostic[]> {
   const { config, configFile, cache } = project;
   const found: Diagnostic[] = [];
-  let byPath: Map<string, WantedFile> | undefined;
+  let byPath: Map<string, Artifact> | undefined;
   let estimate: Estimator | undefined;
   for (const agent of agents) {
     const budget = agent.settings.maxTokens ?? config.maxTokens;

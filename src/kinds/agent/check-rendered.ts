@@ -86,7 +86,7 @@ function longestLine(text: string): string {
   return text.split("\n").reduce((longest, line) => (line.trim().length > longest.length ? line.trim() : longest), "");
 }
 
-/** Checks the whole with the pieces taken out, so that their faults are not reported a second time. */
+/** Checks the whole with the pieces taken out, so that their problems are not reported a second time. */
 function checkFrame({ pieces, keepDelimiters, template, findInTemplates }: Rendered, body: string): Diagnostic[] {
   const cuts: Range[] = [];
   for (const { text, faulty } of pieces) {

@@ -1,12 +1,12 @@
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { nearest } from "../../diagnostics/suggest.js";
-import { remember } from "../../fs/cache.js";
+import { cached } from "../../fs/cache.js";
 import { splitPath } from "../../fs/paths.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { groupByMarker } from "../../fs/tree.js";
 import type { Workspace } from "../../fs/workspace.js";
 import type { AgentDefinition, Layer } from "../definition.js";
-import { type Found, isAside, type LayerFolder, listPart } from "../layer.js";
+import { type Found, isIgnored, type LayerFolder, listPart } from "../layer.js";
 import { PARTIAL_NAMES, type PartialName, readAgentFile, readAgentYaml } from "./read.js";
 
 const MARKER = /\/(?:agent\.ya?ml|intro\.md(?:\.liquid)?)$/;
@@ -21,7 +21,7 @@ export function findAgents(workspace: Workspace, folder: LayerFolder): Found<Age
   const { disk, cache } = workspace;
   const { layer } = folder;
   const { groups, loose } = groupByMarker(
-    files.filter((path) => !isAside(path)),
+    files.filter((path) => !isIgnored(path)),
     MARKER,
   );
   const definitions: AgentDefinition[] = [];
@@ -33,7 +33,7 @@ export function findAgents(workspace: Workspace, folder: LayerFolder): Found<Age
     if (PARTIAL_FILES.get(name) === "output-format") formats.set(category, disk.open(file));
     else if (name.endsWith(".md")) {
       const source = disk.open(file);
-      const head = remember(cache, `agent ${file}`, source.stamp, () => readAgentFile(source, name.slice(0, -3)));
+      const head = cached(cache, `agent ${file}`, source.stamp, () => readAgentFile(source, name.slice(0, -3)));
       definitions.push({ ...head, form: "file", layer, source, category: category || undefined, partials: {} });
     } else if (layer.kind === "project" && /\.(?:liquid|ya?ml|markdown|md|md\.txt)$/i.test(name)) {
       const help = "An agent is NAME.md, or a folder with agent.yaml and partials.";
@@ -73,7 +73,7 @@ function folderAgent({ disk, cache }: Workspace, layer: Layer, dir: string, name
     );
     return { id: folderName, form: "folder", layer, source, partials, diagnostics: [missing] };
   }
-  const { id, fields, diagnostics } = remember(cache, `agent ${source.file}`, source.stamp, () =>
+  const { id, fields, diagnostics } = cached(cache, `agent ${source.file}`, source.stamp, () =>
     readAgentYaml(source, folderName),
   );
   return { id, fields, form: "folder", layer, source, partials, diagnostics: [...diagnostics, ...unused] };

@@ -5,7 +5,7 @@ import { placesIn } from "../../syntax/frontmatter.js";
 import type { KeyPath, PlaceOf } from "../../syntax/yaml-place.js";
 import type { AgentDefinition, Index } from "../definition.js";
 import { agentFields } from "../frontmatter-fields.js";
-import { lineage, type Mention } from "../lookup.js";
+import { extendsChain, type IdReference } from "../lookup.js";
 import { compilerFields, type PartialName } from "./read.js";
 
 interface AgentSettings {
@@ -47,7 +47,7 @@ export function mergeAgent(
   override: FieldSource | undefined,
   into: Diagnostic[],
 ): MergedAgent | undefined {
-  const chain = lineage("agent", index, definition, parentOf, into) as MergedAgent["chain"] | undefined;
+  const chain = extendsChain("agent", index, definition, parentOf, into) as MergedAgent["chain"] | undefined;
   for (const link of chain ?? [definition]) into.push(...link.diagnostics);
   if (!chain || chain.some((link) => !link.fields)) return undefined;
 
@@ -91,7 +91,7 @@ function validFields(fields: Fields): Fields {
   );
 }
 
-function parentOf({ form, fields, source }: AgentDefinition): Mention | undefined {
+function parentOf({ form, fields, source }: AgentDefinition): IdReference | undefined {
   const id = fields?.extends;
   return form === "folder" && typeof id === "string" ? { id, place: () => placesIn(source)(["extends"]) } : undefined;
 }

@@ -3,8 +3,8 @@ import { locator } from "../../diagnostics/position.js";
 import { sha256 } from "../../fs/hash.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { encode } from "../../fs/text.js";
-import type { WantedFile } from "../../output/artifact.js";
-import { buildFile } from "../../output/cached-artifact.js";
+import type { Artifact } from "../../output/artifact.js";
+import { cachedArtifact } from "../../output/cached-artifact.js";
 import type { ResolvedAgent } from "../../project/resolve.js";
 import type { Fields } from "../../syntax/fields.js";
 import { formatFrontmatter } from "../../syntax/format-frontmatter.js";
@@ -26,7 +26,7 @@ interface Job {
 }
 
 /** Sanitizes, renders and validates one agent. */
-export function compileAgent(agent: ResolvedAgent, context: CompileContext, into: Diagnostic[]): WantedFile[] {
+export function compileAgent(agent: ResolvedAgent, context: CompileContext, into: Diagnostic[]): Artifact[] {
   const { config, cache, renderer, target } = context;
   const sanitize = agent.settings.sanitize ?? config.sanitize ?? true;
   // A single-file agent is its own frame, and only its skills are rendered.
@@ -40,7 +40,11 @@ export function compileAgent(agent: ResolvedAgent, context: CompileContext, into
   const skills = agent.skills.map(({ skill, delivery }) => `${delivery} ${skill.definition.source.stamp}`);
   const stamp = sha256(JSON.stringify([context.stamp, metadata, sanitize, template, agent.vars, sources, skills]));
   const make = (found: Diagnostic[]): Buffer => encode(render({ agent, metadata, sanitize, template, context }, found));
-  return buildFile(cache, { path: `agents/${agent.id}.md`, origin: agent.chain[0].source.file, stamp, make }, into);
+  return cachedArtifact(
+    cache,
+    { path: `agents/${agent.id}.md`, origin: agent.chain[0].source.file, stamp, make },
+    into,
+  );
 }
 
 function render(job: Job, into: Diagnostic[]): string {
@@ -73,7 +77,7 @@ function render(job: Job, into: Diagnostic[]): string {
   });
   if (hasErrors(unreadable)) throw new Failure(unreadable);
   Object.assign(scope, Object.fromEntries(texts));
-  // A skill's own faults are reported once, at the skill.
+  // A skill's own problems are reported once, at the skill.
   for (const { content } of skills) if (content) pieces.push({ text: content, faulty: true });
 
   let output: string;
@@ -87,7 +91,7 @@ function render(job: Job, into: Diagnostic[]): string {
   }
 
   const source = renderer.template(template);
-  const faults = checkRendered({
+  const problems = checkRendered({
     output,
     fields: metadata.fields,
     pieces,
@@ -98,7 +102,7 @@ function render(job: Job, into: Diagnostic[]): string {
     template: { file: source.file, line: 1 },
     findInTemplates: (text) => renderer.find(text, source),
   });
-  for (const fault of faults) into.push(fault);
+  for (const fault of problems) into.push(fault);
   return output;
 }
 
@@ -121,11 +125,11 @@ function readPartial(
   const found = maskCode(raw);
   const text = strip ? sanitizePartial(raw, locator(source.file, raw), into, found) : raw;
   const masked = text === raw ? found : maskCode(text);
-  const faults = checkText(text, placesFor(renderer, source, text), { keepDelimiters: !strip, masked });
-  for (const fault of faults) into.push(fault);
+  const problems = checkText(text, placesFor(renderer, source, text), { keepDelimiters: !strip, masked });
+  for (const fault of problems) into.push(fault);
   // Leading spaces may be an indented block, so only blank lines are trimmed there.
   const start = text.lastIndexOf("\n", text.length - text.trimStart().length) + 1;
-  return { text: text.slice(start).trimEnd(), faulty: faults.length > 0 || !strip };
+  return { text: text.slice(start).trimEnd(), faulty: problems.length > 0 || !strip };
 }
 
 function readBody({ sanitize }: Job, source: SourceFile, pieces: Piece[], into: Diagnostic[]): string {

@@ -4,7 +4,7 @@ import { didYouMean } from "../../diagnostics/suggest.js";
 import type { Config } from "../../project/config.js";
 import type { Assignment } from "../../project/team.js";
 import { listField } from "../frontmatter-fields.js";
-import type { ResolvedSkill, SkillShelf } from "../skill/resolver.js";
+import type { ResolvedSkill, SkillResolver } from "../skill/resolver.js";
 import type { MergedAgent } from "./merge.js";
 
 /** How a skill reaches the model: on demand, in the prompt's text, under `skills:`, or both of those. */
@@ -24,25 +24,25 @@ export function resolveAgentSkills(
   agent: MergedAgent,
   assignments: Assignment[],
   preload: Config["preload"],
-  shelf: SkillShelf,
+  resolver: SkillResolver,
   into: Diagnostic[],
 ): AgentSkill[] {
   const skills = new Map<ResolvedSkill, AgentSkill>();
   for (const id of listField(agent.fields.skills) ?? []) {
     const place = (): Place => agent.placeOf("skills", { text: id });
-    const skill = shelf.has(id) ? shelf.take({ id, place }) : undefined;
+    const skill = resolver.has(id) ? resolver.take({ id, place }) : undefined;
     if (skill) skills.set(skill, { skill, delivery: "listed", ownName: id, place });
-    else if (!shelf.has(id) && !CLIENT_SKILLS.includes(id)) {
+    else if (!resolver.has(id) && !CLIENT_SKILLS.includes(id)) {
       const help = didYouMean(
         id,
-        shelf.ids(),
+        resolver.ids(),
         "If it is installed some other way, set `rules: { missing-skill: off }`.",
       );
       into.push(diagnostic("missing-skill", `no skill is named "${id}", and Claude Code would skip it`, place(), help));
     }
   }
   for (const assignment of assignments) {
-    const skill = shelf.take(assignment);
+    const skill = resolver.take(assignment);
     if (!skill) continue;
     const ownName = skills.get(skill)?.ownName;
     const wanted = deliveryOf(assignment, skill, preload);

@@ -7,7 +7,7 @@ import type { Workspace } from "../../fs/workspace.js";
 import { readManifest } from "../../output/manifest.js";
 import type { Layer, SkillDefinition } from "../definition.js";
 import { checkId } from "../ids.js";
-import { type Found, isAside, type LayerFolder, listPart } from "../layer.js";
+import { type Found, isIgnored, type LayerFolder, listPart } from "../layer.js";
 
 export function findSkills(workspace: Workspace, folder: LayerFolder): Found<SkillDefinition> {
   const { dir, files, diagnostics } = listPart(workspace, folder, "skills");
@@ -15,11 +15,11 @@ export function findSkills(workspace: Workspace, folder: LayerFolder): Found<Ski
   const { layer } = folder;
   const { groups, loose } = groupByMarker(files, /\/SKILL\.md$/i);
   const definitions = [...groups]
-    .filter(([path]) => !isAside(path))
+    .filter(([path]) => !isIgnored(path))
     .map(([path, names]) => folderSkill(disk, layer, `${dir}/${path}`, names));
 
   for (const path of loose) {
-    if (isAside(path) || !/\.(?:md|markdown)(?:\.liquid|\.txt)?$/i.test(path)) continue;
+    if (isIgnored(path) || !/\.(?:md|markdown)(?:\.liquid|\.txt)?$/i.test(path)) continue;
     const file = `${dir}/${path}`;
     if (!path.includes("/") && path.endsWith(".md") && path !== "SKILL.md") {
       const id = path.slice(0, -3);
@@ -64,7 +64,7 @@ export function findHandWrittenSkills(workspace: Workspace): Found<SkillDefiniti
   const definitions = readdirSync(disk.absolute(dir))
     .sort()
     .filter((name) => !files.has(`skills/${name}/SKILL.md`) && !pending.has(`skills/${name}/SKILL.md`))
-    .filter((name) => !isAside(name) && disk.stat(`${dir}/${name}/SKILL.md`))
+    .filter((name) => !isIgnored(name) && disk.stat(`${dir}/${name}/SKILL.md`))
     .map((name) => {
       const tree = listTree(workspace, `${dir}/${name}`);
       const skill = folderSkill(disk, HAND_WRITTEN, `${dir}/${name}`, tree.files);

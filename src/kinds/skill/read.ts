@@ -49,7 +49,7 @@ export function readCopiedMarkdown(file: string, text: string): CopiedMarkdown {
   const fields = withoutNulls(readFrontmatter(yaml, diagnostics));
   const placeOf = yamlPlaces(() => yaml);
   diagnostics.push(
-    ...innerRule(yaml),
+    ...checkEarlyDelimiter(yaml),
     ...checkSchema(skillFieldsSchema, fields, placeOf, { unknown: "unknown-field", invalid: "ignored-value" }),
     ...checkClientNames(fields, placeOf),
   );
@@ -64,7 +64,7 @@ export function readCopiedMarkdown(file: string, text: string): CopiedMarkdown {
 }
 
 /** Warns of a `---` within frontmatter, where the client takes it to end. */
-export function innerRule({ file, text, firstLine }: YamlText): Diagnostic[] {
+export function checkEarlyDelimiter({ file, text, firstLine }: YamlText): Diagnostic[] {
   const at = text.indexOf("---");
   if (at === -1) return [];
   const message = "Claude Code ends the frontmatter at this `---` and loses the keys after it";

@@ -1,11 +1,11 @@
 import { attempt, type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { locator } from "../../diagnostics/position.js";
-import { type Cache, remember } from "../../fs/cache.js";
+import { type Cache, cached } from "../../fs/cache.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { placesIn } from "../../syntax/frontmatter.js";
 import { asWarnings, checkFilledIn, checkText } from "../checks/text.js";
 import type { Index, SkillDefinition } from "../definition.js";
-import { type Mention, unknownId } from "../lookup.js";
+import { type IdReference, unknownId } from "../lookup.js";
 import { type CopiedMarkdown, describeSkill, readCopiedMarkdown, readSkillMetadata, type SkillInfo } from "./read.js";
 
 export interface ResolvedSkill {
@@ -23,7 +23,7 @@ export function inspectSkill(
 ): { info?: SkillInfo; diagnostics: Diagnostic[] } {
   if (plugin?.info) return { info: plugin.info, diagnostics: [] };
   const metadata = files.get("metadata.yaml");
-  return remember(cache, `skill ${source.file}`, `${source.stamp} ${metadata?.stamp}`, () => {
+  return cached(cache, `skill ${source.file}`, `${source.stamp} ${metadata?.stamp}`, () => {
     const diagnostics: Diagnostic[] = [];
     const info = attempt(diagnostics, () => {
       const markdown = read(source);
@@ -42,7 +42,7 @@ function read(source: SourceFile): CopiedMarkdown {
 }
 
 /** Resolves each skill once, however many agents use it, and remembers which were used. */
-export class SkillShelf {
+export class SkillResolver {
   private readonly resolved = new Map<SkillDefinition, ResolvedSkill | undefined>();
   private aliases: Map<string, SkillDefinition[]> | undefined;
 
@@ -72,11 +72,11 @@ export class SkillShelf {
   }
 
   /** Undefined, with a diagnostic, when there is no such skill or it cannot be read. */
-  take(mention: Mention): ResolvedSkill | undefined {
-    const layers = this.layersOf(mention.id);
+  take(reference: IdReference): ResolvedSkill | undefined {
+    const layers = this.layersOf(reference.id);
     const [first] = layers ?? [];
     if (!layers || !first) {
-      this.diagnostics.push(unknownId("skill", mention, this.ids()));
+      this.diagnostics.push(unknownId("skill", reference, this.ids()));
       return undefined;
     }
     if (!this.resolved.has(first)) this.resolved.set(first, this.resolve(this.winner(first, layers)));
@@ -108,7 +108,7 @@ export class SkillShelf {
 
   private resolve(definition: SkillDefinition): ResolvedSkill | undefined {
     const { info, diagnostics } = inspectSkill(definition, this.cache);
-    // The faults of someone else's plugin are not the project's to mend.
+    // The problems of someone else's plugin are not the project's to mend.
     if (!definition.plugin || !info)
       for (const entry of [...definition.diagnostics, ...diagnostics]) this.diagnostics.push(entry);
     let body: string | undefined;

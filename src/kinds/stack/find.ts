@@ -1,5 +1,5 @@
 import { type Diagnostic, diagnostic, hasErrors } from "../../diagnostics/diagnostic.js";
-import { remember } from "../../fs/cache.js";
+import { cached } from "../../fs/cache.js";
 import { childOf, splitPath } from "../../fs/paths.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { groupByMarker, listTree } from "../../fs/tree.js";
@@ -10,7 +10,7 @@ import { checkSchema } from "../../syntax/schema.js";
 import { readYaml } from "../../syntax/yaml.js";
 import type { KeyPath } from "../../syntax/yaml-place.js";
 import type { StackDefinition } from "../definition.js";
-import { type Found, isAside, type LayerFolder, listPart } from "../layer.js";
+import { type Found, isIgnored, type LayerFolder, listPart } from "../layer.js";
 import { type Stack, stackSchema } from "./schema.js";
 
 type Head = Pick<StackDefinition, "id" | "stack" | "path" | "diagnostics">;
@@ -25,11 +25,11 @@ export function findStacks(workspace: Workspace, folder: LayerFolder): Found<Sta
       return name === undefined ? undefined : disk.open(`${dir}/${path}/${name}`);
     };
     const source = open("stack.yaml", "stack.yml") as SourceFile;
-    const head = remember(cache, `stack ${source.file}`, source.stamp, () => readStack(source, splitPath(path)[1]));
+    const head = cached(cache, `stack ${source.file}`, source.stamp, () => readStack(source, splitPath(path)[1]));
     return { ...head, layer: folder.layer, source, claudeMd: open("CLAUDE.md.liquid", "CLAUDE.md") };
   });
   for (const path of folder.layer.kind === "project" ? loose : []) {
-    if (isAside(path) && !path.endsWith("/CLAUDE.md")) continue;
+    if (isIgnored(path) && !path.endsWith("/CLAUDE.md")) continue;
     const help = "A stack is stacks/ID/stack.yaml, with an optional CLAUDE.md beside it.";
     diagnostics.push(diagnostic("unused-file", "this file is not part of any stack", { file: `${dir}/${path}` }, help));
   }
@@ -42,7 +42,7 @@ export function findListedStacks(workspace: Workspace, folder: LayerFolder, top:
   const tree = listTree(workspace, dir, folder.boundary);
   if (!tree.files.includes("stacks.yaml")) return { definitions: [], diagnostics: tree.diagnostics };
   const source = workspace.disk.open(`${dir}/stacks.yaml`);
-  const { heads, diagnostics } = remember(workspace.cache, `stacks ${source.file}`, source.stamp, () => {
+  const { heads, diagnostics } = cached(workspace.cache, `stacks ${source.file}`, source.stamp, () => {
     const diagnostics: Diagnostic[] = [];
     const listed = readYaml(source, diagnostics)?.stacks;
     const heads = (Array.isArray(listed) ? listed : []).flatMap((entry, index) =>

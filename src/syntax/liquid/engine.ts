@@ -2,7 +2,7 @@ import { type Context, type Emitter, Liquid, LiquidError, Output, type Template,
 import { LIMITS } from "../../fs/limits.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { isMapping } from "../fields.js";
-import { LIMIT_HELP, TemplateFault } from "./errors.js";
+import { LIMIT_HELP, TemplateError } from "./errors.js";
 import { CheckedLayoutTag, DirectBlockTag } from "./layout-tags.js";
 import { templateFs } from "./template-files.js";
 
@@ -42,7 +42,7 @@ function refuseObjects(value: unknown): string {
   const plain = toValue(value);
   if (Array.isArray(plain)) return plain.map(refuseObjects).join("");
   if (!isMapping(plain) || plain instanceof Date) return String(plain ?? "");
-  throw new TemplateFault(
+  throw new TemplateError(
     "this would print [object Object]",
     `Print one of its fields: ${Object.keys(plain).join(", ")}.`,
   );
@@ -55,7 +55,7 @@ function removeChance(liquid: Liquid): void {
     if (!name.startsWith("date") || typeof filter !== "function") continue;
     liquid.registerFilter(name, function (value, ...args) {
       if (value !== "now" && value !== "today") return filter.call(this, value, ...args);
-      throw new TemplateFault("a template cannot read the clock", "Put the date in `vars`.");
+      throw new TemplateError("a template cannot read the clock", "Put the date in `vars`.");
     });
   }
 }
@@ -91,8 +91,8 @@ function bound({ renderer }: Liquid): void {
   };
 }
 
-function overLimit(what: string): TemplateFault {
-  return new TemplateFault(`the template ${what}`, LIMIT_HELP, "template-limit");
+function overLimit(what: string): TemplateError {
+  return new TemplateError(`the template ${what}`, LIMIT_HELP, "template-limit");
 }
 
 class CappedEmitter implements Emitter {

@@ -6,7 +6,7 @@ import type { SourceFile } from "../../fs/source-file.js";
 import { type Fields, isMapping } from "../fields.js";
 
 /** A fault that our own additions to Liquid raise. Liquid wraps it, and adds the place. */
-export class TemplateFault extends Error {
+export class TemplateError extends Error {
   constructor(
     message: string,
     readonly help: string,
@@ -18,7 +18,7 @@ export class TemplateFault extends Error {
 
 export const LIMIT_HELP = "Look for a loop over a huge range, or a template that renders itself.";
 
-export interface FaultContext {
+export interface ErrorContext {
   templates: Map<string, SourceFile>;
   filters: string[];
   scope: Fields;
@@ -27,12 +27,12 @@ export interface FaultContext {
 }
 
 /** Turns whatever Liquid threw into diagnostics at the template's line. */
-export function explainFault(error: unknown, context: FaultContext): Diagnostic[] {
+export function explainLiquidError(error: unknown, context: ErrorContext): Diagnostic[] {
   const wrapped = LiquidError.is(error) ? error : undefined;
   const cause = wrapped?.originalError ?? error;
   if (cause instanceof Failure) return cause.diagnostics;
   const place = wrapped ? placeOf(wrapped, context.templates) : context.fallback;
-  if (cause instanceof TemplateFault) return [diagnostic(cause.code, cause.message, place, cause.help)];
+  if (cause instanceof TemplateError) return [diagnostic(cause.code, cause.message, place, cause.help)];
   const message = (cause instanceof Error ? cause.message : String(cause)).replace(
     /(?:, file:.*)?, line:\d+, col:\d+$/s,
     "",
@@ -51,7 +51,7 @@ function placeOf({ token }: LiquidError, templates: Map<string, SourceFile>): Pl
   return locator(file, token.input)(token.begin + indent, text.trim().split("\n", 1)[0]?.length);
 }
 
-function reword(message: string, { templates, filters, scope }: FaultContext): [message: string, help: string] {
+function reword(message: string, { templates, filters, scope }: ErrorContext): [message: string, help: string] {
   const [, kind, name = ""] =
     /^(?:undefined (variable|filter): |ENOENT: Failed to lookup ")(.*?)(?:" in ".*)?$/s.exec(message) ?? [];
   if (kind === "filter")

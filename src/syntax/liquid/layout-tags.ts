@@ -10,7 +10,7 @@ import {
   toValueSync,
 } from "liquidjs";
 import { didYouMean } from "../../diagnostics/suggest.js";
-import { TemplateFault } from "./errors.js";
+import { TemplateError } from "./errors.js";
 
 /** `{% layout %}`, refusing what Liquid would drop without a word: unknown blocks, and text outside any block. */
 export class CheckedLayoutTag extends LayoutTag {
@@ -32,11 +32,11 @@ export class CheckedLayoutTag extends LayoutTag {
       const blocks = `Its blocks are ${[...offered].join(", ")}.`;
       const fault =
         template instanceof BlockTag
-          ? new TemplateFault(
+          ? new TemplateError(
               `"${this.file}" has no block named "${template.block}"`,
               didYouMean(template.block, offered, blocks),
             )
-          : new TemplateFault("text outside a block is dropped by a layout", `Move it into a block. ${blocks}`);
+          : new TemplateError("text outside a block is dropped by a layout", `Move it into a block. ${blocks}`);
       throw new RenderError(fault, template);
     }
   }
@@ -48,7 +48,7 @@ export class CheckedLayoutTag extends LayoutTag {
     const name = parent[0]?.token.file;
     if (name !== undefined && below.includes(name)) {
       const help = `To build on the built-in template, write {% layout "builtin/${this.file}" %}.`;
-      throw new RenderError(new TemplateFault(`the layout "${this.file}" leads back to this file`, help), this);
+      throw new RenderError(new TemplateError(`the layout "${this.file}" leads back to this file`, help), this);
     }
     const names = new Set<string>();
     for (const template of descendants(parent)) {

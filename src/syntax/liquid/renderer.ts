@@ -6,7 +6,7 @@ import type { SourceFile } from "../../fs/source-file.js";
 import type { TemplateRoot } from "../../kinds/definition.js";
 import type { Fields } from "../fields.js";
 import { createEngine } from "./engine.js";
-import { explainFault, suggestTemplate } from "./errors.js";
+import { explainLiquidError, suggestTemplate } from "./errors.js";
 import { fullName, templatesByName } from "./template-files.js";
 
 /** Renders through the layered template roots. A fault is thrown as a Failure at the template's line. */
@@ -72,7 +72,7 @@ export class Renderer {
     } catch (error) {
       const filters = Object.keys(this.engine.filters);
       const failure = new Failure(
-        explainFault(error, { templates: this.templates, filters, scope, fallback: { file, line: 1 } }),
+        explainLiquidError(error, { templates: this.templates, filters, scope, fallback: { file, line: 1 } }),
       );
       if (failure.diagnostics[0]?.code === "template-limit") this.runaways.set(file, failure);
       throw failure;

@@ -4,23 +4,23 @@ import type { Findings } from "../spec/findings.js";
 import type { Program, Step, Target } from "../spec/program.js";
 import type { ObjectType } from "../spec/types.js";
 import type { Nodes } from "./nodes.js";
-import type { Parsed, Shelf } from "./spec-store.js";
+import type { Parsed, SpecStore } from "./spec-store.js";
 
 /** Resolves a spec's nodes and runs every check that needs its text. What is wrong is added to its findings. */
-export function checkWorkflow(shelf: Shelf, nodes: Nodes, { findings, spec }: Parsed): Program {
+export function checkWorkflow(specs: SpecStore, nodes: Nodes, { findings, spec }: Parsed): Program {
   const targets = spec.tasks.map(({ action }) =>
     action?.kind === "call" ? nodes.resolve(action.node.text, action.nodeKind) : undefined,
   );
   const program = checkSpec(findings, spec, targets);
   checkResult(findings, spec);
-  checkHooks(findings, spec, finishedOutput(shelf, spec.header.on.workflow?.text));
+  checkHooks(findings, spec, finishedOutput(specs, spec.header.on.workflow?.text));
   for (const steps of missingNodes([program]).values()) askAbout(findings, steps);
   return program;
 }
 
 /** What a workflow gives to one that it sets off. */
-export function finishedOutput(shelf: Shelf, name: string | undefined): ObjectType | undefined {
-  const signature = name !== undefined && shelf.workflows.has(name) ? shelf.outline(name).signature : undefined;
+export function finishedOutput(specs: SpecStore, name: string | undefined): ObjectType | undefined {
+  const signature = name !== undefined && specs.workflows.has(name) ? specs.outline(name).signature : undefined;
   return signature && ((signature.output as ObjectType | undefined) ?? { kind: "object", fields: [] });
 }
 

@@ -25,7 +25,8 @@ export async function compileWorkflows(root: string, options: WorkflowOptions = 
     settings: [options.names, options.sources, options.agentSource, options.configText],
     leaveLock: options.leaveLock,
     command: "agentcc workflow compile",
-    build: async (workspace, dir) => (await import("./build.js")).buildWorkflows(workspace, dir, options, extras),
+    build: async (workspace, dir) =>
+      (await import("./build-workflows.js")).buildWorkflows(workspace, dir, options, extras),
   };
   const result = await runJob(job, options);
   const { stubs, notes, questions } = extras;

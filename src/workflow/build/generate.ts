@@ -1,10 +1,10 @@
 import { attempt, type Diagnostic, Failure, hasErrors } from "../../diagnostics/diagnostic.js";
-import { remember } from "../../fs/cache.js";
+import { cached } from "../../fs/cache.js";
 import { sha256 } from "../../fs/hash.js";
 import { type SourceFile, textSource } from "../../fs/source-file.js";
 import type { Workspace } from "../../fs/workspace.js";
-import type { WantedFile } from "../../output/artifact.js";
-import { buildFile } from "../../output/cached-artifact.js";
+import type { Artifact } from "../../output/artifact.js";
+import { cachedArtifact } from "../../output/cached-artifact.js";
 import { agentVariables } from "../codegen/agent.js";
 import { workflowVariables } from "../codegen/workflow.js";
 import { type AgentSpec, parseAgentSpec } from "../spec/agent-spec.js";
@@ -14,13 +14,13 @@ import type { Program, Target } from "../spec/program.js";
 import { checkWorkflow, finishedOutput } from "./check.js";
 import type { Nodes } from "./nodes.js";
 import { agentSpecFile, GENERATED, generatedFile } from "./paths.js";
-import type { Mention, Shelf } from "./spec-store.js";
+import type { NameReference, SpecStore } from "./spec-store.js";
 import type { Stub } from "./stubs.js";
 import type { Templates } from "./templates.js";
 
 interface ReadAgent {
   spec: AgentSpec;
-  tools: Mention[];
+  tools: NameReference[];
   diagnostics: Diagnostic[];
 }
 
@@ -31,33 +31,33 @@ export class Generator {
 
   constructor(
     private readonly workspace: Workspace,
-    private readonly shelf: Shelf,
+    private readonly specs: SpecStore,
     private readonly nodes: Nodes,
     private readonly templates: Templates,
     private readonly diagnostics: Diagnostic[],
   ) {}
 
   program(name: string): Program {
-    const program = this.programs.get(name) ?? checkWorkflow(this.shelf, this.nodes, this.shelf.parse(name));
+    const program = this.programs.get(name) ?? checkWorkflow(this.specs, this.nodes, this.specs.parse(name));
     this.programs.set(name, program);
     return program;
   }
 
-  workflow(name: string, targets: Target[]): WantedFile[] {
-    const { file, stamp } = this.shelf.source(name);
-    const finished = finishedOutput(this.shelf, this.shelf.outline(name).hooks.workflow?.name);
+  workflow(name: string, targets: Target[]): Artifact[] {
+    const { file, stamp } = this.specs.source(name);
+    const finished = finishedOutput(this.specs, this.specs.outline(name).hooks.workflow?.name);
     return this.build("workflow", name, file, [stamp, targets, finished], (into) => {
       const program = this.program(name);
-      passOn(this.shelf.parse(name).findings.diagnostics, into);
+      passOn(this.specs.parse(name).findings.diagnostics, into);
       return workflowVariables(program, file, generatedFile("workflow", name));
     });
   }
 
   /** `stubs` are about to be written, and count as there. */
-  agent(name: string, stubs: Stub[]): WantedFile[] {
+  agent(name: string, stubs: Stub[]): Artifact[] {
     const [file, output] = [agentSpecFile(name), generatedFile("agent", name)];
     const stub = stubs.find((each) => each.file === file);
-    if (!stub && !this.shelf.agents.has(name)) {
+    if (!stub && !this.specs.agents.has(name)) {
       const origin = this.nodes.projectAgents().get(name) ?? file;
       return this.build("agent", name, origin, "compiled", () =>
         agentVariables(name, `the project's agent ${name}`, output),
@@ -65,7 +65,7 @@ export class Generator {
     }
     const source = stub ? textSource(file, stub.text) : this.workspace.disk.open(file);
     const read = attempt(this.diagnostics, () =>
-      remember(this.workspace.cache, `agent ${file}`, source.stamp, () => readAgent(source, name)),
+      cached(this.workspace.cache, `agent ${file}`, source.stamp, () => readAgent(source, name)),
     );
     if (!read) return [];
     const tools = read.tools.map((mention) => {
@@ -88,11 +88,11 @@ export class Generator {
     origin: string,
     inputs: unknown,
     variables: (into: Diagnostic[]) => object,
-  ): WantedFile[] {
+  ): Artifact[] {
     const path = generatedFile(kind, name).slice(GENERATED.length + 1);
     const stamp = sha256(JSON.stringify([this.templates.stamp, inputs]));
     const make = (into: Diagnostic[]): Buffer => Buffer.from(this.templates.render(kind, variables(into)));
-    return buildFile(this.workspace.cache, { path, origin, stamp, make }, this.diagnostics);
+    return cachedArtifact(this.workspace.cache, { path, origin, stamp, make }, this.diagnostics);
   }
 }
 

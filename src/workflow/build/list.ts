@@ -3,7 +3,7 @@ import { readOnlyWorkspace } from "../../fs/workspace.js";
 import { typeText } from "../spec/type-text.js";
 import { compileWorkflows } from "./compile-workflows.js";
 import { generatedFile, workflowSpecFile } from "./paths.js";
-import { Shelf } from "./spec-store.js";
+import { SpecStore } from "./spec-store.js";
 
 export interface ListedWorkflow {
   name: string;
@@ -19,23 +19,23 @@ const STATUSES = { unchanged: "compiled", update: "stale", create: "new", delete
 
 /** Every spec, and how it stands with its generated code. Writes nothing. */
 export async function listWorkflows(root: string): Promise<{ workflows: ListedWorkflow[]; diagnostics: Diagnostic[] }> {
-  const shelf = new Shelf(readOnlyWorkspace(root));
+  const specs = new SpecStore(readOnlyWorkspace(root));
   const all = await compileWorkflows(root, { dryRun: true });
   const errors = all.diagnostics.filter(({ severity }) => severity === "error");
   const faulty = new Set(errors.map(({ file }) => file));
   const broken = new Set(
     errors.filter(({ code }) => code !== "spec-missing-node" && code !== "spec-question").map(({ file }) => file),
   );
-  const sound = [...shelf.workflows].filter((name) => !faulty.has(workflowSpecFile(name)));
+  const sound = [...specs.workflows].filter((name) => !faulty.has(workflowSpecFile(name)));
   // A fault anywhere leaves no plan, so the others are planned without it: together if that works, or else one by one.
   const rest = all.files.length > 0 ? all : await compileWorkflows(root, { dryRun: true, names: sound });
   const workflows: ListedWorkflow[] = [];
-  for (const name of shelf.workflows) {
+  for (const name of specs.workflows) {
     const file = workflowSpecFile(name);
     const alone = rest.files.length === 0 && !faulty.has(file);
     const { files } = alone ? await compileWorkflows(root, { dryRun: true, names: [name] }) : rest;
     const action = files.find(({ path }) => path === generatedFile("workflow", name))?.action;
-    const spec = attempt([], () => shelf.parse(name).spec);
+    const spec = attempt([], () => specs.parse(name).spec);
     workflows.push({
       name,
       file,
@@ -48,5 +48,5 @@ export async function listWorkflows(root: string): Promise<{ workflows: ListedWo
       status: faulty.has(file) && !broken.has(file) ? "incomplete" : STATUSES[action ?? "conflict"],
     });
   }
-  return { workflows, diagnostics: shelf.diagnostics };
+  return { workflows, diagnostics: specs.diagnostics };
 }

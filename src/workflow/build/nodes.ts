@@ -1,6 +1,6 @@
 import { attempt, type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { didYouMean } from "../../diagnostics/suggest.js";
-import { remember } from "../../fs/cache.js";
+import { cached } from "../../fs/cache.js";
 import { listTree } from "../../fs/tree.js";
 import type { Workspace } from "../../fs/workspace.js";
 import { exportName } from "../codegen/names.js";
@@ -8,7 +8,7 @@ import { BUILTINS } from "../spec/builtins.js";
 import type { Target } from "../spec/program.js";
 import type { NodeKind } from "../spec/spec.js";
 import { agentSpecFile, CODE_FOLDERS, generatedFile, workflowSpecFile } from "./paths.js";
-import type { Mention, Shelf } from "./spec-store.js";
+import type { NameReference, SpecStore } from "./spec-store.js";
 
 /** Where each kind is looked for. People call any code a node or a tool, so those find each other. */
 const SEARCH: Record<NodeKind | "any", NodeKind[]> = {
@@ -26,7 +26,7 @@ export class Nodes {
 
   constructor(
     private readonly workspace: Workspace,
-    private readonly shelf: Shelf,
+    private readonly specs: SpecStore,
     /** The agents of `.claude/`, each with the file that defines it. Called only when a name is not in specs/. */
     readonly projectAgents: () => ReadonlyMap<string, string>,
     /** The agents of the sources and the library, whether the project uses them or not. */
@@ -59,19 +59,19 @@ export class Nodes {
   }
 
   /** The error for a node that gets no stub. */
-  missing(target: Target, { place }: Mention, fix: string): Diagnostic {
+  missing(target: Target, { place }: NameReference, fix: string): Diagnostic {
     const message = `no ${target.kind === "builtin" ? "built-in tool" : target.kind} is named "${target.name}"`;
     return diagnostic("spec-missing-node", message, place, [this.similar(target), fix].filter(Boolean).join(" "));
   }
 
   /** Reports a file of the user's that plainly lacks the export that generated code imports. */
-  checkExport({ kind, name, file, missing }: Target, { place }: Mention): Diagnostic[] {
+  checkExport({ kind, name, file, missing }: Target, { place }: NameReference): Diagnostic[] {
     if (missing || !file || (kind !== "function" && kind !== "tool")) return [];
     const source = this.workspace.disk.open(file);
     const wanted = exportName(name);
     const diagnostics: Diagnostic[] = [];
     const found = attempt(diagnostics, () =>
-      remember(this.workspace.cache, `export ${file}`, source.stamp, () => mayExport(source.text(), wanted)),
+      cached(this.workspace.cache, `export ${file}`, source.stamp, () => mayExport(source.text(), wanted)),
     );
     const help = `Write \`export const ${wanted} = ${kind === "tool" ? "Tool" : "Node"}.create({ … })\` there.`;
     return found === false
@@ -84,16 +84,16 @@ export class Nodes {
     if (kind === "builtin") return BUILTINS.has(name) ? { kind, name, signature: BUILTINS.get(name) } : undefined;
     const target: Target = { kind, name, file: fileOf(name, kind) };
     if (kind === "workflow")
-      return this.shelf.workflows.has(name) ? { ...target, signature: this.shelf.outline(name).signature } : undefined;
+      return this.specs.workflows.has(name) ? { ...target, signature: this.specs.outline(name).signature } : undefined;
     if (kind !== "agent") return this.codeNames(kind).has(name) ? target : undefined;
-    if (this.shelf.agents.has(name)) return target;
+    if (this.specs.agents.has(name)) return target;
     return this.projectAgents().has(name) ? { ...target, compiled: true } : undefined;
   }
 
   private names(kind: NodeKind): Iterable<string> {
     if (kind === "builtin") return BUILTINS.keys();
-    if (kind === "workflow") return this.shelf.workflows;
-    return kind === "agent" ? [...this.shelf.agents, ...this.projectAgents().keys()] : this.codeNames(kind);
+    if (kind === "workflow") return this.specs.workflows;
+    return kind === "agent" ? [...this.specs.agents, ...this.projectAgents().keys()] : this.codeNames(kind);
   }
 
   /** From a listing, so that a name's letter case counts on every system. */

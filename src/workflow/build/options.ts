@@ -1,9 +1,9 @@
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { WriteOptions } from "../../pipeline/job.js";
-import type { OpenOptions } from "../../project/load.js";
+import type { LoadOptions } from "../../project/load.js";
 import type { OpenQuestion } from "./questions.js";
 
-export interface WorkflowOptions extends WriteOptions, OpenOptions {
+export interface WorkflowOptions extends WriteOptions, LoadOptions {
   /** Only these workflows, and the workflows and agents that they run. */
   names?: string[];
   /** Create a stub for each missing node, instead of reporting it. */

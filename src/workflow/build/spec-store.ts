@@ -1,5 +1,5 @@
 import { attempt, type Diagnostic, diagnostic, type Place } from "../../diagnostics/diagnostic.js";
-import { remember } from "../../fs/cache.js";
+import { cached } from "../../fs/cache.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { listTree } from "../../fs/tree.js";
 import type { Workspace } from "../../fs/workspace.js";
@@ -10,7 +10,7 @@ import { signatureOf } from "../spec/signature.js";
 import type { NodeKind, Spec } from "../spec/spec.js";
 import { AGENT_SPECS, WORKFLOW_SPECS, workflowSpecFile } from "./paths.js";
 
-export interface Mention {
+export interface NameReference {
   name: string;
   place: Place;
 }
@@ -18,10 +18,10 @@ export interface Mention {
 /** What other specs and the build need to know of a spec. It is cached, so an unchanged spec is not read. */
 export interface Outline {
   /** Each node once, where it is first named. */
-  calls: (Mention & { kind?: NodeKind })[];
-  /** Undefined when the spec has faults. */
+  calls: (NameReference & { kind?: NodeKind })[];
+  /** Undefined when the spec has problems. */
   signature?: Signature;
-  hooks: { file?: Mention; schedule?: Mention; workflow?: Mention };
+  hooks: { file?: NameReference; schedule?: NameReference; workflow?: NameReference };
 }
 
 export interface Parsed {
@@ -30,7 +30,7 @@ export interface Parsed {
 }
 
 /** The project's specs, each read at most once. */
-export class Shelf {
+export class SpecStore {
   readonly workflows: ReadonlySet<string>;
   readonly agents: ReadonlySet<string>;
   readonly diagnostics: Diagnostic[] = [];
@@ -57,7 +57,7 @@ export class Shelf {
   }
 
   outline(name: string): Outline {
-    return remember(this.workspace.cache, `outline ${name}`, this.source(name).stamp, () => {
+    return cached(this.workspace.cache, `outline ${name}`, this.source(name).stamp, () => {
       const parsed = attempt([], () => this.parse(name));
       return parsed ? outlineOf(parsed) : { calls: [], hooks: {} };
     });
@@ -83,7 +83,7 @@ export class Shelf {
 }
 
 function outlineOf({ findings, spec }: Parsed): Outline {
-  const mention = (word: Word): Mention => ({ name: word.text, place: findings.place(word) });
+  const mention = (word: Word): NameReference => ({ name: word.text, place: findings.place(word) });
   const calls = new Map<string, Outline["calls"][number]>();
   for (const { action } of spec.tasks) {
     const key = action?.kind === "call" && `${action.nodeKind} ${action.node.text}`;

@@ -172,7 +172,7 @@ export class WorkflowExecutor {
     const { host } = await this.open();
     const { store } = host.around;
     const unfollow = follow(store, after ?? (await store.lastCursor()), listener, onError);
-    const unsweep = repeat(SWEEP_MS, () => host.noticeAll(), onError);
+    const unsweep = repeat(SWEEP_MS, () => host.markOrphans(), onError);
     const stop = (): Promise<void> => {
       this.stops.delete(stop);
       unfollow();

@@ -70,7 +70,7 @@ export class Host {
   async take(id: string): Promise<void> {
     const { store, models, root } = this.around;
     const [found] = await store.heads({ prefix: id });
-    const head = found && (await this.notice(found));
+    const head = found && (await this.markIfOrphaned(found));
     if (head?.status !== "queued" && head?.status !== "interrupted") return;
     const past = await readEvents(store, head);
     if (past.length !== head.seq || past[0]?.type !== "workflow_start") return;
@@ -93,7 +93,7 @@ export class Host {
   }
 
   /** Records that a run was interrupted, if it is said to be running and its owner is gone. */
-  async notice(head: Head): Promise<Head> {
+  async markIfOrphaned(head: Head): Promise<Head> {
     const { store } = this.around;
     if (head.status !== "running" || head.owner === null) return head;
     const mine = head.owner === this.owner;
@@ -103,8 +103,8 @@ export class Host {
     return stored ? { ...head, status: "interrupted", seq: head.seq + 1 } : head;
   }
 
-  async noticeAll(): Promise<void> {
-    for (const head of await this.around.store.heads({ statuses: ["running"] })) await this.notice(head);
+  async markOrphans(): Promise<void> {
+    for (const head of await this.around.store.heads({ statuses: ["running"] })) await this.markIfOrphaned(head);
   }
 
   /** Resolves when the run is not, or no longer, running here. */

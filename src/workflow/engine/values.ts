@@ -21,7 +21,7 @@ export class InputError extends Failure {
   }
 }
 
-/** The faults of a value that a person gave. An unknown key is one: it is usually a misspelt optional one. */
+/** The problems of a value that a person gave. An unknown key is one: it is usually a misspelt optional one. */
 export function issuesOf(schema: z.ZodType, value: unknown): Issue[] {
   const issues = check(schema, value).issues ?? [];
   if (!(schema instanceof z.ZodObject) || schema.def.catchall || !isMapping(value)) return issues;

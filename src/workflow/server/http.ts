@@ -1,4 +1,4 @@
-// Requests and replies as JSON, with faults as diagnostics.
+// Requests and replies as JSON, with problems as diagnostics.
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type * as z from "zod";
 import type { Code } from "../../diagnostics/catalogue.js";

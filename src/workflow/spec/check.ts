@@ -93,7 +93,7 @@ function settle(context: Context, entry: State): (Settled | undefined)[] {
     let next = index + 1;
     if (first && (known?.set !== set || known.facts !== facts)) {
       const { step, onward, widened } = visit(context, index, { set, facts }, true);
-      // Only the last visit, in the settled state, finds the true faults.
+      // Only the last visit, in the settled state, finds the true problems.
       settled[index] = { step, widened, state: { set, facts }, diagnostics: findings.diagnostics.splice(reported) };
       for (const [to, state] of onward) {
         arrivals[to]?.push(state);

@@ -58,9 +58,9 @@ export function readFrontmatter<Data extends { name?: string | undefined }>(
   const data = withoutNulls(parsed.data);
   // YAML reads a name such as 404 as a number.
   if (typeof data.name === "number" || typeof data.name === "boolean") data.name = String(data.name);
-  const faults = checkSchema(schema, data, placeOf);
-  findings.diagnostics.push(...faults);
-  if (faults.some(({ severity }) => severity === "error")) return unread;
+  const problems = checkSchema(schema, data, placeOf);
+  findings.diagnostics.push(...problems);
+  if (problems.some(({ severity }) => severity === "error")) return unread;
   if (typeof data.name === "string" && data.name !== name) {
     const help = `Write \`name: ${name}\`, or rename the file.`;
     findings.report(

@@ -29,7 +29,7 @@ export async function run(call: Call<Options>): Promise<Outcome> {
     const result = await compileWorkflows(root, { names, check, force, stubs: true });
     const errors = result.diagnostics.filter(({ severity }) => severity === "error");
     const [question] = result.questions;
-    // A spec with other faults is not touched.
+    // A spec with other problems is not touched.
     if (!asking || !question || errors.some(({ code }) => code !== "spec-question")) return outcomeOf(result, call);
     const { isCancel, text } = await import("@clack/prompts");
     const { file, line } = question.diagnostic;

@@ -3,7 +3,7 @@ import { splitPath } from "../../../fs/paths.js";
 import type { SourceFile } from "../../../fs/source-file.js";
 import { readAgentFile } from "../../../kinds/agent/read.js";
 import { isKnownTool, listField } from "../../../kinds/frontmatter-fields.js";
-import { isAside } from "../../../kinds/layer.js";
+import { isIgnored } from "../../../kinds/layer.js";
 import type { Fields } from "../../../syntax/fields.js";
 import { placesIn, splitFrontmatter } from "../../../syntax/frontmatter.js";
 import { IGNORED_IN_PLUGINS } from "../plugin/facts.js";
@@ -30,7 +30,7 @@ export function checkAgent(original: SourceFile, inPlugin: boolean): CheckedAgen
   const { file } = source;
   const [, name] = splitPath(file);
   const markdown = attempt([], () => splitFrontmatter(file, source.text()));
-  if (markdown && !markdown.yaml && !markdown.flaw && isAside(name)) {
+  if (markdown && !markdown.yaml && !markdown.flaw && isIgnored(name)) {
     const message = "Claude Code loads every Markdown file in a plugin's agents/ as an agent, with every tool";
     return { diagnostics: inPlugin ? [diagnostic("plugin-layout", message, { file }, "Move this one out.")] : [] };
   }

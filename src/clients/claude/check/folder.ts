@@ -52,8 +52,8 @@ export function checkFolder(workspace: Workspace, folder: ClientFolder, planned:
     if (!agent || (kind !== "plugin" && agent.fields.name == null)) continue;
     // In a plugin, an agent's folders are part of its name.
     const name = [...(kind === "plugin" ? splitPath(path)[0].split("/") : []), agent.id].filter(Boolean).join(":");
-    const twin = agents.get(name);
-    if (twin) found.push(sameName(agent, twin), sameName(twin, agent));
+    const duplicate = agents.get(name);
+    if (duplicate) found.push(sameName(agent, duplicate), sameName(duplicate, agent));
     else agents.set(name, agent);
   }
   for (const definition of folder.partialAgents) found.push(...checkAgentSource(definition));

@@ -11,8 +11,8 @@ export function checkCopied(source: SourceFile, into: Diagnostic[]): SkillInfo |
   return attempt(into, () => {
     const markdown = readCopiedMarkdown(source.file, source.text());
     const { body, bodyLine, diagnostics } = markdown;
-    const faults = checkText(body, locator(source.file, body, bodyLine));
-    into.push(...diagnostics, ...asWarnings(faults), ...checkArguments(source.file, markdown));
+    const problems = checkText(body, locator(source.file, body, bodyLine));
+    into.push(...diagnostics, ...asWarnings(problems), ...checkArguments(source.file, markdown));
     return describeSkill(markdown, {});
   });
 }

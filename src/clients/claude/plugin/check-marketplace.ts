@@ -8,7 +8,7 @@ import { type Fields, isMapping } from "../../../syntax/fields.js";
 import { type JsonFile, readJsonFile } from "../../../syntax/json.js";
 import { checkSchema } from "../../../syntax/schema.js";
 import { checkKeys, checkName, checkPaths, essentialFields, PLUGIN_KEYS } from "./check.js";
-import { MARKETPLACE_MANIFEST, marketplaceNameFault, PLUGIN_MANIFEST, pluginNameFault } from "./facts.js";
+import { MARKETPLACE_MANIFEST, marketplaceNameProblem, PLUGIN_MANIFEST, pluginNameProblem } from "./facts.js";
 
 const schema = z.object({
   name: z.string(),
@@ -34,7 +34,7 @@ export function checkMarketplace(workspace: Workspace, dir: string, into: Diagno
   into.push(
     ...checkSchema(schema, data, placeOf),
     ...checkKeys(KEYS, market),
-    ...checkName("marketplace", data.name, marketplaceNameFault, placeOf(["name"])),
+    ...checkName("marketplace", data.name, marketplaceNameProblem, placeOf(["name"])),
   );
   const pluginRoot = isMapping(data.metadata) ? data.metadata.pluginRoot : undefined;
   const names = new Set<unknown>();
@@ -42,7 +42,10 @@ export function checkMarketplace(workspace: Workspace, dir: string, into: Diagno
     if (!isMapping(fields)) return [];
     const entry: JsonFile = { data: fields, placeOf: (path, part) => placeOf(["plugins", index, ...path], part) };
     const { name, source } = fields;
-    into.push(...checkKeys(ENTRY_KEYS, entry), ...checkName("plugin", name, pluginNameFault, entry.placeOf(["name"])));
+    into.push(
+      ...checkKeys(ENTRY_KEYS, entry),
+      ...checkName("plugin", name, pluginNameProblem, entry.placeOf(["name"])),
+    );
     if (typeof name === "string" && names.has(name))
       into.push(diagnostic("duplicate-id", `two plugins are named "${name}"`, entry.placeOf(["name"]), "Rename one."));
     names.add(name);

@@ -5,11 +5,11 @@ import { childOf } from "../../../fs/paths.js";
 import { listTree } from "../../../fs/tree.js";
 import type { Workspace } from "../../../fs/workspace.js";
 import { mapping } from "../../../kinds/frontmatter-fields.js";
-import { isAside } from "../../../kinds/layer.js";
+import { isIgnored } from "../../../kinds/layer.js";
 import { type JsonFile, readJsonFile } from "../../../syntax/json.js";
 import { checkSchema, keys } from "../../../syntax/schema.js";
 import { CLIENT_PARTS, type ClientFolder, manifestPaths } from "../read.js";
-import { PLUGIN_MANIFEST, pluginNameFault } from "./facts.js";
+import { PLUGIN_MANIFEST, pluginNameProblem } from "./facts.js";
 
 const paths = z.union([z.string(), z.array(z.string())]).optional();
 
@@ -61,7 +61,7 @@ export function checkPlugin(workspace: Workspace, folder: ClientFolder): Diagnos
     ...checkSchema(z.object(essentialFields), data, placeOf),
     ...ignored.map((entry): Diagnostic => ({ ...entry, severity: "warning" })),
     ...checkKeys(PLUGIN_KEYS, manifest),
-    ...checkName("plugin", data.name, pluginNameFault, placeOf(["name"])),
+    ...checkName("plugin", data.name, pluginNameProblem, placeOf(["name"])),
     ...checkPaths(workspace, folder.dir, manifest),
   );
   const lacking = ["version", "description", "author"].filter((key) => data[key] === undefined);
@@ -76,14 +76,14 @@ export function checkPlugin(workspace: Workspace, folder: ClientFolder): Diagnos
 export function checkName(
   kind: string,
   name: unknown,
-  faultOf: (name: string) => string | undefined,
+  problemOf: (name: string) => string | undefined,
   place: Place,
 ): Diagnostic[] {
-  const fault = typeof name === "string" ? faultOf(name) : undefined;
+  const fault = typeof name === "string" ? problemOf(name) : undefined;
   if (typeof name !== "string" || fault === undefined) return [];
   const help = "Choose a name such as acme-review.";
   const message = `the ${kind} name "${name}" ${fault}`;
-  const installs = /^[A-Za-z0-9][\w.-]*$/.test(name) && !faultOf(name.toLowerCase().replace(/[-_.]+/g, "-"));
+  const installs = /^[A-Za-z0-9][\w.-]*$/.test(name) && !problemOf(name.toLowerCase().replace(/[-_.]+/g, "-"));
   return [diagnostic(installs ? "plugin-layout" : "plugin-name-refused", message, place, help)];
 }
 
@@ -137,7 +137,7 @@ function checkLayout(workspace: Workspace, folder: ClientFolder): Diagnostic[] {
     const loaded = new Set(folder[part].map(({ file }) => file));
     for (const path of listTree(workspace, childOf(dir, part)).files) {
       const file = childOf(dir, `${part}/${path}`);
-      if (!path.endsWith(".md") || isAside(path) || loaded.has(file)) continue;
+      if (!path.endsWith(".md") || isIgnored(path) || loaded.has(file)) continue;
       const message = `Claude Code does not load this file, since \`${part}\` in the manifest takes the place of ${part}/`;
       found.push(diagnostic("plugin-layout", message, { file }, `Add it to \`${part}\`, or remove that key.`));
     }

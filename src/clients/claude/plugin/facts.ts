@@ -25,21 +25,21 @@ const RESERVED_MARKETPLACES =
   knowledge-work-plugins life-sciences skills-dir synced`.split(/\s+/);
 
 /** Why the client would refuse a plugin of this name, if it would. */
-export function pluginNameFault(name: string): string | undefined {
-  return nameFault(name, RESERVED_PLUGIN.test(name));
+export function pluginNameProblem(name: string): string | undefined {
+  return nameProblem(name, RESERVED_PLUGIN.test(name));
 }
 
 /** Why the client would refuse a marketplace of this name, if it would. */
-export function marketplaceNameFault(name: string): string | undefined {
-  return nameFault(name, RESERVED_MARKETPLACE.test(name) || RESERVED_MARKETPLACES.includes(name));
+export function marketplaceNameProblem(name: string): string | undefined {
+  return nameProblem(name, RESERVED_MARKETPLACE.test(name) || RESERVED_MARKETPLACES.includes(name));
 }
 
 /** Such a plugin installs, but fails `claude plugin validate --strict`. */
-export function readsAsAnthropics(name: string): boolean {
+export function looksOfficial(name: string): boolean {
   return /(?:^|-)(?:claude|anthropics?)(?:-|$)/.test(name);
 }
 
-function nameFault(name: string, reserved: boolean): string | undefined {
+function nameProblem(name: string, reserved: boolean): string | undefined {
   if (!KEBAB_CASE.test(name)) return "is not lower-case letters and digits joined by hyphens";
   return reserved || OFFICIAL.test(name) ? "is reserved by Claude Code" : undefined;
 }

@@ -4,7 +4,7 @@ import { attempt } from "../../../diagnostics/diagnostic.js";
 import type { Disk } from "../../../fs/disk.js";
 import { childOf } from "../../../fs/paths.js";
 import type { Layer, SkillDefinition } from "../../../kinds/definition.js";
-import { idFault } from "../../../kinds/ids.js";
+import { idProblem } from "../../../kinds/ids.js";
 import { readCopiedMarkdown } from "../../../kinds/skill/read.js";
 import { findInstalledPlugins, type InstalledPlugin } from "./installed.js";
 
@@ -17,7 +17,7 @@ export function findPluginSkills(disk: Disk): PluginSkill[] {
     const layer = pluginLayer(plugin.name);
     for (const [dir, id] of skillFolders(disk, plugin)) {
       const ref = `${plugin.name}:${id}`;
-      if (byRef.has(ref) || idFault(id) || idFault(plugin.name)) continue;
+      if (byRef.has(ref) || idProblem(id) || idProblem(plugin.name)) continue;
       const source = disk.open(childOf(dir, "SKILL.md"));
       const metadata = disk.find(childOf(dir, "metadata.yaml"));
       // Such a skill is never copied, so its other files do not matter.

@@ -1,4 +1,4 @@
-import { SkillShelf } from "../../../kinds/skill/resolver.js";
+import { SkillResolver } from "../../../kinds/skill/resolver.js";
 import type { SkillEntry } from "../../../kinds/stack/schema.js";
 import type { Config } from "../../../project/config.js";
 import { type ProjectSources, resolveProject } from "../../../project/resolve.js";
@@ -88,13 +88,13 @@ export function isShipped(project: ProjectSources, id: string): boolean {
 }
 
 export function isKnownSkill({ catalogue, cache }: ProjectSources, id: string): boolean {
-  return new SkillShelf(catalogue.skills, cache, []).has(id);
+  return new SkillResolver(catalogue.skills, cache, []).has(id);
 }
 
 /** A skill may also go by the name in its frontmatter, or as `plugin:skill`. */
 export function namesOf({ catalogue, cache }: ProjectSources, id: string): Matches {
-  const shelf = new SkillShelf(catalogue.skills, cache, []);
-  const find = (name: string): unknown => shelf.has(name) && shelf.take({ id: name, place: () => ({}) });
+  const resolver = new SkillResolver(catalogue.skills, cache, []);
+  const find = (name: string): unknown => resolver.has(name) && resolver.take({ id: name, place: () => ({}) });
   const skill = find(id);
   return (name) => name === id || (Boolean(skill) && find(name) === skill);
 }

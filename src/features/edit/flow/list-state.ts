@@ -1,6 +1,6 @@
 // What a searchable list holds, and what keys do to it.
 
-export interface Item<T> {
+export interface ListItem<T> {
   value: T;
   label: string;
   /** Items of one group must stand together. */
@@ -22,13 +22,13 @@ const PAGE = 10;
 
 export class ListState<T> {
   query = "";
-  matches: Item<T>[];
+  matches: ListItem<T>[];
   cursor: number;
   /** Once an item is ticked, the search has done its work, and the next letter starts a new one. */
   private spent = false;
 
   constructor(
-    readonly items: Item<T>[],
+    readonly items: ListItem<T>[],
     start?: T,
   ) {
     this.matches = items;
@@ -38,7 +38,7 @@ export class ListState<T> {
     );
   }
 
-  get current(): Item<T> | undefined {
+  get current(): ListItem<T> | undefined {
     return this.matches[this.cursor];
   }
 
@@ -57,7 +57,7 @@ export class ListState<T> {
   private search(query: string): void {
     const earlier = this.current;
     const wanted = query.toLowerCase();
-    const rank = ({ label, group = "", keywords = "", about = "" }: Item<T>): number => {
+    const rank = ({ label, group = "", keywords = "", about = "" }: ListItem<T>): number => {
       const name = label.toLowerCase();
       if (name.includes(wanted)) return name === wanted ? 4 : name.startsWith(wanted) ? 3 : 2;
       return `${group}\n${keywords}\n${about}`.toLowerCase().includes(wanted) ? 1 : 0;

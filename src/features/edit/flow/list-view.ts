@@ -3,7 +3,7 @@ import { S_BAR, S_BAR_END, S_RADIO_ACTIVE, S_RADIO_INACTIVE, S_STEP_ACTIVE, unic
 import { wrapAnsi } from "fast-wrap-ansi";
 import { clip, oneLine } from "../../../diagnostics/terminal-line.js";
 import type { Paint } from "../../../diagnostics/terminal-text.js";
-import type { Item, ListState } from "./list-state.js";
+import type { ListItem, ListState } from "./list-state.js";
 
 export interface Look<T> {
   title: string;
@@ -56,7 +56,7 @@ export function listLines<T>(state: ListState<T>, look: Look<T>, screen: Screen)
 /** The items around the cursor, under their groups' names. */
 function itemLines<T>({ matches, current }: ListState<T>, look: Look<T>, screen: Screen, room: number): string[] {
   const { paint, columns } = screen;
-  const lines = matches.flatMap((item, at): (string | Item<T>)[] =>
+  const lines = matches.flatMap((item, at): (string | ListItem<T>)[] =>
     item.group === undefined || item.group === matches[at - 1]?.group ? [item] : [item.group, item],
   );
   const at = current ? lines.indexOf(current) : 0;

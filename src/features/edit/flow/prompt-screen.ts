@@ -13,9 +13,9 @@ export async function promptScreen(session: Session, id: string, files: DraftFil
   const agent = preview.agent(id);
   if (!agent) return false;
   const parts: (PartialName | undefined)[] = agent.chain[0].form === "file" ? [undefined] : PARTIAL_NAMES;
-  const faults: Diagnostic[] = [];
-  const drafts = parts.flatMap((partial) => attempt(faults, () => session.draftOf(id, partial)) ?? []);
-  for (const { file, message } of faults) log.warn(wrapped(oneLine(`${file}: ${message}`)));
+  const problems: Diagnostic[] = [];
+  const drafts = parts.flatMap((partial) => attempt(problems, () => session.draftOf(id, partial)) ?? []);
+  for (const { file, message } of problems) log.warn(wrapped(oneLine(`${file}: ${message}`)));
   const picked = await showList({
     title: `Prompt of ${id}`,
     keys: "↑↓ move · enter open in your editor · esc back",

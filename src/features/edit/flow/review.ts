@@ -21,8 +21,8 @@ export interface ReviewOptions {
 
 /** Shows what would change. Resolves to the proposal when the answer is to save it. */
 export async function reviewScreen(session: Session, options: ReviewOptions): Promise<Proposal | undefined> {
-  const faults: Diagnostic[] = [];
-  const proposal = attempt(faults, () => ({ ...session.proposal(), force: options.force }));
+  const problems: Diagnostic[] = [];
+  const proposal = attempt(problems, () => ({ ...session.proposal(), force: options.force }));
   const trial = proposal && (await tryProposal(proposal));
   const revisions = proposal ? revisionsOf(proposal) : [];
   for (const { original, text } of revisions) {
@@ -31,7 +31,7 @@ export async function reviewScreen(session: Session, options: ReviewOptions): Pr
   }
   if (proposal && trial?.ok) log.message(options.showFiles(byFolder([...sourceChanges(proposal), ...trial.files])));
 
-  const diagnostics = trial?.diagnostics ?? faults;
+  const diagnostics = trial?.diagnostics ?? problems;
   const sourceOf = (file: string): string | undefined => {
     const unsaved = revisions.find(({ original }) => original.file === file)?.text.replace(/^\ufeff/, "");
     const text = unsaved ?? attempt([], () => readOnlyWorkspace(session.root).disk.open(file).text());

@@ -7,7 +7,7 @@ import type { ProjectSources } from "../../../project/resolve.js";
 import type { SkillUse } from "../choices/skills.js";
 import type { Session } from "../session.js";
 import { paint, showList } from "./list.js";
-import type { Item } from "./list-state.js";
+import type { ListItem } from "./list-state.js";
 import { box, grouped, origin, tokenChange } from "./wording.js";
 
 const MOST_WARNINGS = 2;
@@ -53,7 +53,7 @@ export async function skillScreen(session: Session, agent: string): Promise<bool
   return done !== undefined;
 }
 
-function skillItems({ catalogue, cache }: ProjectSources): Item<string>[] {
+function skillItems({ catalogue, cache }: ProjectSources): ListItem<string>[] {
   const items = [...catalogue.skills].flatMap(([id, [definition]]) => {
     // A plugin's skill is in the index under two names, of which `plugin:skill` cannot come to mean another.
     if (!definition || (definition.plugin && definition.plugin.ref !== id)) return [];

@@ -6,7 +6,7 @@ import { plural } from "../../../diagnostics/terminal-text.js";
 import type { Definition, Index, StackDefinition } from "../../../kinds/definition.js";
 import type { Session } from "../session.js";
 import { paint } from "./list.js";
-import type { Item } from "./list-state.js";
+import type { ListItem } from "./list-state.js";
 
 export const CHOOSE_KEYS = "↑↓ move · enter choose · esc back";
 export const TICK_KEYS = "↑↓ move · space on/off · enter done";
@@ -44,13 +44,13 @@ export function winners<T extends Definition>(index: Index<T>): T[] {
 }
 
 /** By group, with the items that have none last. */
-export function grouped<T>(items: Item<T>[]): Item<T>[] {
+export function grouped<T>(items: ListItem<T>[]): ListItem<T>[] {
   if (items.every(({ group }) => group === undefined)) return items;
   const sorted = items.toSorted((a, b) => compare(a.group ?? "\uffff", b.group ?? "\uffff"));
   return sorted.map((item) => ({ ...item, group: item.group ?? "other" }));
 }
 
-export function stackItems(stacks: Index<StackDefinition>): Item<string | undefined>[] {
+export function stackItems(stacks: Index<StackDefinition>): ListItem<string | undefined>[] {
   return [
     ...winners(stacks).map(({ id, stack }) => ({ value: id, label: id, about: stack?.description })),
     { value: undefined, label: "(none)", about: "Only the project's own agents, and those that you add." },

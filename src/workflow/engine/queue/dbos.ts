@@ -87,7 +87,7 @@ export class DbosQueue implements Queue {
     }
 
     // A run has no job when it was queued with no worker alive, or interrupted outside one.
-    await host.noticeAll();
+    await host.markOrphans();
     const ready = await this.store.heads({ statuses: ["queued", "interrupted"], oldestFirst: true, limit: 200 });
     if (ready.length === 0) return;
     const prefixes = ready.map(({ id }) => `${id}:`);

@@ -27,7 +27,7 @@ export class LocalQueue implements Queue {
           .catch(onError);
       }
     };
-    this.stop = repeat(POLL_MS, () => host.noticeAll().then(fill), onError);
+    this.stop = repeat(POLL_MS, () => host.markOrphans().then(fill), onError);
   }
 
   async close(): Promise<void> {

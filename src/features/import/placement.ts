@@ -8,8 +8,8 @@ import type { Catalogue, Definition, Index } from "../../kinds/definition.js";
 import { readActual } from "../../output/ownership.js";
 import { DEFAULT_OUTPUT } from "../../pipeline/prompt-options.js";
 import type { Config } from "../../project/config.js";
-import { type Item, notImported, SOURCES } from "./item.js";
-import { isInPlace } from "./origin.js";
+import { type ImportItem, notImported, SOURCES } from "./item.js";
+import { isInPlace } from "./read-origin.js";
 
 /** The project as it is before the import. */
 export interface Destination {
@@ -22,13 +22,13 @@ export interface Destination {
 
 export interface Placed {
   /** Items to write, each with a free target. */
-  fresh: Item[];
+  fresh: ImportItem[];
   /** Items that the project has already, with the same content. */
-  known: Item[];
+  known: ImportItem[];
 }
 
 /** Decides what becomes of each item. One that must stay as it is goes to `into`, with the reason. */
-export function placeItems(items: Item[], destination: Destination, into: Diagnostic[]): Placed {
+export function placeItems(items: ImportItem[], destination: Destination, into: Diagnostic[]): Placed {
   const placed: Placed = { fresh: [], known: [] };
   const targets = new Targets(destination);
   for (const item of items) {
@@ -57,14 +57,14 @@ interface Source {
   files?: Map<string, SourceFile>;
 }
 
-function sourceOf({ kind, id }: Item, { agents, skills, commands, claudeMd }: Catalogue): Source | undefined {
+function sourceOf({ kind, id }: ImportItem, { agents, skills, commands, claudeMd }: Catalogue): Source | undefined {
   if (kind === "instructions") return claudeMd && { main: claudeMd };
   const skill = kind === "skill" ? ownDefinition(skills, id) : undefined;
   const definition = kind === "skill" ? skill : ownDefinition<Definition>(kind === "agent" ? agents : commands, id);
   return definition && { main: definition.source, files: skill?.files };
 }
 
-function holdsTheSame(disk: Disk, { main, files }: Source, item: Item): boolean {
+function holdsTheSame(disk: Disk, { main, files }: Source, item: ImportItem): boolean {
   const [folder] = splitPath(main.file);
   return item.files.every(({ name, bytes }) => {
     const file = files ? files.get(name)?.file : name === "" ? main.file : `${folder}/${name}`;
@@ -72,7 +72,7 @@ function holdsTheSame(disk: Disk, { main, files }: Source, item: Item): boolean 
   });
 }
 
-function hasOtherSource({ kind, id, main }: Item, source: SourceFile): Diagnostic {
+function hasOtherSource({ kind, id, main }: ImportItem, source: SourceFile): Diagnostic {
   const name = kind === "instructions" ? id : `the ${kind} "${id}"`;
   const help = isInPlace(main.file)
     ? "Move what you want to keep to that source and delete this one, or rename this one and import again."
@@ -81,7 +81,7 @@ function hasOtherSource({ kind, id, main }: Item, source: SourceFile): Diagnosti
 }
 
 /** A link or a clone is kept up to date by some other means, which a compile would undo. */
-function keptElsewhere({ kind, main, originals }: Item, { disk }: Destination): Diagnostic | undefined {
+function keptElsewhere({ kind, main, originals }: ImportItem, { disk }: Destination): Diagnostic | undefined {
   if (!isInPlace(main.file)) return undefined;
   const output = disk.real(DEFAULT_OUTPUT);
   const linked = originals.find(({ file }) => disk.real(file) !== join(output, file.slice(DEFAULT_OUTPUT.length)));
@@ -92,7 +92,7 @@ function keptElsewhere({ kind, main, originals }: Item, { disk }: Destination): 
 }
 
 /** The next compile would delete a file that it owns and does not want. */
-function excluded({ kind, id, main }: Item, { config }: Destination): Diagnostic | undefined {
+function excluded({ kind, id, main }: ImportItem, { config }: Destination): Diagnostic | undefined {
   if (kind === "instructions") return undefined;
   const removed = kind === "agent" && typeof config.stack === "object" && config.stack[id] === null;
   const listed = config.exclude?.[`${kind}s`]?.some((name) => name.replaceAll("/", ":") === id);
@@ -101,7 +101,7 @@ function excluded({ kind, id, main }: Item, { config }: Destination): Diagnostic
 }
 
 /** What comes from outside must not stand in conflict with a hand-written file. */
-function inTheWay({ main, output }: Item, { disk, owns }: Destination): Diagnostic | undefined {
+function inTheWay({ main, output }: ImportItem, { disk, owns }: Destination): Diagnostic | undefined {
   const file = `${DEFAULT_OUTPUT}/${output}`;
   if (isInPlace(main.file) || !disk.stat(file) || owns(file)) return undefined;
   if (attempt([], () => readActual(disk, file)?.matches(sha256(main.bytes())))) return undefined;
@@ -120,7 +120,7 @@ class Targets {
     this.agentFolders = new Set(folders.map(({ source }) => splitPath(source.file)[0]));
   }
 
-  take(item: Item): Item | undefined {
+  take(item: ImportItem): ImportItem | undefined {
     const [, name] = splitPath(item.target);
     const others = item.kind === "agent" ? [`agents/${name}`, `agents/imported/${name}`] : [];
     const target = [item.target, ...others].find((path) => this.isFree(`${SOURCES}/${path}`));

@@ -1,6 +1,6 @@
 import { type Diagnostic, Failure, hasErrors } from "../../diagnostics/diagnostic.js";
-import { weigh } from "../../diagnostics/rules.js";
-import { withLock } from "../../fs/mutex.js";
+import { applyRules } from "../../diagnostics/rules.js";
+import { withMutex } from "../../fs/mutex.js";
 import { isProject } from "../../fs/project-root.js";
 import { readOnlyWorkspace, type Workspace } from "../../fs/workspace.js";
 import { backUp } from "../../output/backup.js";
@@ -12,9 +12,9 @@ import { findConfig } from "../../project/find-config.js";
 import { readConfigFile, saveOver } from "../edit/config-file.js";
 import { AGENTS_INC_SOURCE, agentsIncAgents } from "./agents-inc.js";
 import { configFor } from "./config.js";
-import { type ItemKind, pathOf, SOURCES } from "./item.js";
+import { type ImportKind, pathOf, SOURCES } from "./item.js";
 import { findLicences } from "./licences.js";
-import { isInPlace, nothingFound, readOrigin } from "./origin.js";
+import { isInPlace, nothingFound, readOrigin } from "./read-origin.js";
 import { survey } from "./survey.js";
 import { findObstacles, tryCompile } from "./trial.js";
 import { takeOwnership, writeSources } from "./write.js";
@@ -30,7 +30,7 @@ export interface ImportResult {
   /** False when the project needs mending before it compiles. The import itself is done either way. */
   ok: boolean;
   diagnostics: Diagnostic[];
-  imported: { kind: ItemKind; id: string; from: string; to: string }[];
+  imported: { kind: ImportKind; id: string; from: string; to: string }[];
   /** The files of `.claude/` that a compile may now replace. */
   adopted: string[];
   /** The folder that holds a copy of each of those. */
@@ -48,11 +48,11 @@ export interface ImportResult {
 export async function importProject(root: string, options: ImportOptions = {}): Promise<ImportResult> {
   // Before the lock, whose folder must not be left where there is nothing to import.
   readOrigin(readOnlyWorkspace(root), options.from);
-  return withLock(root, jobName("prompts", DEFAULT_OUTPUT), async () => {
+  return withMutex(root, jobName("prompts", DEFAULT_OUTPUT), async () => {
     const configIsNew = !readConfigFile(root).bytes;
     const done = await adopt(readOnlyWorkspace(root), options);
     const obstacles = isProject(root) ? await findObstacles(root, configIsNew && done.files.length > 0) : [];
-    const diagnostics = weigh(merge(done.diagnostics, obstacles));
+    const diagnostics = applyRules(merge(done.diagnostics, obstacles));
     return { ...done, ok: !hasErrors(diagnostics), diagnostics };
   });
 }
@@ -60,8 +60,8 @@ export async function importProject(root: string, options: ImportOptions = {}): 
 async function adopt(workspace: Workspace, { from, split }: ImportOptions): Promise<Omit<ImportResult, "ok">> {
   const { disk } = workspace;
   const original = readConfigFile(disk.root);
-  const { config, diagnostics: configFaults } = findConfig(workspace);
-  if (!config) throw new Failure(configFaults);
+  const { config, diagnostics: configProblems } = findConfig(workspace);
+  if (!config) throw new Failure(configProblems);
   const manifest = soundManifest(workspace);
   const origin = readOrigin(workspace, from);
   const inPlace = isInPlace(origin.dir);

@@ -1,10 +1,10 @@
 import { type Diagnostic, hasErrors, type Place } from "../../diagnostics/diagnostic.js";
 import type { Workspace } from "../../fs/workspace.js";
-import { type WantedFile, wantedText } from "../../output/artifact.js";
+import { type Artifact, textArtifact } from "../../output/artifact.js";
 import type { Build } from "../../pipeline/job.js";
 import { DEFAULT_OUTPUT } from "../../pipeline/prompt-options.js";
-import { openProject } from "../../project/load.js";
-import { grownLock, usedPluginSkills } from "../../project/wanted-lock.js";
+import { loadProject } from "../../project/load.js";
+import { mergedLock, usedPluginSkills } from "../../project/wanted-lock.js";
 import { placesIn } from "../../syntax/frontmatter.js";
 import { archive, archivePath, pluginOf } from "./archive.js";
 import { type Assembly, assemblePlugin } from "./assemble.js";
@@ -14,7 +14,7 @@ import { licenceFinder } from "./licences.js";
 import { describeMarketplace, marketplaceFiles } from "./marketplace.js";
 import { checkMarketplaceName, checkPluginNames, kebabCase } from "./names.js";
 import type { PluginOptions, Selection } from "./options.js";
-import { wantedIn } from "./plugin-file.js";
+import { artifactIn } from "./plugin-file.js";
 import { checkSettings } from "./settings.js";
 import { formatReleases, nextVersion, VERSIONS_FILE } from "./versions.js";
 
@@ -25,7 +25,7 @@ export async function buildPlugins(
   selection: Selection,
   { zip, force }: PluginOptions,
 ): Promise<Build> {
-  const project = await openProject(workspace);
+  const project = await loadProject(workspace);
   const { config, configFile, disk } = project;
   const existing = readExisting(disk, dir);
   const { releases } = existing;
@@ -38,14 +38,18 @@ export async function buildPlugins(
   const listings = new Map(existing.plugins);
   for (const name of dropped) listings.delete(name);
   const others = [...releases].filter(([name, { from }]) => from !== "" && listings.has(name));
-  const faults = [
+  const problems = [
     ...checkSettings(project),
     ...checkMarketplaceName(marketplace.name, marketplace.place),
     ...checkPluginNames(bundles, new Map(others.map(([name, { from }]) => [name, from]))),
   ];
-  const diagnostics: Diagnostic[] = [...project.diagnostics, ...faults, ...(force ? [] : checkForeign(dir, existing))];
+  const diagnostics: Diagnostic[] = [
+    ...project.diagnostics,
+    ...problems,
+    ...(force ? [] : checkForeign(dir, existing)),
+  ];
   const base = { diagnostics, rules: config.rules, sourceFolders: [...project.sourceFolders, DEFAULT_OUTPUT] };
-  if (hasErrors(faults)) return { ...base, files: [] };
+  if (hasErrors(problems)) return { ...base, files: [] };
 
   const pinned = config.plugin?.version;
   const place = (): Place => placesIn(configFile)(["plugin", "version"]);
@@ -56,7 +60,7 @@ export async function buildPlugins(
     licencesOf: licenceFinder(project),
     versionOf: ({ name }, hash) => nextVersion(name, hash, releases.get(name), pin, diagnostics),
   };
-  const files: WantedFile[] = [];
+  const files: Artifact[] = [];
   const keptArchives = new Set<string>();
   for (const bundle of bundles) {
     const { name, from } = bundle;
@@ -66,7 +70,9 @@ export async function buildPlugins(
     releases.set(name, { version, hash, from, all: all ?? (last?.from === from ? last.all : undefined) });
     listings.set(name, manifest);
 
-    const wanted = new Map(contents.map((file) => wantedIn(`plugins/${name}`, file)).map((file) => [file.path, file]));
+    const wanted = new Map(
+      contents.map((file) => artifactIn(`plugins/${name}`, file)).map((file) => [file.path, file]),
+    );
     files.push(...wanted.values());
     diagnostics.push(
       ...checkStrays(workspace, dir, `plugins/${name}`, (path) => wanted.has(path) || existing.owns(path)),
@@ -80,7 +86,7 @@ export async function buildPlugins(
   const shared = marketplaceFiles(marketplace, [...listings.values()], configFile.file);
   files.push(
     ...shared.filter(({ path }) => !(ownReadme && path === "README.md")),
-    wantedText(VERSIONS_FILE, formatReleases(releases), configFile.file),
+    textArtifact(VERSIONS_FILE, formatReleases(releases), configFile.file),
   );
   const paths = new Set(files.map(({ path }) => path));
   const built = new Set(bundles.map(({ name }) => name));
@@ -90,5 +96,5 @@ export async function buildPlugins(
     return built.has(plugin) ? !keptArchives.has(path) : !listings.has(plugin);
   };
   const borrowed = bundles.flatMap(({ resolution }) => usedPluginSkills(project, resolution));
-  return { ...base, files, covers, locks: grownLock(project, borrowed) };
+  return { ...base, files, covers, locks: mergedLock(project, borrowed) };
 }

@@ -1,5 +1,5 @@
 import { attempt, type Diagnostic, diagnostic, Failure, hasErrors } from "../../diagnostics/diagnostic.js";
-import { weigh } from "../../diagnostics/rules.js";
+import { applyRules } from "../../diagnostics/rules.js";
 import { didYouMean } from "../../diagnostics/suggest.js";
 import type { Workspace } from "../../fs/workspace.js";
 import { checkCollisions } from "../../output/placement.js";
@@ -8,18 +8,18 @@ import { type Build, writesNothing } from "../../pipeline/job.js";
 import { findConfig } from "../../project/find-config.js";
 import { discover, findTemplates } from "../../project/find-definitions.js";
 import { findSources } from "../../project/sources/find-sources.js";
-import { grownLock } from "../../project/wanted-lock.js";
+import { mergedLock } from "../../project/wanted-lock.js";
 import { BUILTINS } from "../spec/builtins.js";
 import type { Target } from "../spec/program.js";
 import { checkWorkflow, takesStub } from "./check.js";
+import { checkTriggers, withCallees } from "./check-calls.js";
 import { Generator } from "./generate.js";
-import { checkTriggers, withCallees } from "./links.js";
 import { Nodes, ownFile } from "./nodes.js";
 import type { Extras, WorkflowOptions } from "./options.js";
 import { CODE_FOLDERS, WORKFLOW_SPECS } from "./paths.js";
 import { findProjectAgents } from "./project-agents.js";
 import { openQuestions } from "./questions.js";
-import { Shelf } from "./spec-store.js";
+import { SpecStore } from "./spec-store.js";
 import { draftStubs, writeStubs } from "./stubs.js";
 import { openTemplates } from "./templates.js";
 
@@ -33,26 +33,26 @@ export async function buildWorkflows(
   const { config, source: configFile, diagnostics: ofConfig } = findConfig(workspace, options.configText);
   if (!config) throw new Failure(ofConfig);
   const { folders: sources, lock, pins } = await findSources(workspace, config, configFile, options);
-  const shelf = new Shelf(workspace);
-  const diagnostics = [...shelf.diagnostics];
+  const specs = new SpecStore(workspace);
+  const diagnostics = [...specs.diagnostics];
   const templates = await openTemplates(findTemplates(workspace, sources, diagnostics));
   let projectAgents: Map<string, string> | undefined;
   let knownAgents: ReadonlyMap<string, unknown> | undefined;
   const nodes = new Nodes(
     workspace,
-    shelf,
+    specs,
     () => (projectAgents ??= findProjectAgents(workspace, config, configFile, sources)),
     () => (knownAgents ??= discover(workspace, sources).catalogue.agents),
   );
 
-  const generator = new Generator(workspace, shelf, nodes, templates, diagnostics);
+  const generator = new Generator(workspace, specs, nodes, templates, diagnostics);
   const stubbing = options.stubs === true && !writesNothing(options);
-  const agents = new Set(options.names ? [] : shelf.agents);
+  const agents = new Set(options.names ? [] : specs.agents);
   const files: Build["files"] = [];
   const lacking: string[] = [];
   const notes: Diagnostic[] = [];
-  for (const name of withCallees(shelf, nodes, chosen(shelf, options.names), diagnostics)) {
-    const targets = shelf.outline(name).calls.map((call) => {
+  for (const name of withCallees(specs, nodes, chosen(specs, options.names), diagnostics)) {
+    const targets = specs.outline(name).calls.map((call) => {
       const target = nodes.resolve(call.name, call.kind);
       const similar = stubbing && takesStub(target) && nodes.similar(target);
       if (similar)
@@ -66,7 +66,7 @@ export async function buildWorkflows(
       return target;
     });
     if (stubbing && targets.some(takesStub)) lacking.push(name);
-    diagnostics.push(...(await checkTriggers(shelf, nodes, name)));
+    diagnostics.push(...(await checkTriggers(specs, nodes, name)));
     files.push(...generator.workflow(name, targets));
   }
   const stubs =
@@ -83,27 +83,27 @@ export async function buildWorkflows(
 
   const paths = new Set(files.map(({ path }) => path));
   const covers = options.names && ((path: string): boolean => paths.has(path));
-  const fails = (found: Diagnostic[]): boolean => hasErrors(weigh(found, config.rules, options.strict));
+  const fails = (found: Diagnostic[]): boolean => hasErrors(applyRules(found, config.rules, options.strict));
   const plan = (): Diagnostic[] => planOutput(workspace, { dir, files, covers, force: options.force }).diagnostics;
   if (stubs.length > 0 && !fails([...diagnostics, ...checkCollisions(files)]) && !fails(plan())) {
     writeStubs(workspace.disk, stubs);
     extras.stubs = stubs.map(({ file }) => file);
-    extras.notes = weigh(notes, config.rules);
+    extras.notes = applyRules(notes, config.rules);
   }
   extras.questions = [...generator.programs.keys()].flatMap((name) =>
-    openQuestions(workspace.disk.root, shelf.parse(name), (trial) => checkWorkflow(shelf, nodes, trial)),
+    openQuestions(workspace.disk.root, specs.parse(name), (trial) => checkWorkflow(specs, nodes, trial)),
   );
   return {
     files,
     diagnostics,
     rules: config.rules,
     covers,
-    locks: grownLock({ lock, pins }),
+    locks: mergedLock({ lock, pins }),
     sourceFolders: ["specs", ...Object.values(CODE_FOLDERS)],
   };
 }
 
-function chosen({ workflows }: Shelf, names: string[] | undefined): Iterable<string> {
+function chosen({ workflows }: SpecStore, names: string[] | undefined): Iterable<string> {
   const unknown = (names ?? []).filter((name) => !workflows.has(name));
   if (unknown.length === 0) return names ?? workflows;
   throw new Failure(

@@ -1,18 +1,18 @@
 // The checks that look beyond one spec.
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Nodes } from "./nodes.js";
-import type { Mention, Shelf } from "./spec-store.js";
+import type { NameReference, SpecStore } from "./spec-store.js";
 
 /** `names` and every workflow that they run, with an error for each call that closes a cycle. */
-export function withCallees(shelf: Shelf, nodes: Nodes, names: Iterable<string>, into: Diagnostic[]): Set<string> {
+export function withCallees(specs: SpecStore, nodes: Nodes, names: Iterable<string>, into: Diagnostic[]): Set<string> {
   const seen = new Set<string>();
-  const callees = (name: string): Mention[] =>
-    shelf.outline(name).calls.filter((call) => {
+  const callees = (name: string): NameReference[] =>
+    specs.outline(name).calls.filter((call) => {
       const { kind, missing } = nodes.resolve(call.name, call.kind);
       return kind === "workflow" && !missing;
     });
   // A stack of its own, since a chain of workflows can be longer than the call stack is deep.
-  const path = new Map<string, Mention[]>();
+  const path = new Map<string, NameReference[]>();
   const stack: string[] = [];
   const enter = (name: string): void => {
     if (seen.has(name)) return;
@@ -37,8 +37,8 @@ export function withCallees(shelf: Shelf, nodes: Nodes, names: Iterable<string>,
 }
 
 /** Checks that the hooks of a spec can ever fire. */
-export async function checkTriggers(shelf: Shelf, nodes: Nodes, name: string): Promise<Diagnostic[]> {
-  const { file, schedule, workflow } = shelf.outline(name).hooks;
+export async function checkTriggers(specs: SpecStore, nodes: Nodes, name: string): Promise<Diagnostic[]> {
+  const { file, schedule, workflow } = specs.outline(name).hooks;
   const found: Diagnostic[] = [];
   if (file && /^(?:[/\\~]|[A-Za-z]:|\.\.\/)/.test(file.name)) {
     const help = "Write the glob relative to the project, as in inbox/*.md.";
@@ -53,7 +53,7 @@ export async function checkTriggers(shelf: Shelf, nodes: Nodes, name: string): P
         "Name another workflow.",
       ),
     );
-  } else if (workflow && !shelf.workflows.has(workflow.name)) {
+  } else if (workflow && !specs.workflows.has(workflow.name)) {
     found.push(
       nodes.missing(nodes.resolve(workflow.name, "workflow"), workflow, "`agentcc workflow list` shows them all."),
     );
