@@ -1,5 +1,5 @@
 import type { Liquid } from "liquidjs";
-import { checkAgentFile } from "../clients/claude/check/agent-file.js";
+import { checkAgentFile } from "../clients/claude/check/agent.js";
 import { type Diagnostic, Failure, hasErrors } from "../diagnostics/diagnostic.js";
 import { applyRules } from "../diagnostics/rules.js";
 import { compileProject } from "../features/compile/compile-project.js";
@@ -65,7 +65,7 @@ export async function createLiquidEngine(project: string = process.cwd()): Promi
 
 /** Checks the text of an agent's file as Claude Code will read it. `file` is the name to put in diagnostics. */
 export function validateCompiledAgent(text: string, file = "agent.md"): { ok: boolean; diagnostics: Diagnostic[] } {
-  const diagnostics = applyRules(checkAgentFile(textSource(file, text)));
+  const diagnostics = applyRules(checkAgentFile(textSource(file, text)).diagnostics);
   return { ok: !hasErrors(diagnostics), diagnostics };
 }
 

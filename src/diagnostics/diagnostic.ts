@@ -47,7 +47,7 @@ export class Failure extends Error {
 }
 
 /** Runs `work`; when it throws a Failure, adds its diagnostics to `into` and returns undefined. */
-export function attempt<T>(into: Diagnostic[], work: () => T): T | undefined {
+export function attemptInto<T>(into: Diagnostic[], work: () => T): T | undefined {
   try {
     return work();
   } catch (error) {

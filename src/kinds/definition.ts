@@ -3,7 +3,7 @@ import type { SourceFile } from "../fs/source-file.js";
 import type { Fields } from "../syntax/fields.js";
 import type { KeyPath } from "../syntax/yaml-place.js";
 import type { PartialName } from "./agent/read.js";
-import type { SkillInfo } from "./skill/read.js";
+import type { SkillDefinition } from "./skill/definition.js";
 import type { Stack } from "./stack/schema.js";
 
 export interface Layer {
@@ -29,18 +29,6 @@ export interface AgentDefinition extends Definition {
   partials: Partial<Record<PartialName, SourceFile>>;
   /** The output-format.md of the nearest category folder. */
   categoryFormat?: SourceFile;
-}
-
-export interface SkillDefinition extends Definition {
-  /** Every file of the skill, by its path in the skill's folder. */
-  files: Map<string, SourceFile>;
-  /** Set for a skill of an installed plugin, which is referred to and never copied. */
-  plugin?: {
-    /** `plugin:skill`. */
-    ref: string;
-    /** Stands in for the skill's own files when they are not to be read. */
-    info?: SkillInfo;
-  };
 }
 
 export interface StackDefinition extends Definition {

@@ -2,6 +2,7 @@ import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { childOf } from "../fs/paths.js";
 import { listTree } from "../fs/tree.js";
 import type { Workspace } from "../fs/workspace.js";
+import type { Markdown } from "../syntax/frontmatter.js";
 import type { Layer } from "./definition.js";
 
 /** A folder that holds a layer's agents/, skills/, commands/ and stacks/. */
@@ -33,4 +34,9 @@ export function listPart(
 /** Notes for people, and anything under a name that starts with `_` or `.`. */
 export function isIgnored(path: string): boolean {
   return /(?:^|\/)(?:[_.]|(?:README|LICEN[SC]E|CHANGELOG|CONTRIBUTING|CLAUDE)\.md$)/.test(path);
+}
+
+/** A README or the like among agents: it has such a name, and nothing that looks like frontmatter. */
+export function isNote({ fields, yaml, flaw }: Markdown, path: string): boolean {
+  return fields !== undefined && !yaml && !flaw && isIgnored(path);
 }

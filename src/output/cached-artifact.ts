@@ -1,4 +1,4 @@
-import { attempt, type Diagnostic, diagnostic, Failure } from "../diagnostics/diagnostic.js";
+import { attemptInto, type Diagnostic, diagnostic, Failure } from "../diagnostics/diagnostic.js";
 import type { Cache } from "../fs/cache.js";
 import { sha256 } from "../fs/hash.js";
 import type { Artifact } from "./artifact.js";
@@ -28,7 +28,7 @@ export function cachedArtifact(
   let made = cache.get<Made>(key, stamp);
   let bytes: Buffer | undefined;
   const diagnostics = made?.diagnostics ?? [];
-  if (!made) bytes = attempt(diagnostics, () => make(diagnostics));
+  if (!made) bytes = attemptInto(diagnostics, () => make(diagnostics));
   for (const entry of diagnostics) into.push(entry);
   if (bytes) {
     made = { hash: sha256(bytes), diagnostics };

@@ -1,5 +1,5 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
-import { attempt } from "../diagnostics/diagnostic.js";
+import { attemptInto } from "../diagnostics/diagnostic.js";
 import type { Disk } from "../fs/disk.js";
 import { decode } from "../fs/text.js";
 import type { Plan } from "./plan.js";
@@ -10,7 +10,7 @@ export function diffPlan(disk: Disk, { dir, steps }: Plan): string {
   return changes
     .map(({ path, wanted }) => {
       const file = `${dir}/${path}`;
-      const old = disk.stat(file)?.kind === "file" ? attempt([], () => disk.open(file).bytes()) : undefined;
+      const old = disk.stat(file)?.kind === "file" ? attemptInto([], () => disk.open(file).bytes()) : undefined;
       const [before, after] = [old, wanted?.content()].map((bytes) => (bytes ? decode(bytes) : ""));
       if (before === undefined || after === undefined) return `Binary file ${file} differs\n`;
       if (before === after && old && wanted) return `The mode or line ends of ${file} differ\n`;

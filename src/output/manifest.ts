@@ -1,7 +1,8 @@
 import { compare } from "../diagnostics/compare.js";
-import { attempt, type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
+import { attemptInto, type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import type { Disk } from "../fs/disk.js";
 import { decode } from "../fs/text.js";
+import { parseJsonObject } from "../syntax/json.js";
 
 export const MANIFEST_NAME = ".agentcc.json";
 const MANIFEST_VERSION = 1;
@@ -19,7 +20,7 @@ export function emptyManifest(): Manifest {
 
 /** A manifest with any fault proves nothing, and reads as empty. */
 export function parseManifest(file: string, bytes: Buffer): { manifest: Manifest; diagnostics: Diagnostic[] } {
-  const { version, files, pending = {} } = parseJson(decode(bytes) ?? "");
+  const { version, files, pending = {} } = parseJsonObject(decode(bytes) ?? "") ?? {};
   if (typeof version === "number" && version > MANIFEST_VERSION) {
     const message = `this manifest is in format ${version}, and this agentcc reads format ${MANIFEST_VERSION}`;
     return {
@@ -45,14 +46,6 @@ export function formatManifest({ files, pending }: Manifest): string {
   return `{\n  "version": ${MANIFEST_VERSION}${block("files", files)}${pending.size > 0 ? block("pending", pending) : ""}\n}\n`;
 }
 
-function parseJson(text: string): { version?: unknown; files?: unknown; pending?: unknown } {
-  try {
-    return JSON.parse(text) ?? {};
-  } catch {
-    return {};
-  }
-}
-
 const LEAVES_FOLDER = /(?:^|[/\\])\.{0,2}(?:[/\\]|$)|^[A-Za-z]:|\0/;
 
 function entries(value: unknown): Map<string, string> | undefined {
@@ -73,6 +66,6 @@ export interface FoundManifest {
 export function readManifest(disk: Disk, dir: string): FoundManifest {
   const diagnostics: Diagnostic[] = [];
   const source = disk.find(`${dir}/${MANIFEST_NAME}`);
-  const parsed = source && attempt(diagnostics, () => parseManifest(source.file, source.bytes()));
+  const parsed = source && attemptInto(diagnostics, () => parseManifest(source.file, source.bytes()));
   return parsed ?? { manifest: emptyManifest(), diagnostics };
 }

@@ -1,4 +1,4 @@
-import { attempt } from "../diagnostics/diagnostic.js";
+import { attemptInto } from "../diagnostics/diagnostic.js";
 import type { Disk } from "../fs/disk.js";
 import { sha256 } from "../fs/hash.js";
 
@@ -11,7 +11,7 @@ export interface Actual {
 
 /** Undefined for anything that is not a readable file. */
 export function readActual(disk: Disk, file: string): Actual | undefined {
-  const bytes = disk.stat(file)?.kind === "file" ? attempt([], () => disk.open(file).bytes()) : undefined;
+  const bytes = disk.stat(file)?.kind === "file" ? attemptInto([], () => disk.open(file).bytes()) : undefined;
   if (!bytes) return undefined;
   const own = sha256(bytes);
   const converted = (): string[] => {

@@ -1,4 +1,4 @@
-import { attempt, type Diagnostic, diagnostic, Failure, hasErrors } from "../diagnostics/diagnostic.js";
+import { attemptInto, type Diagnostic, diagnostic, Failure, hasErrors } from "../diagnostics/diagnostic.js";
 import { applyRules } from "../diagnostics/rules.js";
 import type { Disk } from "../fs/disk.js";
 import { withMutex } from "../fs/mutex.js";
@@ -56,8 +56,8 @@ async function buildAndWrite({ job, options, disk, dir, name, snapshot }: Run): 
     : undefined;
   if (writing && !hasErrors(ofOutput)) {
     const { applyPlan } = await import("../output/apply.js");
-    ofOutput.push(...applyRules(attempt(ofOutput, () => applyPlan(workspace, plan)) ?? [], build.rules));
-    if (lock && !hasErrors(ofOutput)) attempt(ofOutput, () => writeLock(disk, lock));
+    ofOutput.push(...applyRules(attemptInto(ofOutput, () => applyPlan(workspace, plan)) ?? [], build.rules));
+    if (lock && !hasErrors(ofOutput)) attemptInto(ofOutput, () => writeLock(disk, lock));
     // What was said about the output folder would not be said again, and may change what the next run finds.
     if (ofOutput.length + plan.diagnostics.length === 0 && lock === unpinned) {
       snapshot.record({ diagnostics: ofSources, paths: plan.steps.flatMap(({ wanted }) => wanted?.path ?? []) });

@@ -11,8 +11,8 @@ import { modelsSchema } from "../llm/settings.js";
 import { type Fields, withoutNulls } from "../syntax/fields.js";
 import { placesIn } from "../syntax/frontmatter.js";
 import { checkSchema, keys } from "../syntax/schema.js";
-import { readYaml } from "../syntax/yaml.js";
 import type { PlaceOf } from "../syntax/yaml-place.js";
+import { readYaml } from "../syntax/yaml-repair.js";
 
 const CONFIG_VERSION = 1;
 
@@ -90,8 +90,7 @@ export interface ParsedConfig {
 }
 
 export function readConfig(source: SourceFile): ParsedConfig {
-  const diagnostics: Diagnostic[] = [];
-  const parsed = readYaml(source, diagnostics);
+  const { value: parsed, diagnostics } = readYaml(source);
   if (!parsed) return { diagnostics };
   const placeOf = placesIn(source);
   const data = withoutNulls(parsed);

@@ -1,7 +1,7 @@
 import { findPluginSkills, type PluginSkill, pluginLayer } from "../clients/claude/plugin/installed-skills.js";
 import { compare } from "../diagnostics/compare.js";
 import type { Disk } from "../fs/disk.js";
-import type { SkillInfo } from "../kinds/skill/read.js";
+import type { SkillInfo } from "../kinds/skill/definition.js";
 import { LOCK_FILE, type LockedSkill } from "./lockfile.js";
 
 /**

@@ -1,5 +1,5 @@
-import type { SkillDefinition } from "../kinds/definition.js";
-import { inspectSkill } from "../kinds/skill/resolver.js";
+import type { SkillDefinition } from "../kinds/skill/definition.js";
+import { inspectSkill } from "../kinds/skill/read.js";
 import type { Locks } from "../pipeline/lockfile-plan.js";
 import type { Project } from "./load.js";
 import { type LockedSkill, pinKey } from "./lockfile.js";
@@ -34,7 +34,7 @@ export function usedPluginSkills({ config, catalogue, cache }: Project, { skills
   const all = [...skills.map(({ definition }) => definition), ...named.map((id) => catalogue.skills.get(id)?.[0])];
   const used = new Set(all.filter((skill): skill is SkillDefinition => skill?.plugin !== undefined));
   return [...used].flatMap((skill) => {
-    const { info } = inspectSkill(skill, cache);
+    const { value: info } = inspectSkill(skill, cache);
     const rivals = (catalogue.skills.get(skill.id) ?? []).filter((other) => used.has(other));
     return info && skill.plugin ? lockedSkill(skill.plugin.ref, info, rivals.length > 1 && rivals[0] === skill) : [];
   });

@@ -14,3 +14,8 @@ export function withoutNulls(data: Fields): Fields {
 export function textField(value: unknown): string {
   return typeof value === "string" ? value.trim() : "";
 }
+
+/** A field's own fields. Empty for any other value. */
+export function mappingField(value: unknown): Fields {
+  return isMapping(value) ? value : {};
+}

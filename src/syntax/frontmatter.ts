@@ -1,47 +1,99 @@
 import matter from "gray-matter";
-import { diagnostic, Failure } from "../diagnostics/diagnostic.js";
+import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
+import { attempt } from "../diagnostics/result.js";
 import { LIMITS } from "../fs/limits.js";
 import type { SourceFile } from "../fs/source-file.js";
+import type { Fields } from "./fields.js";
 import type { YamlText } from "./yaml.js";
 import { type PlaceOf, yamlPlaces } from "./yaml-place.js";
+import { type RepairedYaml, repairFrontmatter } from "./yaml-repair.js";
 
-export interface Markdown {
-  /** Undefined when there is no frontmatter. */
+/** A Markdown file, split into its frontmatter and its body. */
+export interface Markdown extends Omit<RepairedYaml, "yaml"> {
+  file: string;
+  /** Empty when there is no frontmatter. Undefined when it, or the whole file, cannot be read. */
+  fields?: Fields;
+  /** The frontmatter, after any repair. Undefined when there is none. */
   yaml?: YamlText;
-  /** `late`: something precedes the opening `---`, so Claude Code sees no frontmatter. `unclosed`: it never ends. */
+  /** `late`: something precedes the opening `---`. `unclosed`: the frontmatter never ends. */
   flaw?: "late" | "unclosed";
   body: string;
   bodyLine: number;
+  placeOf: PlaceOf;
 }
 
-// Options turn off gray-matter's cache, and this engine leaves the YAML to our own parser.
-const SPLIT_ONLY = { language: "yaml", engines: { yaml: (): object => ({}) } };
+/** Reads and parses a Markdown file. One that cannot be read has no fields and no body, and says why. */
+export function readMarkdown(source: SourceFile): Markdown {
+  const { value: text, diagnostics } = attempt(() => source.text());
+  return text === undefined ? unreadable(source.file, diagnostics) : parseMarkdown(source.file, text);
+}
 
-/** Splits decoded Markdown. Throws a Failure for a language tag, which gray-matter would run as code. */
-export function splitFrontmatter(file: string, text: string): Markdown {
-  const tag = /^---[ \t]*([A-Za-z][\w-]*)[ \t]*(?:\n|$)/.exec(text)?.[1];
-  if (tag !== undefined) {
-    const place = { file, line: 1, length: text.split("\n", 1)[0]?.length };
+/** Splits decoded Markdown, and parses its frontmatter with `parse`: by default, as generously as Claude Code does. */
+export function parseMarkdown(file: string, text: string, parse = repairFrontmatter): Markdown {
+  const plain = { file, fields: {}, body: text, bodyLine: 1, diagnostics: [], placeOf: noPlaces(file) };
+  // gray-matter would run `---js` as code, so it is given only text that opens with a bare `---`.
+  const language = /^---[ \t]*([A-Za-z][\w-]*)[ \t]*(?=\n|$)/.exec(text);
+  if (language) {
+    const message = `frontmatter in "${language[1]}" is not allowed`;
+    const place = { file, line: 1, length: language[0].length };
     const help = "Frontmatter is YAML, and opens with `---` alone.";
-    throw new Failure(diagnostic("frontmatter-language", `frontmatter in "${tag}" is not allowed`, place, help));
+    return unreadable(file, [diagnostic("frontmatter-language", message, place, help)]);
   }
   const start = openingOffset(text);
-  if (start === undefined) return { body: text, bodyLine: 1 };
-  const rest = text.slice(start);
-  const close = /\n---[ \t]*(?:\n|$)/.exec(rest);
-  if (!close) return { body: text, bodyLine: 1, ...(start === 0 && { flaw: "unclosed" }) };
-  if (close.index > LIMITS.frontmatterChars) {
+  if (start === undefined) return plain;
+  const unclosed = start === 0 ? { ...plain, flaw: "unclosed" as const } : plain;
+  // gray-matter takes unclosed frontmatter for the whole file, and is quadratic in a long run of blank lines.
+  const length = text.indexOf("\n---", start) - start;
+  if (length < 0) return unclosed;
+  if (length > LIMITS.frontmatterChars) {
     const message = `the frontmatter is longer than ${LIMITS.frontmatterChars / 1024} KB`;
-    throw new Failure(diagnostic("file-too-large", message, { file, line: 1 }, "Move the long text into the body."));
+    return unreadable(file, [
+      diagnostic("file-too-large", message, { file, line: 1 }, "Move the long text into the body."),
+    ]);
   }
-  const block = matter(`---${rest.slice(rest.indexOf("\n"), close.index + 4)}`, SPLIT_ONLY).matter;
+
   const firstLine = lineCount(text.slice(0, start)) + 1;
+  const yamlOf = (block: string): YamlText => ({ file, text: `${block.replace(/^[ \t]*\n?/, "")}\n`, firstLine });
+  // Passing options turns off gray-matter's cache. Its own YAML would turn dates into objects, and `010` into 8.
+  const split = matter(text.slice(start), { language: "yaml", engines: { yaml: (block) => parse(yamlOf(block)) } });
+  const { content } = split;
+  const onClosingLine = text[text.length - content.length - 1] !== "\n";
+  const padding = onClosingLine ? /^[ \t]*(?:\n|$)/.exec(content)?.[0] : "";
+  if (padding === undefined) return unclosed;
+  // The engine is not called for frontmatter that is empty, or holds only comments.
+  const parsed = "yaml" in split.data ? (split.data as RepairedYaml) : parse(yamlOf(split.matter));
   return {
-    yaml: { file, text: `${block.slice(1)}\n`, firstLine },
-    body: rest.slice(close.index + close[0].length),
-    bodyLine: firstLine + lineCount(rest.slice(0, close.index)),
+    ...parsed,
+    file,
+    body: content.slice(padding.length),
+    bodyLine: firstLine + lineCount(split.matter),
+    placeOf: yamlPlaces(() => parsed.yaml),
     ...(start > 0 && { flaw: "late" }),
   };
+}
+
+/** The file's text with its frontmatter made valid: repaired, and with each overruled key commented out. */
+export function repairedText(text: string, { yaml, bodyLine, diagnostics }: Markdown): string {
+  if (!yaml) return text;
+  const firstLine = yaml.firstLine ?? 2;
+  const overruledLines = new Set(diagnostics.flatMap(({ code, line }) => (code === "frontmatter-ignored" ? line : [])));
+  let overruled = false;
+  const repaired = yaml.text.split("\n", bodyLine - 1 - firstLine).map((line, index) => {
+    if (/^[\w"']/.test(line)) overruled = overruledLines.has(firstLine + index);
+    return overruled ? `# ${line}` : line;
+  });
+  return text
+    .split("\n")
+    .toSpliced(firstLine - 1, repaired.length, ...repaired)
+    .join("\n");
+}
+
+function unreadable(file: string, diagnostics: Diagnostic[]): Markdown {
+  return { file, body: "", bodyLine: 1, diagnostics, placeOf: noPlaces(file) };
+}
+
+function noPlaces(file: string): PlaceOf {
+  return yamlPlaces(() => ({ file, text: "" }));
 }
 
 /** Where `---` opens frontmatter: at the top, or after only blank lines and comments when a key follows it. */
@@ -70,9 +122,7 @@ export function placesIn(source: SourceFile): PlaceOf {
   if (!known) {
     const { file } = source;
     known = yamlPlaces(() =>
-      /\.ya?ml$/.test(file)
-        ? { file, text: source.text() }
-        : (splitFrontmatter(file, source.text()).yaml ?? { file, text: "" }),
+      /\.ya?ml$/.test(file) ? { file, text: source.text() } : (readMarkdown(source).yaml ?? { file, text: "" }),
     );
     places.set(source, known);
   }

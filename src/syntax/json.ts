@@ -1,5 +1,7 @@
-import { attempt, type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
+import { type ParseError, parse } from "jsonc-parser";
+import { diagnostic } from "../diagnostics/diagnostic.js";
 import { locator } from "../diagnostics/position.js";
+import { attempt, type Result } from "../diagnostics/result.js";
 import type { SourceFile } from "../fs/source-file.js";
 import { type Fields, isMapping } from "./fields.js";
 import { type PlaceOf, yamlPlaces } from "./yaml-place.js";
@@ -9,20 +11,52 @@ export interface JsonFile {
   placeOf: PlaceOf;
 }
 
-/** Reads a JSON object, adding what is wrong with it to `into`. Undefined when it is absent or invalid. */
-export function readJsonFile(source: SourceFile | undefined, into: Diagnostic[]): JsonFile | undefined {
-  const text = source && attempt(into, () => source.text());
-  if (!source || text === undefined) return undefined;
-  const { file } = source;
-  let offset = 0;
+/** The object in a JSON text. Undefined when it is invalid, or holds another kind of value. */
+export function parseJsonObject(text: string): Fields | undefined {
   try {
     const data: unknown = JSON.parse(text);
-    // JSON is YAML, whose parser knows where each value stands.
-    if (isMapping(data)) return { data, placeOf: yamlPlaces(() => ({ file, text })) };
-  } catch (error) {
-    offset = Number(/at position (\d+)/.exec(String(error))?.[1] ?? Math.max(0, text.search(/,\s*[\]}]/)));
+    return isMapping(data) ? data : undefined;
+  } catch {
+    return undefined;
   }
+}
+
+/** Reads a JSON object. The value is undefined when the file is absent or invalid. */
+export function readJson(source: SourceFile | undefined): Result<JsonFile | undefined> {
+  const { value: text, diagnostics } = attempt(() => source?.text());
+  if (!source || text === undefined) return { value: undefined, diagnostics };
+  const { file } = source;
+  const data = parseJsonObject(text);
+  // JSON is YAML, whose parser knows where each value stands.
+  if (data) return { value: { data, placeOf: yamlPlaces(() => ({ file, text })) }, diagnostics: [] };
+  const place = locator(file, text)(errorOffset(text));
   const help = "Write one object, with every key in double quotes, no comments and no comma after a last item.";
-  into.push(diagnostic("invalid-json", "this is not a valid JSON object", locator(file, text)(offset), help));
-  return undefined;
+  return {
+    value: undefined,
+    diagnostics: [diagnostic("invalid-json", "this is not a valid JSON object", place, help)],
+  };
+}
+
+/** The fields of another program's file, which is not ours to report on. Empty when it is absent or invalid. */
+export function jsonFields(source: SourceFile | undefined): Fields {
+  return readJson(source).value?.data ?? {};
+}
+
+export function formatJson(value: object): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}
+
+/** JSON.parse gives a position only for some errors, and only within its message. */
+function errorOffset(text: string): number {
+  const errors: ParseError[] = [];
+  try {
+    parse(text, errors, { disallowComments: true });
+  } catch (error) {
+    // This parser recurses, and the text may nest deeper than the stack.
+    if (!(error instanceof RangeError)) throw error;
+  }
+  const offset = errors[0]?.offset ?? 0;
+  // After a trailing comma, the comma is what to remove.
+  const before = text.slice(0, offset).trimEnd();
+  return before.endsWith(",") && /[\]}]/.test(text[offset] ?? "") ? before.length - 1 : offset;
 }

@@ -33,7 +33,7 @@ function descend(document: Document, path: KeyPath): { key?: Node; value?: Node;
   let value: Node | undefined = document.contents ?? undefined;
   for (const step of path) {
     const parent: unknown = isAlias(value) ? value.resolve(document) : value;
-    const pair = isMap(parent) ? parent.items.find((item) => String(item.key) === String(step)) : undefined;
+    const pair = isMap(parent) ? parent.items.findLast((item) => String(item.key) === String(step)) : undefined;
     const next: unknown = isSeq(parent) ? parent.items[Number(step)] : pair?.value;
     if (!pair && !isNode(next)) return { key, value, exact: false };
     key = isNode(pair?.key) ? pair.key : undefined;

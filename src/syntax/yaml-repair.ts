@@ -1,48 +1,134 @@
-import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
+// Reading YAML as people write it. A repair changes one line at a time, so every line keeps its number.
+import { isDeepStrictEqual } from "node:util";
+import { type Diagnostic, diagnostic, type Place } from "../diagnostics/diagnostic.js";
+import { attempt, type Result } from "../diagnostics/result.js";
+import type { SourceFile } from "../fs/source-file.js";
+import type { Fields } from "./fields.js";
 import { parseMapping, type YamlText } from "./yaml.js";
+import { checkCommentCuts, PROSE_KEYS } from "./yaml-prose.js";
 
-export interface MendedYaml {
-  /** Valid YAML, with as many lines as before. */
-  text: string;
-  /** A warning for each line that was invalid. */
+/** One line that was invalid. */
+interface Repair {
+  key?: string;
+  cause: string;
+  help: string;
+  place: Place;
+}
+
+/** Invalid frontmatter that Claude Code reads differently from what was meant. */
+export interface Misreading extends Repair {
+  /** The fields that it gets wrong. Undefined when it reads none at all. */
+  keys?: string[];
+}
+
+export interface RepairedYaml {
+  /** Undefined when no repair makes it valid. */
+  fields?: Fields;
+  /** The text that `fields` was parsed from. */
+  yaml: YamlText;
+  misreading?: Misreading;
   diagnostics: Diagnostic[];
 }
 
-/**
- * Frontmatter that is invalid YAML, as Claude Code still reads it: it lets the last of two equal keys win, takes
- * tabs for spaces, and tries again with values in quotes. Undefined when it gives up, and sees no field at all.
- */
-export function mendAsClient({ file, text, firstLine = 1 }: YamlText): MendedYaml | undefined {
-  const lines = text.split("\n");
-  const diagnostics: Diagnostic[] = [];
-  const lastOf = new Map(lines.map((line, index) => [keyOf(line), index]));
-  let overruled = false;
-  const mended = lines.map((line, index) => {
-    const place = { file, line: firstLine + index };
-    const key = keyOf(line);
-    if (key !== undefined) overruled = lastOf.get(key) !== index;
-    if (overruled) {
-      const message = `\`${key}\` is given again below, and Claude Code reads only the last`;
-      if (key !== undefined) diagnostics.push(diagnostic("frontmatter-ignored", message, place, "Keep one of them."));
-      return `# ${line}`;
-    }
-    if (line.startsWith("\t")) {
-      const message = "YAML allows no tab here, though Claude Code takes it for spaces";
-      diagnostics.push(diagnostic("yaml-needs-quotes", message, place, "Indent with spaces."));
-      return line.replace(/^\t+/, (tabs) => "  ".repeat(tabs.length));
-    }
-    const value = /^[A-Za-z_-]+:[ \t]+(\S.*?)[ \t]*$/.exec(line)?.[1];
-    if (value === undefined || !/[{}[\]*&#!|>%@`]|: /.test(value) || /^(["']).*\1$/.test(value)) return line;
-    if (parseMapping({ file, text: line }).data) return line;
-    const message = `${key} is not valid YAML without quotes, and was read as one string`;
-    const at = { ...place, column: line.indexOf(value, key?.length) + 1, length: value.length };
-    diagnostics.push(diagnostic("yaml-needs-quotes", message, at, "Put the value in double quotes."));
-    return `${key}: ${JSON.stringify(value)}`;
-  });
-  const result = mended.join("\n");
-  return parseMapping({ file, text: result }).data && { text: result, diagnostics };
+type NeedsQuotes = (key: string, value: string) => boolean;
+
+const LAST_KEY_WINS = { lastKeyWins: true };
+
+/** Reads and parses a YAML file. */
+export function readYaml(source: SourceFile): Result<Fields | undefined> {
+  const text = attempt(() => source.text());
+  if (text.value === undefined) return { ...text, value: undefined };
+  const { fields, diagnostics } = parseYaml({ file: source.file, text: text.value });
+  return { value: fields, diagnostics };
 }
 
-function keyOf(line: string): string | undefined {
-  return /^([\w-]+):(?:\s|$)/.exec(line)?.[1];
+/** Parses one of agentcc's own formats. The only repair is to quote a sentence, as in `description: Usage: x`. */
+export function parseYaml(source: YamlText): RepairedYaml {
+  const isProse: NeedsQuotes = (key, value) => PROSE_KEYS.includes(key) && !/^["'[{|>]/.test(value) && !isValid(value);
+  return parseRepaired(source, () => repairLines(source, isProse, { tabs: false }), {});
+}
+
+/**
+ * Parses frontmatter that is meant for Claude Code, which forgives tabs, repeated keys and missing quotes. Only the
+ * invalid lines are repaired, so nothing that the author wrote is lost.
+ */
+export function repairFrontmatter(source: YamlText): RepairedYaml {
+  let repairs: Repair[] = [];
+  const repair = (): ReturnType<typeof repairLines> => {
+    const repaired = repairLines(source, (_, value) => !isQuoted(value) && !isValid(value), { tabs: true });
+    repairs = repaired.repairs;
+    // `argument-hint: [file] [mode]` is the form that the client's own documentation shows.
+    return { ...repaired, repairs: repairs.filter(({ key }) => key !== "argument-hint") };
+  };
+  const parsed = parseRepaired(source, repair, LAST_KEY_WINS);
+  const { fields } = parsed;
+  const [first] = repairs;
+  if (!fields || !first) return parsed;
+  const seen = readAsClient(source);
+  const keys = seen && Object.keys(fields).filter((key) => !isDeepStrictEqual(fields[key], seen[key]));
+  return keys?.length === 0 ? parsed : { ...parsed, misreading: { ...first, keys } };
+}
+
+/** Claude Code's repair is rougher: it also quotes valid lines that hold punctuation, such as `description: >`. */
+function readAsClient(source: YamlText): Fields | undefined {
+  const needsQuotes: NeedsQuotes = (key, value) =>
+    !/\d/.test(key) &&
+    /[{}[\]*&#!|>%@`]|: /.test(value) &&
+    !isQuoted(value) &&
+    !(/^["'[]/.test(value) && isValid(value));
+  const { text } = repairLines(source, needsQuotes, { tabs: true, multiline: true });
+  return parseMapping({ ...source, text }, LAST_KEY_WINS).value;
+}
+
+function parseRepaired(
+  source: YamlText,
+  repair: () => { text: string; repairs: Repair[] },
+  options: { lastKeyWins?: boolean },
+): RepairedYaml {
+  const first = parseMapping(source, options);
+  const { text, repairs } = first.value ? { text: source.text, repairs: [] } : repair();
+  const yaml = { ...source, text };
+  const { value: fields, diagnostics } = text === source.text ? first : parseMapping(yaml, options);
+  const warnings = repairs.map(({ key, cause, place, help }) => {
+    const effect = key === undefined ? "was read as spaces" : "was read as one string";
+    return diagnostic("yaml-needs-quotes", `${cause}, and ${effect}`, place, help);
+  });
+  return { fields, yaml, diagnostics: [...warnings, ...(fields ? checkCommentCuts(yaml) : []), ...diagnostics] };
+}
+
+/** With `multiline`, it also quotes the first line of a value that goes on below, which breaks that value. */
+function repairLines(
+  { file, text, firstLine = 1 }: YamlText,
+  needsQuotes: NeedsQuotes,
+  { tabs, multiline = false }: { tabs: boolean; multiline?: boolean },
+): { text: string; repairs: Repair[] } {
+  const repairs: Repair[] = [];
+  const lines = text.split("\n").map((line, index, all) => {
+    const place = { file, line: firstLine + index };
+    if (tabs && line.startsWith("\t")) {
+      repairs.push({ cause: "a tab is not valid indentation in YAML", help: "Indent with spaces.", place });
+      return line.replace(/^\t+/, (run) => "  ".repeat(run.length));
+    }
+    const [head, key] = /^([\w-]+):[ \t]+(?=\S)/.exec(line) ?? [];
+    if (head === undefined || key === undefined) return line;
+    const value = line.slice(head.length).trimEnd();
+    const goesOn = /^[ \t]+[^\s#]|^[\]}]/.test(all[index + 1] ?? "");
+    if ((goesOn && !multiline) || !needsQuotes(key, value)) return line;
+    repairs.push({
+      key,
+      cause: `${key} is not valid YAML without quotes`,
+      help: "Put the value in double quotes.",
+      place: { ...place, column: head.length + 1, length: value.length },
+    });
+    return `${key}: ${JSON.stringify(value)}`;
+  });
+  return { text: lines.join("\n"), repairs };
+}
+
+function isValid(value: string): boolean {
+  return parseMapping({ file: "", text: `key: ${value}` }).value !== undefined;
+}
+
+function isQuoted(value: string): boolean {
+  return /^(["']).*\1$/.test(value);
 }

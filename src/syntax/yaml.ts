@@ -1,8 +1,8 @@
 import { type Document, isScalar, parseDocument, visit, type YAMLError } from "yaml";
-import { attempt, type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
-import { locator } from "../diagnostics/position.js";
+import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
+import { type Locate, locator } from "../diagnostics/position.js";
+import type { Result } from "../diagnostics/result.js";
 import { LIMITS } from "../fs/limits.js";
-import type { SourceFile } from "../fs/source-file.js";
 import { type Fields, isMapping } from "./fields.js";
 import { parsePlainYaml } from "./plain-yaml.js";
 
@@ -13,45 +13,20 @@ export interface YamlText {
   firstLine?: number;
 }
 
-export interface ParsedYaml {
-  /** Undefined when the text is not a valid mapping. */
-  data?: Fields;
-  diagnostics: Diagnostic[];
-}
-
-const PROSE_KEYS = "description title usage usageGuidance cliDescription when_to_use initialPrompt".split(" ");
-const PROSE_LINE = new RegExp(`^(${PROSE_KEYS.join("|")}):[ \\t]+(\\S.*)$`, "gm");
-
-/** Parses a mapping. Prose that is invalid only for want of quotes is read as one string, as Claude Code reads it. */
-export function parseYaml(source: YamlText): ParsedYaml {
-  const first = parseMapping(source);
-  if (first.data) return { data: first.data, diagnostics: cutValues(source) };
-  const { text, diagnostics } = quoteProse(source);
-  if (diagnostics.length === 0) return first;
-  const second = parseMapping({ ...source, text });
-  return { data: second.data, diagnostics: [...diagnostics, ...cutValues({ ...source, text }), ...second.diagnostics] };
-}
-
-/** Reads and parses a YAML file, adding what is wrong with it to `diagnostics`. */
-export function readYaml(source: SourceFile, diagnostics: Diagnostic[]): Fields | undefined {
-  const parsed = attempt(diagnostics, () => parseYaml({ file: source.file, text: source.text() }));
-  diagnostics.push(...(parsed?.diagnostics ?? []));
-  return parsed?.data;
-}
-
-/** Parses a mapping with no allowance for missing quotes. */
-export function parseMapping(source: YamlText): ParsedYaml {
+/** Parses a mapping with no allowance for missing quotes. With `lastKeyWins`, a repeated key is only a warning. */
+export function parseMapping(source: YamlText, { lastKeyWins = false } = {}): Result<Fields | undefined> {
   const quick = parsePlainYaml(source.text);
-  if (quick) return { data: quick, diagnostics: [] };
+  if (quick) return { value: quick, diagnostics: [] };
   const locate = locator(source.file, source.text, source.firstLine);
-  const fail = (message: string, help: string, offset = 0): ParsedYaml => ({
+  const fail = (message: string, help: string, offset = 0): Result<undefined> => ({
+    value: undefined,
     diagnostics: [diagnostic("invalid-yaml", message, locate(offset), help)],
   });
   const deep = tooDeep(source.text);
   if (deep !== undefined) return fail(`YAML nests deeper than ${LIMITS.yamlDepth} levels`, "Flatten it.", deep);
   const document = parseYamlDocument(source.text);
   // Later errors mostly follow from the first.
-  const [error] = document.errors;
+  const error = document.errors.find(({ code }) => !lastKeyWins || code !== "DUPLICATE_KEY");
   const pasted = error || isScalar(document.contents) ? pastedText(source.text) : undefined;
   if (pasted) return fail(...pasted);
   if (error) return fail(`invalid YAML: ${describe(error)}`, adviceFor(error), offsetOf(error, source.text));
@@ -64,7 +39,7 @@ export function parseMapping(source: YamlText): ParsedYaml {
   try {
     const data: unknown = document.toJS({ maxAliasCount: 100_000 }) ?? {};
     if (!isMapping(data)) return fail("expected keys and values", "Write each line as `key: value`.");
-    if (withinLimits(data)) return { data, diagnostics: [] };
+    if (withinLimits(data)) return { value: data, diagnostics: repeatedKeys(document, locate) };
   } catch (problem) {
     const alias = /Unresolved alias.*: (.*)/.exec(String(problem))?.[1];
     const help = "Define it earlier with `&`, or put the value in quotes.";
@@ -80,6 +55,24 @@ export function parseYamlDocument(text: string): Document.Parsed {
   return parseDocument(text, { merge: true, prettyErrors: false, logLevel: "silent", resolveKnownTags: false });
 }
 
+/** Warns at each key that a later one overrules. */
+function repeatedKeys(document: Document, locate: Locate): Diagnostic[] {
+  const found: Diagnostic[] = [];
+  if (document.errors.length === 0) return found;
+  visit(document, {
+    Map(_, { items }) {
+      const last = new Map(items.map((pair) => [String(pair.key), pair]));
+      for (const pair of items) {
+        if (last.get(String(pair.key)) === pair || !isScalar(pair.key)) continue;
+        const [start = 0, end = start] = pair.key.range ?? [];
+        const message = `\`${pair.key}\` is given again below, and Claude Code reads only the last`;
+        found.push(diagnostic("frontmatter-ignored", message, locate(start, end - start), "Keep one of them."));
+      }
+    },
+  });
+  return found;
+}
+
 /** Where a run of openers passes the limit. Checked first, because the parser recurses. */
 function tooDeep(text: string): number | undefined {
   return new RegExp(`(?:[[{][ \\n]{0,80}|[-?] ){${LIMITS.yamlDepth}}`).exec(text)?.index;
@@ -92,50 +85,6 @@ function withinLimits(data: unknown): boolean {
     depth <= LIMITS.yamlDepth &&
     (typeof value !== "object" || value === null || Object.values(value).every((child) => visit(child, depth + 1)));
   return visit(data, 0);
-}
-
-function quoteProse({ file, text, firstLine }: YamlText): { text: string; diagnostics: Diagnostic[] } {
-  const locate = locator(file, text, firstLine);
-  const diagnostics: Diagnostic[] = [];
-  const quoted = text.replace(PROSE_LINE, (line: string, key: string, value: string, offset: number) => {
-    if (/^["'[{|>]/.test(value) || parseMapping({ file, text: line }).data) return line;
-    const place = locate(offset + line.length - value.length, value.length);
-    const message = `${key} is not valid YAML without quotes, and was read as one string`;
-    diagnostics.push(diagnostic("yaml-needs-quotes", message, place, "Put the value in double quotes."));
-    return `${key}: ${JSON.stringify(value.trimEnd())}`;
-  });
-  return { text: quoted, diagnostics };
-}
-
-/** A quick look, which spares a second parse of a file whose comments all stand elsewhere. */
-function commentFollowsProse(text: string): boolean {
-  let lastKey = "";
-  for (const [, key] of text.matchAll(/\b(\w{1,20}):(?=\s)|(?<=\S)[ \t]+#/g)) {
-    if (key !== undefined) lastKey = key;
-    else if (PROSE_KEYS.includes(lastKey)) return true;
-  }
-  return false;
-}
-
-function cutValues({ file, text, firstLine }: YamlText): Diagnostic[] {
-  if (!text.includes(" #") || !commentFollowsProse(text)) return [];
-  const found: Diagnostic[] = [];
-  const locate = locator(file, text, firstLine);
-  visit(parseYamlDocument(text), {
-    Pair(_, { key, value }) {
-      if (!PROSE_KEYS.includes(String(key)) || !isScalar(value) || value.type !== "PLAIN" || !value.range) return;
-      const [start, end] = value.range;
-      // A comment that is set off by two spaces and followed by one was meant as a comment.
-      const comment = start === end ? /[ \t]*(#\S.*)/y : /(?: (?=#)|[ \t]+(?=#\S))(#.*)/y;
-      comment.lastIndex = end;
-      const cut = comment.exec(text)?.[1];
-      if (cut === undefined) return;
-      const place = locate(comment.lastIndex - cut.length, cut.length);
-      const help = "Put the value in double quotes to keep all of it.";
-      found.push(diagnostic("yaml-comment-cut", `YAML takes the rest of this ${key} for a comment`, place, help));
-    },
-  });
-  return found;
 }
 
 /** What copying from a web page or a chat leaves in YAML, and the parser's own message would not name. */

@@ -210,7 +210,7 @@ describe("a blank `tools`", () => {
 
 test("an agent with invalid YAML is still known by its id, so that the fault itself is reported", () => {
   const p = project({
-    ".claude-src/agents/file.md": "---\nname: qa\ntools: [Read\n---\nTest.\n",
+    ".claude-src/agents/file.md": '---\nname: qa\ndescription: "a "b" c"\n---\nTest.\n',
     ...agent("folder", { "agent.yaml": "id: dev\ntools: [Read\n" }),
     [CONFIG]: "agents: [qa, dev]\n",
   });
@@ -236,4 +236,13 @@ test("one bad field neither breaks the uses of the others nor hides their faults
   );
   const codes = p.json("compile").diagnostics.map(({ code }) => code);
   expect(codes).toEqual(["invalid-value", "unknown-field", "missing-skill"]);
+});
+
+test("a list of tools that never closes is an error, though the client would take it for a name", () => {
+  const p = project({ ".claude-src/agents/qa.md": "---\ndescription: Tests\ndisallowedTools: [Bash\n---\nTest.\n" });
+  const { status, diagnostics } = p.json("compile");
+  expect([status, p.exists(QA)]).toEqual([1, false]);
+  expect(diagnostics.filter(({ severity }) => severity === "error")).toMatchObject([
+    { code: "invalid-value", line: 3 },
+  ]);
 });

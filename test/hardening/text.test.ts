@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse, stringify } from "yaml";
-import { checkAgentFile } from "../../src/clients/claude/check/agent-file.js";
+import { checkAgentFile } from "../../src/clients/claude/check/agent.js";
 import { locator } from "../../src/diagnostics/position.js";
 import { textSource } from "../../src/fs/source-file.js";
 import { sanitizePartial, stripDelimiters } from "../../src/kinds/agent/sanitize.js";
@@ -81,7 +81,7 @@ test("any text in any field reads back the same, in old and new YAML, with no --
       const written = formatFrontmatter(given);
       expect(written).not.toContain("---");
       for (const read of [
-        parseMapping({ file: "", text: written }).data,
+        parseMapping({ file: "", text: written }).value,
         parse(written),
         parse(written, { version: "1.1" }),
       ]) {
@@ -154,7 +154,7 @@ test("the validator never throws, and points inside the text", () => {
     fc.property(fc.oneof(markdown, text), fc.oneof(markdown, text), (head, body) => {
       const source = textSource("f", `---\n${head}\n---\n${body}`);
       const lines = source.text().split("\n").length;
-      return checkAgentFile(source).every(({ line = 1 }) => line >= 1 && line <= lines);
+      return checkAgentFile(source).diagnostics.every(({ line = 1 }) => line >= 1 && line <= lines);
     }),
     { numRuns: repeats(3000) },
   );

@@ -112,5 +112,5 @@ test("any prompt is cut without losing or moving text, or breaking a tag or a fe
     }),
     { numRuns: repeats(500) },
   );
-  expect(cut).toBeGreaterThan(100);
+  expect(cut).toBeGreaterThan(repeats(100));
 });

@@ -25,6 +25,7 @@ test("every scaffold compiles, and warns of each blank until it is filled in", (
   expect(first.ok).toBe(true);
   expect(places(first).map((place) => place.replace("placeholder .claude-src/", ""))).toEqual([
     ...["agent.yaml", "intro.md", "output-format.md", "workflow.md"].map((name) => `agents/review/123/${name}:1`),
+    "commands/db/reset.md:2",
     "commands/db/reset.md:5",
     "skills/true/SKILL.md:3",
     "skills/true/SKILL.md:8",

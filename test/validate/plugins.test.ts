@@ -22,7 +22,7 @@ const MANIFESTS: [manifest: object | string, said: string[], loads: boolean][] =
   [{ agents: "./agents/" }, ["error bad-plugin-path:8"], false],
   [{ skills: ".claude-plugin" }, ["error bad-plugin-path:8"], false],
   [{ skills: "../p0" }, ["error bad-plugin-path:8"], false],
-  ['{\n  "name": "kit",\n}', ["error invalid-json:3"], false],
+  ['{\n  "name": "kit",\n}', ["error invalid-json:2"], false],
 ];
 
 function plugins() {

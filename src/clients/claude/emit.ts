@@ -1,12 +1,13 @@
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { SourceFile } from "../../fs/source-file.js";
+import { checkSkillFile } from "../../kinds/checks/skill-file.js";
 import { asWarnings, checkText } from "../../kinds/checks/text.js";
 import type { Definition } from "../../kinds/definition.js";
 import { type CompileContext, placesFor } from "../../kinds/render-context.js";
-import { readCopiedMarkdown } from "../../kinds/skill/read.js";
 import type { ResolvedSkill } from "../../kinds/skill/resolver.js";
 import type { Artifact } from "../../output/artifact.js";
 import { cachedArtifact } from "../../output/cached-artifact.js";
+import { parseMarkdown } from "../../syntax/frontmatter.js";
 
 /** A skill's files, byte for byte and with their modes. */
 export function copySkill(
@@ -34,9 +35,9 @@ export function copyCommand(
   const liquid = source.file.endsWith(".liquid");
   const make = (found: Diagnostic[]): Buffer => {
     const text = renderer.text(source, shared);
-    const { body, bodyLine, diagnostics } = readCopiedMarkdown(source.file, text);
-    const problems = checkText(body, placesFor(renderer, source, body, bodyLine), { keepDelimiters: liquid });
-    for (const fault of [...diagnostics, ...asWarnings(problems)]) found.push(fault);
+    const markdown = parseMarkdown(source.file, text);
+    const locate = placesFor(renderer, source, markdown.body, markdown.bodyLine);
+    for (const entry of checkSkillFile(markdown, { locate, keepDelimiters: liquid })) found.push(entry);
     return liquid ? Buffer.from(text) : asUtf8(source);
   };
   into.push(...diagnostics);

@@ -3,10 +3,10 @@ import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { cached } from "../../fs/cache.js";
 import { listTree } from "../../fs/tree.js";
 import type { Workspace } from "../../fs/workspace.js";
-import { readAgentFile } from "../../kinds/agent/read.js";
+import { parseAgentFile } from "../../kinds/agent/read.js";
 import type { Artifact } from "../../output/artifact.js";
 import { readManifest } from "../../output/manifest.js";
-import { placesIn } from "../../syntax/frontmatter.js";
+import { placesIn, readMarkdown } from "../../syntax/frontmatter.js";
 
 /** Finds hand-written agents in the output folder `dir` that have the name of a compiled one, in another file. */
 export function findNamesakes(workspace: Workspace, dir: string, files: Artifact[]): Diagnostic[] {
@@ -28,7 +28,7 @@ export function findNamesakes(workspace: Workspace, dir: string, files: Artifact
       if (ours(path) || !path.endsWith(".md")) return [];
       const source = disk.open(`${dir}/${path}`);
       const name = cached(cache, `name ${source.file}`, source.stamp, () => {
-        const { id, fields } = readAgentFile(source, "");
+        const { id, fields } = parseAgentFile(readMarkdown(source), "");
         return fields ? id : "";
       });
       if (!wanted.has(`agents/${name}.md`)) return [];

@@ -1,13 +1,14 @@
-import { posix, resolve, sep } from "node:path";
-import { attempt, type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import { resolve, sep } from "node:path";
+import { attemptInto, type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { childOf, splitPath } from "../../fs/paths.js";
 import { listTree } from "../../fs/tree.js";
 import type { Workspace } from "../../fs/workspace.js";
 import { findAgents } from "../../kinds/agent/find.js";
 import type { AgentDefinition } from "../../kinds/definition.js";
 import { isIgnored } from "../../kinds/layer.js";
-import { type Fields, isMapping } from "../../syntax/fields.js";
+import type { Fields } from "../../syntax/fields.js";
 import { PLUGIN_MANIFEST } from "./plugin/facts.js";
+import { pathsInPlugin, readPlugin } from "./plugin/manifest.js";
 
 export const CLIENT_PARTS = ["agents", "skills", "commands"] as const;
 
@@ -126,7 +127,8 @@ class Scan {
     for (const folder of folders) if (!within(folder)) this.skill(childOf(dir, folder), splitPath(folder)[1]);
     for (const path of files.filter((file) => file.endsWith(".md") && !within(file))) {
       const entry = { file: childOf(dir, path), path: path.replace(/^(?:.*\/)?(?:agents|commands)\//, "") };
-      const head = (): string => attempt([], () => this.workspace.disk.open(entry.file).text().slice(0, 4000)) ?? "";
+      const head = (): string =>
+        attemptInto([], () => this.workspace.disk.open(entry.file).text().slice(0, 4000)) ?? "";
       if (/(?:^|\/)commands\//.test(path)) this.found.commands.push(entry);
       // Documentation has frontmatter too, but no `name` or `tools` in it.
       else if (/^\s*---[ \t]*\n(?:(?!---).*\n)*?(?:name|tools):/.test(head())) this.found.agents.push(entry);
@@ -137,16 +139,9 @@ class Scan {
   plugin(folderName: string, entry: Fields = {}): void {
     const { found } = this;
     const { disk } = this.workspace;
-    const manifest = {
-      ...entry,
-      ...readJson(attempt([], () => disk.open(childOf(found.dir, PLUGIN_MANIFEST)).text())),
-    };
-    const name = typeof manifest.name === "string" ? manifest.name : folderName;
+    const { name, fields: manifest } = readPlugin(disk, found.dir, folderName, entry);
     Object.assign(found, { kind: "plugin", plugin: { name, manifest } });
-    const named = (part: string): string[] =>
-      manifestPaths(manifest[part])
-        .filter((path) => !/(?:^|[/\\])\.\.(?:[/\\]|$)/.test(path))
-        .map((path) => posix.join(found.dir, path).replace(/\/$/, ""));
+    const named = (part: string): string[] => pathsInPlugin(found.dir, manifest[part]);
     for (const part of ["agents", "commands"] as const) {
       for (const path of manifest[part] === undefined ? [childOf(found.dir, part)] : named(part)) {
         if (disk.isFolder(path)) this[part](path);
@@ -194,20 +189,5 @@ class Scan {
   private passedOver(file: string, why: string, help: string): void {
     const message = `Claude Code does not load this file: ${why}`;
     this.found.diagnostics.push(diagnostic("not-loaded", message, { file }, help));
-  }
-}
-
-/** The paths in a manifest's `agents`, `skills` or `commands`, the last of which may also map names to `{ source }`. */
-export function manifestPaths(value: unknown): string[] {
-  const entries = isMapping(value) ? Object.values(value).map((entry) => isMapping(entry) && entry.source) : [value];
-  return entries.flat().filter((path) => typeof path === "string");
-}
-
-function readJson(text = ""): Fields {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isMapping(value) ? value : {};
-  } catch {
-    return {};
   }
 }

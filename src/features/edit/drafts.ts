@@ -2,8 +2,9 @@ import { posix } from "node:path";
 import type { Disk } from "../../fs/disk.js";
 import { textSource } from "../../fs/source-file.js";
 import type { MergedAgent } from "../../kinds/agent/merge.js";
-import { type PartialName, readAgentFile, readAgentYaml } from "../../kinds/agent/read.js";
+import { type PartialName, parseAgentFile, readAgentYaml } from "../../kinds/agent/read.js";
 import type { AgentDefinition, Catalogue } from "../../kinds/definition.js";
+import { readMarkdown } from "../../syntax/frontmatter.js";
 import { inline } from "../../syntax/yaml-edit/format.js";
 import { type Original, readOriginal } from "./config-file.js";
 
@@ -60,7 +61,7 @@ function define({ agent, partial, original, text, override }: Draft, own?: Agent
   if (!partial)
     return {
       ...own,
-      ...readAgentFile(source, posix.basename(source.file, ".md")),
+      ...parseAgentFile(readMarkdown(source), posix.basename(source.file, ".md")),
       form: "file",
       layer,
       source,

@@ -1,8 +1,9 @@
 // What `init` starts a project with.
 
-import { attempt } from "../../diagnostics/diagnostic.js";
+import { attempt } from "../../diagnostics/result.js";
 import type { Disk } from "../../fs/disk.js";
 import { isMapping } from "../../syntax/fields.js";
+import { jsonFields } from "../../syntax/json.js";
 import { inline } from "../../syntax/yaml-edit/format.js";
 
 export interface Suggestion {
@@ -15,8 +16,8 @@ const NODE_SERVERS = ["fastify", "express", "hono", "koa", "@nestjs/core", "@hap
 
 /** The built-in stack that suits the repository. */
 export function suggestStack(disk: Disk): Suggestion {
-  const read = (file: string): string => attempt([], () => disk.find(file)?.text()) ?? "";
-  const { dependencies, devDependencies, bin } = readJson(read("package.json"));
+  const read = (file: string): string => attempt(() => disk.find(file)?.text()).value ?? "";
+  const { dependencies, devDependencies, bin } = jsonFields(disk.find("package.json"));
   const has = (group: unknown, name: string): boolean => isMapping(group) && Object.hasOwn(group, name);
   const uses = (name: string): boolean => has(dependencies, name) || has(devDependencies, name);
   if (uses("next")) return { stack: "nextjs", reason: "package.json has next" };
@@ -28,14 +29,6 @@ export function suggestStack(disk: Disk): Suggestion {
   if (bin && (uses("typescript") || disk.stat("tsconfig.json")))
     return { stack: "typescript-cli", reason: "package.json has a bin" };
   return { stack: "general" };
-}
-
-function readJson(text: string): Record<string, unknown> {
-  try {
-    return { ...JSON.parse(text) };
-  } catch {
-    return {};
-  }
 }
 
 export function starterConfig(stack: string | undefined): string {

@@ -1,18 +1,17 @@
-import { checkAgentFile } from "../../clients/claude/check/agent-file.js";
-import { mendAgentFile } from "../../clients/claude/check/repaired.js";
+import { checkAgentFile } from "../../clients/claude/check/agent.js";
 import type { ClientFile, ClientFolder } from "../../clients/claude/read.js";
 import { catalogue } from "../../diagnostics/catalogue.js";
 import { type Diagnostic, diagnostic, Failure } from "../../diagnostics/diagnostic.js";
 import { splitPath } from "../../fs/paths.js";
-import type { SourceFile } from "../../fs/source-file.js";
+import { type SourceFile, textSource } from "../../fs/source-file.js";
 import { listTree } from "../../fs/tree.js";
 import type { Workspace } from "../../fs/workspace.js";
-import { readAgentFile } from "../../kinds/agent/read.js";
+import { parseAgentFile } from "../../kinds/agent/read.js";
 import type { AgentDefinition } from "../../kinds/definition.js";
 import { listField } from "../../kinds/frontmatter-fields.js";
 import { idProblem } from "../../kinds/ids.js";
-import { isIgnored } from "../../kinds/layer.js";
-import { placesIn, splitFrontmatter } from "../../syntax/frontmatter.js";
+import { isIgnored, isNote } from "../../kinds/layer.js";
+import { placesIn, readMarkdown, repairedText } from "../../syntax/frontmatter.js";
 import type { ImportItem } from "./item.js";
 import { splitAgent } from "./split.js";
 
@@ -23,19 +22,19 @@ export function agentItem(
   folder: ClientFolder,
   splits: (id: string) => boolean,
 ): ImportItem | undefined {
-  const { yaml, flaw } = splitFrontmatter(main.file, main.text());
-  if (!yaml && !flaw && isIgnored(path)) return undefined;
+  const markdown = readMarkdown(main);
+  if (isNote(markdown, path)) return undefined;
+  if (!markdown.fields && !markdown.yaml) throw new Failure(markdown.diagnostics);
   const [category, fileName] = splitPath(path);
-  const { source } = mendAgentFile(main);
-  const { id, fields = {}, diagnostics } = readAgentFile(source, fileName.slice(0, -3));
-  // A plugin's agent may go by its file's name.
-  const nameless = (entry: Diagnostic): boolean => entry.code === "missing-field" && entry.message.includes("`name`");
-  const problems = [...diagnostics, ...checkAgentFile(source)].filter(
-    (entry) =>
-      (catalogue[entry.code].fatal || entry.code === "frontmatter-ignored") && !(folder.plugin && nameless(entry)),
+  const { id, fields = {}, diagnostics } = parseAgentFile(markdown, fileName.slice(0, -3));
+  const asLoaded = checkAgentFile(textSource(main.file, main.text()), { inPlugin: folder.plugin !== undefined });
+  // What no source may have, and what would make the compiled agent differ from the one that the client loads now.
+  const problems = [...diagnostics.filter(({ code }) => code === "invalid-id"), ...asLoaded.diagnostics].filter(
+    ({ code, severity }) => catalogue[code].fatal || (code === "frontmatter-ignored" && severity === "error"),
   );
   if (problems.length > 0) throw new Failure(problems);
 
+  const source = textSource(main.file, repairedText(main.text(), markdown));
   const text = unprefixSkills(source, listField(fields.skills) ?? [], folder);
   const parts = splits(id) ? splitAgent(id, text) : undefined;
   const notes: Diagnostic[] = [];

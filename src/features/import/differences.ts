@@ -5,10 +5,10 @@ import { locator } from "../../diagnostics/position.js";
 import type { Disk } from "../../fs/disk.js";
 import { childOf } from "../../fs/paths.js";
 import { decode } from "../../fs/text.js";
-import { readAgentFile } from "../../kinds/agent/read.js";
+import { parseAgentFile } from "../../kinds/agent/read.js";
 import type { Catalogue } from "../../kinds/definition.js";
 import { listField } from "../../kinds/frontmatter-fields.js";
-import { placesIn } from "../../syntax/frontmatter.js";
+import { placesIn, readMarkdown } from "../../syntax/frontmatter.js";
 import { type ImportItem, notImported, pathOf } from "./item.js";
 
 /** The parts of a plugin that have no source form: the manifest's key, the usual file, and where it goes by hand. */
@@ -34,7 +34,7 @@ export function pluginDifferences(disk: Disk, { dir, plugin }: ClientFolder, ite
       const text = decode(file.bytes) ?? "";
       found.push(...pluginMentions(pathOf(item.target, file), text, plugin.name, ids));
     }
-    const { fields = {} } = item.kind === "agent" ? readAgentFile(item.main, item.id) : {};
+    const { fields = {} } = item.kind === "agent" ? parseAgentFile(readMarkdown(item.main), item.id) : {};
     for (const key of IGNORED_IN_PLUGINS.filter((name) => fields[name] != null)) {
       const message = `Claude Code ignored \`${key}\` in the plugin, and will obey it in the project`;
       const help = `Read it before you compile, and remove it from ${pathOf(item.target, item.files[0])} if you do not want it.`;
@@ -68,7 +68,7 @@ function pluginMentions(file: string, text: string, plugin: string, ids: Set<str
 export function borrowedSkills(items: ImportItem[], { skills }: Catalogue): Diagnostic[] {
   const imported = new Set(items.flatMap(({ kind, id }) => (kind === "skill" ? id : [])));
   return items.flatMap(({ kind, id, main }) =>
-    (listField(kind === "agent" ? readAgentFile(main, id).fields?.skills : undefined) ?? [])
+    (listField(kind === "agent" ? parseAgentFile(readMarkdown(main), id).fields?.skills : undefined) ?? [])
       .filter((name) => !imported.has(name) && skills.get(name)?.[0]?.layer.kind === "builtin")
       .map((name) =>
         diagnostic(

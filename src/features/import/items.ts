@@ -1,12 +1,13 @@
 import type { ClientFile, ClientFolder, ClientSkill } from "../../clients/claude/read.js";
-import { attempt, type Diagnostic, diagnostic, Failure } from "../../diagnostics/diagnostic.js";
+import { attemptInto, type Diagnostic, diagnostic, Failure } from "../../diagnostics/diagnostic.js";
 import type { Disk } from "../../fs/disk.js";
 import { childOf } from "../../fs/paths.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import type { Workspace } from "../../fs/workspace.js";
+import { checkReadable } from "../../kinds/checks/frontmatter.js";
 import { checkId } from "../../kinds/ids.js";
 import { isIgnored } from "../../kinds/layer.js";
-import { splitFrontmatter } from "../../syntax/frontmatter.js";
+import { readMarkdown } from "../../syntax/frontmatter.js";
 import { agentItem, partialAgentItem } from "./agent-item.js";
 import { type ImportItem, leftFor, notImported } from "./item.js";
 
@@ -26,7 +27,7 @@ export function readItems(
   const { disk } = workspace;
   const problems = [...folder.diagnostics];
   const read = (file: string, make: (main: SourceFile) => ImportItem | undefined): ImportItem[] =>
-    [skips(file) ? undefined : attempt(problems, () => make(disk.open(file)))].filter((item) => item !== undefined);
+    [skips(file) ? undefined : attemptInto(problems, () => make(disk.open(file)))].filter((item) => item !== undefined);
   // Part of a skill is no skill, so one whose folder could not be listed whole is left out.
   const whole = ({ dir }: ClientSkill): boolean => !folder.diagnostics.some(({ file }) => file?.startsWith(`${dir}/`));
   const items = [
@@ -69,8 +70,10 @@ function oneFile(kind: ImportItem["kind"], id: string, main: SourceFile, target:
 
 /** Throws what a compile would say of a skill or a command with these names in its path. */
 function checkCopy(main: SourceFile, names: string[]): void {
-  splitFrontmatter(main.file, main.text());
-  const problems = names.flatMap((name) => checkId(name, () => main));
+  const unreadable = checkReadable(readMarkdown(main), { required: false }).filter(
+    ({ severity }) => severity === "error",
+  );
+  const problems = [...unreadable, ...names.flatMap((name) => checkId(name, () => main))];
   if (problems.length === 0 && names.some((name) => name.startsWith("_"))) {
     const why = "among sources, a name that starts with _ is a note";
     problems.push(diagnostic("invalid-id", why, main, "Rename it."));

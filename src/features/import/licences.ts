@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { ClientFolder } from "../../clients/claude/read.js";
-import { attempt } from "../../diagnostics/diagnostic.js";
+import { attemptInto } from "../../diagnostics/diagnostic.js";
 import type { Disk } from "../../fs/disk.js";
 import { isWithin } from "../../fs/paths.js";
 import { idProblem } from "../../kinds/ids.js";
@@ -22,7 +22,7 @@ export function findLicences(disk: Disk, { dir, plugin }: ClientFolder): { targe
       const { name } = entry;
       const target = `licenses/${owner}/${name}`;
       const read = (): Buffer => disk.open(disk.relative(join(folder, name))).bytes();
-      const bytes = entry.isFile() && LICENCE.test(name) && attempt([], read);
+      const bytes = entry.isFile() && LICENCE.test(name) && attemptInto([], read);
       return bytes ? { target, files: [{ name: "", bytes }] } : [];
     });
     if (found.length > 0 || entries.some(({ name }) => name === ".git")) return found;

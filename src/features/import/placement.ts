@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { attempt, type Diagnostic } from "../../diagnostics/diagnostic.js";
+import { attemptInto, type Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Disk } from "../../fs/disk.js";
 import { sha256 } from "../../fs/hash.js";
 import { splitPath } from "../../fs/paths.js";
@@ -104,7 +104,7 @@ function excluded({ kind, id, main }: ImportItem, { config }: Destination): Diag
 function inTheWay({ main, output }: ImportItem, { disk, owns }: Destination): Diagnostic | undefined {
   const file = `${DEFAULT_OUTPUT}/${output}`;
   if (isInPlace(main.file) || !disk.stat(file) || owns(file)) return undefined;
-  if (attempt([], () => readActual(disk, file)?.matches(sha256(main.bytes())))) return undefined;
+  if (attemptInto([], () => readActual(disk, file)?.matches(sha256(main.bytes())))) return undefined;
   return notImported(`the hand-written ${file} has its name`, main, "Rename or delete one of them. Then import again.");
 }
 

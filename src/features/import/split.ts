@@ -4,8 +4,7 @@ import { compilerFields, readAgentYaml } from "../../kinds/agent/read.js";
 import { sanitizePartial, stripDelimiters } from "../../kinds/agent/sanitize.js";
 import type { Fields } from "../../syntax/fields.js";
 import { formatFrontmatter } from "../../syntax/format-frontmatter.js";
-import { splitFrontmatter } from "../../syntax/frontmatter.js";
-import { parseYaml } from "../../syntax/yaml.js";
+import { parseMarkdown } from "../../syntax/frontmatter.js";
 import type { ImportedFile } from "./item.js";
 import { cutIntoPartials } from "./sections.js";
 
@@ -13,8 +12,7 @@ const COMPILER_KEYS = ["id", "extends", ...Object.keys(compilerFields)];
 
 /** The folder form of a single-file agent, or else why it has none. */
 export function splitAgent(id: string, text: string): ImportedFile[] | string {
-  const { yaml = { file: "", text: "" }, body } = splitFrontmatter("", text);
-  const fields = parseYaml(yaml).data ?? {};
+  const { yaml = { file: "", text: "" }, fields = {}, body } = parseMarkdown("", text);
   // The template writes the title as the first heading.
   const heading = /^\n*# +(\S.*)\n/.exec(body);
   const titled = heading && cutIntoPartials(body.slice(heading[0].length).replace(/^\n+/, ""));

@@ -1,5 +1,5 @@
 import { catalogue } from "../../diagnostics/catalogue.js";
-import { attempt, type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import { attemptInto, type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { readOnlyWorkspace } from "../../fs/workspace.js";
 import type { JobResult } from "../../pipeline/job.js";
 import { compilePrompts } from "../../pipeline/prompts.js";
@@ -15,7 +15,7 @@ import { lenientConfig } from "./config.js";
 export async function tryCompile(root: string): Promise<JobResult | undefined> {
   const workspace = readOnlyWorkspace(root);
   const { config, source } = findConfig(workspace);
-  const pins = attempt([], () => readLock(workspace.disk))?.sources ?? [];
+  const pins = attemptInto([], () => readLock(workspace.disk))?.sources ?? [];
   const local = nameSources(config ?? {}, source, {}).every(
     ({ address }) =>
       address.kind !== "git" || pins.some((pin) => pinKey(pin) === pinKey(address) && isCached(address, pin.commit)),

@@ -9,7 +9,7 @@ import { type Estimator, loadEstimator } from "../../llm/tokens.js";
 import { compileResolution } from "../../pipeline/build.js";
 import { type ProjectSources, type ResolvedAgent, resolveProject } from "../../project/resolve.js";
 import { resolveOneAgent } from "../../project/resolve-agent.js";
-import { splitFrontmatter } from "../../syntax/frontmatter.js";
+import { parseMarkdown } from "../../syntax/frontmatter.js";
 import { type Origin, originOf } from "./inventory.js";
 
 interface Section extends Origin {
@@ -77,7 +77,7 @@ export async function explainAgent(
     section("frontmatter", agent.chain[0].source, estimate(text.slice(0, text.indexOf("\n---", 3) + 4))),
   ];
   if (agent.body)
-    sections.push(section("body", agent.body, estimate(splitFrontmatter(agent.body.file, agent.body.text()).body)));
+    sections.push(section("body", agent.body, estimate(parseMarkdown(agent.body.file, agent.body.text()).body)));
   for (const name of PARTIAL_NAMES) {
     const { [name]: source, ...partials } = agent.partials;
     if (!source) continue;

@@ -1,11 +1,10 @@
 import { compare } from "../../diagnostics/compare.js";
-import { attempt } from "../../diagnostics/diagnostic.js";
 import { mergeAgent } from "../../kinds/agent/merge.js";
 import type { Definition, Index } from "../../kinds/definition.js";
-import { readCopiedMarkdown } from "../../kinds/skill/read.js";
-import { inspectSkill } from "../../kinds/skill/resolver.js";
+import { inspectSkill } from "../../kinds/skill/read.js";
 import { indexTemplates } from "../../kinds/template.js";
 import { type ProjectSources, resolveProject } from "../../project/resolve.js";
+import { readMarkdown } from "../../syntax/frontmatter.js";
 
 export const SHELVES = ["agents", "skills", "stacks", "commands", "templates"] as const;
 
@@ -45,13 +44,10 @@ export function takeInventory(project: ProjectSources, shelves: readonly Shelf[]
         // A plugin's skill also answers to its bare id, which would list it twice.
         new Map([...catalogue.skills].filter(([id, [first]]) => (first?.plugin?.ref ?? id) === id)),
         skills.map(({ definition }) => definition),
-        (skill) => inspectSkill(skill, cache).info?.description,
+        (skill) => inspectSkill(skill, cache).value?.description,
       ),
     stacks: () => itemsOf(catalogue.stacks, team.stacks, ({ stack }) => stack?.description),
-    commands: () =>
-      itemsOf(catalogue.commands, commands, ({ source }) =>
-        attempt([], () => readCopiedMarkdown(source.file, source.text()).fields.description),
-      ),
+    commands: () => itemsOf(catalogue.commands, commands, ({ source }) => readMarkdown(source).fields?.description),
     templates: () => itemsOf(indexTemplates(catalogue.templates), undefined, () => ""),
   };
   return shelves.map((shelf) => [shelf, items[shelf]()]);

@@ -3,10 +3,11 @@ import { compare } from "../../diagnostics/compare.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { sha256 } from "../../fs/hash.js";
 import type { Project } from "../../project/load.js";
+import { formatJson } from "../../syntax/json.js";
 import type { Bundle } from "./bundles.js";
 import { compileComponents } from "./components.js";
 import type { Listing } from "./existing.js";
-import { formatJson, type PluginFile, pluginFile } from "./plugin-file.js";
+import { type PluginFile, pluginFile } from "./plugin-file.js";
 import { type Marketplace, pluginReadme } from "./readme.js";
 import { dependenciesOf } from "./settings.js";
 

@@ -4,11 +4,11 @@ import { type Contents, relocateFields, relocateText, SKILL_PATH } from "../../c
 import { type Diagnostic, diagnostic, hasErrors } from "../../diagnostics/diagnostic.js";
 import { locator } from "../../diagnostics/position.js";
 import type { SourceFile } from "../../fs/source-file.js";
-import { readCopiedMarkdown } from "../../kinds/skill/read.js";
 import { compileResolution } from "../../pipeline/build.js";
 import type { ProjectSources, ResolvedAgent } from "../../project/resolve.js";
 import type { Fields } from "../../syntax/fields.js";
 import { formatFrontmatter } from "../../syntax/format-frontmatter.js";
+import { parseMarkdown } from "../../syntax/frontmatter.js";
 import type { Bundle } from "./bundles.js";
 import { type PluginFile, pluginFile, textOf } from "./plugin-file.js";
 
@@ -87,14 +87,15 @@ function withoutLostFields(agent: ResolvedAgent, into: Diagnostic[]): ResolvedAg
 /** The frontmatter keeps its text, comments included, unless a field has to change. */
 function relocatePrompt({ path, bytes, origin }: PluginFile, contents: Contents, instructions: string): string {
   const text = bytes.toString().replace(/^\ufeff/, "");
-  const { fields, body, diagnostics } = readCopiedMarkdown(origin, text);
+  const { fields: parsed, body, diagnostics, misreading } = parseMarkdown(origin, text);
+  const fields = parsed ?? {};
   // `claude plugin validate` insists on a description and on valid YAML, where a project's files may do without.
   const wanted: Fields = {
     ...relocateFields(fields, contents),
     description: fields.description ?? firstLine(body, path),
   };
-  const same =
-    JSON.stringify(wanted) === JSON.stringify(fields) && !diagnostics.some(({ code }) => code === "yaml-needs-quotes");
+  const invalid = misreading || diagnostics.some(({ code }) => code !== "yaml-comment-cut");
+  const same = !parsed || (JSON.stringify(wanted) === JSON.stringify(fields) && !invalid);
   const head = same ? text.slice(0, text.length - body.length) : `---\n${formatFrontmatter(wanted)}\n---\n`;
   const prompt = head + relocateText(body, contents);
   const informed = path.startsWith("agents/") && instructions.trim() !== "" && fields.omitClaudeMd !== true;

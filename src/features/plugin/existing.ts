@@ -2,13 +2,15 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import * as z from "zod";
-import { MARKETPLACE_MANIFEST, PLUGIN_MANIFEST } from "../../clients/claude/plugin/facts.js";
+import { readMarketplaceJson, readPluginJson } from "../../clients/claude/plugin/manifest.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import type { Result } from "../../diagnostics/result.js";
 import type { Disk } from "../../fs/disk.js";
 import { listTree } from "../../fs/tree.js";
 import type { Workspace } from "../../fs/workspace.js";
 import { readManifest } from "../../output/manifest.js";
-import { keepHighest, parseJson, type Releases, readReleases, releasesInPatch, VERSIONS_FILE } from "./versions.js";
+import type { JsonFile } from "../../syntax/json.js";
+import { keepHighest, type Releases, readReleases, releasesInPatch, VERSIONS_FILE } from "./versions.js";
 
 const listingSchema = z.object({
   name: z.string(),
@@ -48,21 +50,21 @@ export function readExisting(disk: Disk, dir: string): Existing {
     keepHighest(releases, name, { from: "", ...releases.get(name), version: listing.version ?? "", hash: "" });
   }
   const foreign = record || owns(VERSIONS_FILE) ? [] : namesIn(disk, dir).filter((name) => !HARMLESS.test(name));
-  return { name: readListing(disk, `${dir}/${MARKETPLACE_MANIFEST}`)?.name, plugins, releases, owns, foreign };
+  return { name: listingIn(readMarketplaceJson(disk, dir))?.name, plugins, releases, owns, foreign };
 }
 
 /** The plugins that a marketplace folder holds, by name. */
 export function readListings(disk: Disk, dir: string): Map<string, Listing> {
   return new Map(
     namesIn(disk, `${dir}/plugins`).flatMap((name) => {
-      const listing = readListing(disk, `${dir}/plugins/${name}/${PLUGIN_MANIFEST}`);
+      const listing = listingIn(readPluginJson(disk, `${dir}/plugins/${name}`));
       return listing?.name === name ? [[name, listing] as const] : [];
     }),
   );
 }
 
-function readListing(disk: Disk, file: string): Listing | undefined {
-  return listingSchema.safeParse(parseJson(disk.find(file)?.text() ?? "")).data;
+function listingIn({ value }: Result<JsonFile | undefined>): Listing | undefined {
+  return listingSchema.safeParse(value?.data).data;
 }
 
 /** A revert or a deletion takes back the record, but not what users have installed. Empty outside git. */

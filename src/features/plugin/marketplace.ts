@@ -5,9 +5,9 @@ import type { Place } from "../../diagnostics/diagnostic.js";
 import { type Artifact, textArtifact } from "../../output/artifact.js";
 import type { Project } from "../../project/load.js";
 import { placesIn } from "../../syntax/frontmatter.js";
+import { formatJson } from "../../syntax/json.js";
 import type { Existing, Listing } from "./existing.js";
 import { kebabCase } from "./names.js";
-import { formatJson } from "./plugin-file.js";
 import { type Marketplace, marketplaceReadme } from "./readme.js";
 
 /** Users know a marketplace by its name, so once built it keeps it, whatever the project or its folder is called. */

@@ -35,7 +35,3 @@ export function artifactIn(folder: string, file: PluginFile): Artifact {
   const { path, bytes, origin } = file;
   return { path: `${folder}/${path}`, origin, mode: modeOf(file), hash: sha256(bytes), content: () => bytes };
 }
-
-export function formatJson(value: object): string {
-  return `${JSON.stringify(value, null, 2)}\n`;
-}

@@ -3,6 +3,7 @@ import * as z from "zod";
 import { compare } from "../../diagnostics/compare.js";
 import { type Diagnostic, diagnostic, Failure, type Place } from "../../diagnostics/diagnostic.js";
 import type { SourceFile } from "../../fs/source-file.js";
+import { parseJsonObject } from "../../syntax/json.js";
 
 /** In the marketplace itself, so that whoever has the published plugins has their versions too. */
 export const VERSIONS_FILE = ".agentcc-versions.json";
@@ -23,7 +24,7 @@ export type Release = z.infer<typeof releaseSchema>;
 export type Releases = Map<string, Release>;
 
 export function readReleases(source: SourceFile): Releases {
-  const data = parseJson(source.text());
+  const data = parseJsonObject(source.text());
   const format = z.object({ version: z.number() }).safeParse(data).data?.version ?? 0;
   const place = { file: source.file };
   if (format > FORMAT) {
@@ -47,7 +48,7 @@ export function formatReleases(releases: Releases): string {
 /** The releases that a patch of the file adds. */
 export function releasesInPatch(patch: string): [string, Release][] {
   return [...patch.matchAll(/^\+ {4}"([a-z0-9-]+)": (\{.*\})/gm)].flatMap(([, name = "", json = ""]) => {
-    const { data } = releaseSchema.safeParse(parseJson(json));
+    const { data } = releaseSchema.safeParse(parseJsonObject(json));
     return data ? [[name, data]] : [];
   });
 }
@@ -82,12 +83,4 @@ export function nextVersion(
   const help = `Raise it to ${version} or above, or remove it to have versions rise by themselves.`;
   into.push(diagnostic("plugin-version-pinned", message, pin.place(), help));
   return version;
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -4,8 +4,9 @@ import { type Diagnostic, diagnostic, Failure } from "../../diagnostics/diagnost
 import { didYouMean } from "../../diagnostics/suggest.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { mergeAgent } from "../../kinds/agent/merge.js";
-import type { AgentDefinition, Definition, Index, SkillDefinition, StackDefinition } from "../../kinds/definition.js";
+import type { AgentDefinition, Definition, Index, StackDefinition } from "../../kinds/definition.js";
 import { type Kind, lookUp } from "../../kinds/lookup.js";
+import type { SkillDefinition } from "../../kinds/skill/definition.js";
 import { indexTemplates, templateId } from "../../kinds/template.js";
 import { outputMode } from "../../output/ownership.js";
 import { PROJECT_TEMPLATES } from "../../project/find-definitions.js";

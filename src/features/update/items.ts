@@ -1,5 +1,5 @@
 import { compare } from "../../diagnostics/compare.js";
-import { attempt } from "../../diagnostics/diagnostic.js";
+import { attemptInto } from "../../diagnostics/diagnostic.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { decode } from "../../fs/text.js";
 import type { Catalogue, Definition, Index, Layer } from "../../kinds/definition.js";
@@ -73,7 +73,7 @@ export function itemsOfLayer(catalogue: Catalogue, layer: Layer | undefined): It
 }
 
 function fileOf(source: Readable): ItemFile {
-  const bytes = (): Buffer => attempt([], () => source.bytes()) ?? Buffer.alloc(0);
+  const bytes = (): Buffer => attemptInto([], () => source.bytes()) ?? Buffer.alloc(0);
   return { file: source.file, executable: (source.mode & 0o100) !== 0, bytes };
 }
 

@@ -1,12 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Code } from "../../diagnostics/catalogue.js";
 import { hideCredentials } from "../../diagnostics/credentials.js";
-import { attempt, type Diagnostic, diagnostic, type Place } from "../../diagnostics/diagnostic.js";
+import { attemptInto, type Diagnostic, diagnostic, type Place } from "../../diagnostics/diagnostic.js";
 import type { Disk } from "../../fs/disk.js";
 import { listField } from "../../kinds/frontmatter-fields.js";
-import { readCopiedMarkdown } from "../../kinds/skill/read.js";
 import { type Fields, isMapping } from "../../syntax/fields.js";
-import { placesIn } from "../../syntax/frontmatter.js";
+import { parseMarkdown, placesIn } from "../../syntax/frontmatter.js";
 import { changedFiles, type Item, type ItemChange, MAIN, textOf } from "./items.js";
 
 /** Something that an item can do now and could not before. */
@@ -49,7 +48,7 @@ export function permissionChanges(disk: Disk, change: ItemChange, used: boolean)
   const main = disk.open(after.files.get(MAIN)?.file ?? ".");
   const help = used ? "Read it before you run `agentcc compile`." : "Read it before you add it to the project.";
   return gains.map(({ code, says, at }) => {
-    const place = typeof at === "string" ? attempt([], () => placesIn(main)([at], "key")) : at;
+    const place = typeof at === "string" ? attemptInto([], () => placesIn(main)([at], "key")) : at;
     return diagnostic(code, `the ${used ? "" : "unused "}${kind} "${id}" ${says}`, place ?? main, help);
   });
 }
@@ -57,7 +56,8 @@ export function permissionChanges(disk: Disk, change: ItemChange, used: boolean)
 function read(item: Item | undefined): { fields: Fields; body: string } {
   if (!item || item.fields) return { fields: item?.fields ?? {}, body: "" };
   const text = textOf(item.files.get(MAIN)) ?? "";
-  return attempt([], () => readCopiedMarkdown(item.id, text)) ?? { fields: {}, body: text };
+  const { fields, body } = parseMarkdown(item.id, text);
+  return { fields: fields ?? {}, body: fields ? body : text };
 }
 
 /** Hooks by their event, or servers by their name. */

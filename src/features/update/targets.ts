@@ -4,7 +4,7 @@ import { hideCredentials } from "../../diagnostics/credentials.js";
 import { diagnostic, Failure } from "../../diagnostics/diagnostic.js";
 import { didYouMean } from "../../diagnostics/suggest.js";
 import type { Workspace } from "../../fs/workspace.js";
-import { inspectSkill } from "../../kinds/skill/resolver.js";
+import { inspectSkill } from "../../kinds/skill/read.js";
 import { type Lock, type LockedSkill, pinKey } from "../../project/lockfile.js";
 import { lockedSkill } from "../../project/plugin-skills.js";
 import type { GitAddress } from "../../project/sources/address.js";
@@ -69,7 +69,7 @@ export function loosenedLock({ disk, cache }: Workspace, lock: Lock, { sources, 
   const refreshed = (entry: LockedSkill): LockedSkill[] => {
     if (!plugins.includes(pluginOf(entry)) || !present.includes(pluginOf(entry))) return [entry];
     const skill = installed.find(({ plugin }) => plugin.ref === entry.id);
-    const info = skill && inspectSkill(skill, cache).info;
+    const info = skill && inspectSkill(skill, cache).value;
     return info ? [lockedSkill(entry.id, info, entry.preferred === true)] : [];
   };
   return {

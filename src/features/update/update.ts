@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { attempt, type Diagnostic, Failure, hasErrors } from "../../diagnostics/diagnostic.js";
+import { attemptInto, type Diagnostic, Failure, hasErrors } from "../../diagnostics/diagnostic.js";
 import { applyRules } from "../../diagnostics/rules.js";
 import { readOnlyWorkspace, type Workspace } from "../../fs/workspace.js";
 import type { Layer } from "../../kinds/definition.js";
@@ -90,7 +90,7 @@ export async function update(root: string, options: UpdateOptions): Promise<Upda
   const diagnostics = [...errors, ...applyRules(powers, config.rules, options.strict)];
 
   const step = hasErrors(diagnostics) ? undefined : planLock(disk, { before: lock, after });
-  if (step && !writesNothing(options)) attempt(diagnostics, () => writeLock(disk, step));
+  if (step && !writesNothing(options)) attemptInto(diagnostics, () => writeLock(disk, step));
   return {
     diagnostics,
     sources: moves.map(({ entry: { name, address }, from, to, changes }) => ({

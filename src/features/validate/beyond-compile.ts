@@ -27,7 +27,7 @@ export async function checkBeyondCompile(workspace: Workspace): Promise<Checked>
     ...[...own(skills), ...own(commands), ...own(stacks)].flatMap((definition) => definition.diagnostics),
   ];
   for (const { source } of [...own(skills), ...own(commands)])
-    if (!source.file.endsWith(".liquid")) checkCopied(source, diagnostics);
+    if (!source.file.endsWith(".liquid")) diagnostics.push(...checkCopied(source).diagnostics);
 
   // Read again, since the client sees nothing of what metadata.yaml adds.
   const shipped = [
@@ -35,7 +35,7 @@ export async function checkBeyondCompile(workspace: Workspace): Promise<Checked>
     ...resolution.commands.filter((command) => !yieldsToSkill(command, resolution.skills)),
   ];
   const planned = shipped.flatMap(({ id, source }): Listed[] => {
-    const info = checkCopied(source, []);
+    const info = checkCopied(source).value;
     return info ? [{ id, info, source }] : [];
   });
   const handWritten = checkHandWritten(project, planned);

@@ -5,7 +5,7 @@ import { type Checked, checkFolder } from "../../clients/claude/check/folder.js"
 import { checkMarketplace } from "../../clients/claude/plugin/check-marketplace.js";
 import { MARKETPLACE_MANIFEST, PLUGIN_MANIFEST } from "../../clients/claude/plugin/facts.js";
 import { CLIENT_PARTS, type ClientFolder, emptyFolder, readClientFolder } from "../../clients/claude/read.js";
-import { attempt, type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import { attemptInto, type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Disk } from "../../fs/disk.js";
 import { childOf, isWithin } from "../../fs/paths.js";
 import { isProject } from "../../fs/project-root.js";
@@ -90,7 +90,7 @@ export class PathChecker {
     if (!name.endsWith(".md")) return nothing(`${file} is not an agent, a skill, a command or a manifest`);
     const dir = posix.dirname(file);
     const folder: ClientFolder = emptyFolder(dir);
-    const text = attempt([], () => disk.open(file).text()) ?? "";
+    const text = attemptInto([], () => disk.open(file).text()) ?? "";
     if (name === "SKILL.md") folder.skills.push({ id: nameOf(disk, dir), dir, files: [name] });
     else if (name === "CLAUDE.md") folder.instructions = file;
     else if (!/^name:/m.test(text) && /^(?:argument-hint|allowed-tools):|\$ARGUMENTS/m.test(text))
@@ -104,8 +104,7 @@ export class PathChecker {
     const { workspace, disk } = this;
     const manifest = childOf(dir, MARKETPLACE_MANIFEST);
     if (!disk.stat(manifest)) return checkFolder(workspace, readClientFolder(workspace, dir));
-    const diagnostics: Diagnostic[] = [];
-    const plugins = checkMarketplace(workspace, dir, diagnostics);
+    const { value: plugins, diagnostics } = checkMarketplace(workspace, dir);
     if (disk.stat(childOf(dir, PLUGIN_MANIFEST)) && !plugins.some((plugin) => plugin.dir === dir))
       plugins.push({ dir, entry: {} });
     return mergeChecked([

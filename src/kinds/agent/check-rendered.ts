@@ -34,7 +34,7 @@ export function checkRendered(rendered: Rendered): Diagnostic[] {
   // As the client reads it: from a first line of `---` to the next `---`, wherever that stands.
   const end = /^--- *\n/.test(output) ? output.indexOf("---", 3) : -1;
   const yaml = end === -1 ? undefined : output.slice(output.indexOf("\n") + 1, end);
-  const seen = yaml === undefined ? undefined : parseMapping({ file: "", text: yaml }).data;
+  const seen = yaml === undefined ? undefined : parseMapping({ file: "", text: yaml }).value;
   if (!seen) {
     const message = yaml
       ? "the template writes frontmatter that is not valid YAML"

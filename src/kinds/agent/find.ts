@@ -5,9 +5,10 @@ import { splitPath } from "../../fs/paths.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { groupByMarker } from "../../fs/tree.js";
 import type { Workspace } from "../../fs/workspace.js";
+import { readMarkdown } from "../../syntax/frontmatter.js";
 import type { AgentDefinition, Layer } from "../definition.js";
 import { type Found, isIgnored, type LayerFolder, listPart } from "../layer.js";
-import { PARTIAL_NAMES, type PartialName, readAgentFile, readAgentYaml } from "./read.js";
+import { PARTIAL_NAMES, type PartialName, parseAgentFile, readAgentYaml } from "./read.js";
 
 const MARKER = /\/(?:agent\.ya?ml|intro\.md(?:\.liquid)?)$/;
 
@@ -33,7 +34,9 @@ export function findAgents(workspace: Workspace, folder: LayerFolder): Found<Age
     if (PARTIAL_FILES.get(name) === "output-format") formats.set(category, disk.open(file));
     else if (name.endsWith(".md")) {
       const source = disk.open(file);
-      const head = cached(cache, `agent ${file}`, source.stamp, () => readAgentFile(source, name.slice(0, -3)));
+      const head = cached(cache, `agent ${file}`, source.stamp, () =>
+        parseAgentFile(readMarkdown(source), name.slice(0, -3)),
+      );
       definitions.push({ ...head, form: "file", layer, source, category: category || undefined, partials: {} });
     } else if (layer.kind === "project" && /\.(?:liquid|ya?ml|markdown|md|md\.txt)$/i.test(name)) {
       const help = "An agent is NAME.md, or a folder with agent.yaml and partials.";

@@ -6,7 +6,7 @@ import type { KeyPath, PlaceOf } from "../../syntax/yaml-place.js";
 import type { AgentDefinition, Index } from "../definition.js";
 import { agentFields } from "../frontmatter-fields.js";
 import { extendsChain, type IdReference } from "../lookup.js";
-import { compilerFields, type PartialName } from "./read.js";
+import { checkDescription, compilerFields, type PartialName } from "./read.js";
 
 interface AgentSettings {
   title?: string;
@@ -127,7 +127,5 @@ function checkComplete({ id, chain: [{ source }], fields, partials, body }: Merg
     .map((name) =>
       diagnostic("missing-partial", `the agent "${id}" has no ${name}.md`, place, `Add ${name}.md beside this file.`),
     );
-  if (fields.description != null) return found;
-  const help = "Add `description`, saying when Claude Code should delegate to this agent.";
-  return [...found, diagnostic("missing-field", `the agent "${id}" has no description`, place, help)];
+  return [...found, ...checkDescription(id, fields, source.file)];
 }

@@ -1,10 +1,13 @@
 import * as z from "zod";
-import { attempt, type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import { attempt } from "../../diagnostics/result.js";
 import type { SourceFile } from "../../fs/source-file.js";
-import { type Fields, withoutNulls } from "../../syntax/fields.js";
-import { placesIn, splitFrontmatter } from "../../syntax/frontmatter.js";
+import { type Fields, textField, withoutNulls } from "../../syntax/fields.js";
+import { type Markdown, placesIn } from "../../syntax/frontmatter.js";
 import { checkSchema, keys } from "../../syntax/schema.js";
-import { parseYaml, readYaml } from "../../syntax/yaml.js";
+import type { PlaceOf } from "../../syntax/yaml-place.js";
+import { readYaml } from "../../syntax/yaml-repair.js";
+import { checkReadable } from "../checks/frontmatter.js";
 import { agentFields, checkClientNames, mapping } from "../frontmatter-fields.js";
 import { checkId } from "../ids.js";
 
@@ -55,18 +58,8 @@ export interface AgentHead {
 }
 
 export function readAgentYaml(source: SourceFile, folderName: string): AgentHead {
-  const diagnostics: Diagnostic[] = [];
-  const data = readYaml(source, diagnostics);
-  if (!data)
-    return {
-      id:
-        writtenId(
-          attempt([], () => source.text()),
-          "id",
-          "name",
-        ) ?? folderName,
-      diagnostics,
-    };
+  const { value: data, diagnostics } = readYaml(source);
+  if (!data) return { id: writtenId(attempt(() => source.text()).value, "id", "name") ?? folderName, diagnostics };
   const renamed = Object.entries(data).map(([key, value]) => [OLDER_KEYS.has(key) ? OLDER_KEYS.get(key) : key, value]);
   const fields: Fields = Object.fromEntries(renamed.filter(([key]) => key !== undefined));
   // Only an inherited list can be taken away. Otherwise this would grant every tool, where the client grants none.
@@ -74,26 +67,31 @@ export function readAgentYaml(source: SourceFile, folderName: string): AgentHead
     const help = "Write `tools: []` for no tools, or remove the key for every tool.";
     diagnostics.push(diagnostic("invalid-value", "`tools` has no value", placesIn(source)(["tools"], "key"), help));
   }
-  return check(source, agentSchema, fields, fields.id == null ? "name" : "id", folderName, diagnostics);
+  return check(placesIn(source), agentSchema, fields, fields.id == null ? "name" : "id", folderName, diagnostics);
 }
 
-export function readAgentFile(source: SourceFile, fileName: string): AgentHead {
-  const diagnostics: Diagnostic[] = [];
-  const markdown = attempt(diagnostics, () => splitFrontmatter(source.file, source.text()));
-  const yaml = markdown?.yaml;
-  if (markdown && !yaml) {
-    const [message, help] =
-      markdown.flaw === "unclosed"
-        ? ["the frontmatter never closes", "End it with a line that holds only `---`."]
-        : ["this agent has no frontmatter", "Start the file with `---`, its name and description, and `---` again."];
-    diagnostics.push(diagnostic("frontmatter-missing", message, { file: source.file, line: 1 }, help));
-  }
-  const parsed = yaml && parseYaml(yaml);
-  diagnostics.push(...(parsed?.diagnostics ?? []));
-  const fields = parsed?.data;
-  return fields
-    ? check(source, singleFileSchema, fields, "name", fileName, diagnostics)
-    : { id: writtenId(yaml?.text, "name") ?? fileName, diagnostics };
+/** A single-file agent. `fileName` is its id when it has no `name`. */
+export function parseAgentFile(markdown: Markdown, fileName: string): AgentHead {
+  const { yaml, fields, placeOf } = markdown;
+  const diagnostics = checkReadable(markdown, { required: true });
+  if (!yaml || !fields) return { id: writtenId(yaml?.text, "name") ?? fileName, diagnostics };
+  return check(placeOf, singleFileSchema, fields, "name", fileName, [...diagnostics, ...checkOpenLists(markdown)]);
+}
+
+/** `disallowedTools: [Bash` is repaired into one name, `[Bash`, which denies nothing. */
+function checkOpenLists({ fields = {}, placeOf }: Markdown): Diagnostic[] {
+  return ["tools", "disallowedTools", "skills"]
+    .filter((key) => /^\[[^\]]*$/.test(textField(fields[key])))
+    .map((key) =>
+      diagnostic("invalid-value", `the list in \`${key}\` never closes`, placeOf([key]), "End it with `]`."),
+    );
+}
+
+/** Claude Code chooses an agent by its description, and drops one that has none. */
+export function checkDescription(id: string, fields: Fields, file: string): Diagnostic[] {
+  if (fields.description != null) return [];
+  const help = "Add `description`, saying when Claude Code should delegate to this agent.";
+  return [diagnostic("missing-field", `the agent "${id}" has no description`, { file, line: 1 }, help)];
 }
 
 /** The id in YAML that cannot be parsed, so that naming the agent reports the real fault and not an unknown id. */
@@ -104,14 +102,13 @@ function writtenId(text: string | undefined, ...idKeys: string[]): string | unde
 }
 
 function check(
-  source: SourceFile,
+  placeOf: PlaceOf,
   schema: z.ZodType,
   fields: Fields,
   idKey: string,
   fallback: string,
   earlier: Diagnostic[],
 ): AgentHead {
-  const placeOf = placesIn(source);
   const given = fields[idKey];
   const id = typeof given === "string" ? given : fallback;
   const diagnostics = [

@@ -1,4 +1,4 @@
-import { attempt, type Diagnostic, Failure, hasErrors } from "../../diagnostics/diagnostic.js";
+import { attemptInto, type Diagnostic, Failure, hasErrors } from "../../diagnostics/diagnostic.js";
 import { locator } from "../../diagnostics/position.js";
 import { sha256 } from "../../fs/hash.js";
 import type { SourceFile } from "../../fs/source-file.js";
@@ -8,7 +8,7 @@ import { cachedArtifact } from "../../output/cached-artifact.js";
 import type { ResolvedAgent } from "../../project/resolve.js";
 import type { Fields } from "../../syntax/fields.js";
 import { formatFrontmatter } from "../../syntax/format-frontmatter.js";
-import { splitFrontmatter } from "../../syntax/frontmatter.js";
+import { parseMarkdown } from "../../syntax/frontmatter.js";
 import { maskCode } from "../../syntax/markdown/mask.js";
 import { checkText } from "../checks/text.js";
 import { type CompileContext, placesFor } from "../render-context.js";
@@ -31,7 +31,7 @@ export function compileAgent(agent: ResolvedAgent, context: CompileContext, into
   const sanitize = agent.settings.sanitize ?? config.sanitize ?? true;
   // A single-file agent is its own frame, and only its skills are rendered.
   const template = agent.body ? "skills" : (agent.settings.template ?? "agent");
-  if (!attempt(into, () => renderer.template(template, () => agent.placeOf("template")))) return [];
+  if (!attemptInto(into, () => renderer.template(template, () => agent.placeOf("template")))) return [];
   // Outside the cache, because these warnings can point into the config, whose lines move.
   const metadata = agentMetadata(agent, sanitize, target, into);
   const sources = [agent.body, ...Object.values(agent.partials)].map(
@@ -71,7 +71,7 @@ function render(job: Job, into: Diagnostic[]): string {
   const unreadable: Diagnostic[] = [];
   const texts = PARTIAL_NAMES.map((name) => {
     const source = agent.partials[name];
-    const piece = source && attempt(unreadable, () => readPartial(job, source, scope, into));
+    const piece = source && attemptInto(unreadable, () => readPartial(job, source, scope, into));
     if (piece) pieces.push(piece);
     return [PARTIALS[name], piece?.text ?? ""];
   });
@@ -133,7 +133,7 @@ function readPartial(
 }
 
 function readBody({ sanitize }: Job, source: SourceFile, pieces: Piece[], into: Diagnostic[]): string {
-  const { body, bodyLine } = splitFrontmatter(source.file, source.text());
+  const { body, bodyLine } = parseMarkdown(source.file, source.text());
   for (const fault of checkText(body, locator(source.file, body, bodyLine), { keepDelimiters: !sanitize }))
     into.push(fault);
   pieces.unshift({ text: body.trim(), faulty: true });

@@ -5,9 +5,10 @@ import { splitPath } from "../../fs/paths.js";
 import { groupByMarker, listTree } from "../../fs/tree.js";
 import type { Workspace } from "../../fs/workspace.js";
 import { readManifest } from "../../output/manifest.js";
-import type { Layer, SkillDefinition } from "../definition.js";
+import type { Layer } from "../definition.js";
 import { checkId } from "../ids.js";
 import { type Found, isIgnored, type LayerFolder, listPart } from "../layer.js";
+import type { SkillDefinition } from "./definition.js";
 
 export function findSkills(workspace: Workspace, folder: LayerFolder): Found<SkillDefinition> {
   const { dir, files, diagnostics } = listPart(workspace, folder, "skills");

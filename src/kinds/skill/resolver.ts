@@ -1,12 +1,11 @@
-import { attempt, type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
-import { locator } from "../../diagnostics/position.js";
-import { type Cache, cached } from "../../fs/cache.js";
+import { attemptInto, type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import type { Cache } from "../../fs/cache.js";
 import type { SourceFile } from "../../fs/source-file.js";
-import { placesIn } from "../../syntax/frontmatter.js";
-import { asWarnings, checkFilledIn, checkText } from "../checks/text.js";
-import type { Index, SkillDefinition } from "../definition.js";
+import { parseMarkdown } from "../../syntax/frontmatter.js";
+import type { Index } from "../definition.js";
 import { type IdReference, unknownId } from "../lookup.js";
-import { type CopiedMarkdown, describeSkill, readCopiedMarkdown, readSkillMetadata, type SkillInfo } from "./read.js";
+import type { SkillDefinition, SkillInfo } from "./definition.js";
+import { inspectSkill } from "./read.js";
 
 export interface ResolvedSkill {
   id: string;
@@ -14,31 +13,6 @@ export interface ResolvedSkill {
   info: SkillInfo;
   /** The text of SKILL.md after its frontmatter, trimmed. */
   body(): string;
-}
-
-/** What a skill says of itself, and what is wrong with it. `info` is undefined when it cannot be read. */
-export function inspectSkill(
-  { source, files, plugin }: SkillDefinition,
-  cache: Cache,
-): { info?: SkillInfo; diagnostics: Diagnostic[] } {
-  if (plugin?.info) return { info: plugin.info, diagnostics: [] };
-  const metadata = files.get("metadata.yaml");
-  return cached(cache, `skill ${source.file}`, `${source.stamp} ${metadata?.stamp}`, () => {
-    const diagnostics: Diagnostic[] = [];
-    const info = attempt(diagnostics, () => {
-      const markdown = read(source);
-      const { body, bodyLine } = markdown;
-      diagnostics.push(...markdown.diagnostics);
-      diagnostics.push(...checkFilledIn(markdown.fields.description, () => placesIn(source)(["description"])));
-      for (const entry of asWarnings(checkText(body, locator(source.file, body, bodyLine)))) diagnostics.push(entry);
-      return describeSkill(markdown, readSkillMetadata(metadata, diagnostics));
-    });
-    return { info, diagnostics };
-  });
-}
-
-function read(source: SourceFile): CopiedMarkdown {
-  return readCopiedMarkdown(source.file, source.text());
 }
 
 /** Resolves each skill once, however many agents use it, and remembers which were used. */
@@ -89,7 +63,7 @@ export class SkillResolver {
     // Finding aliases reads every skill, so it waits for an id that needs it.
     this.aliases ??= new Map(
       [...this.index.values()].reverse().flatMap((layers) => {
-        const alias = layers[0] && inspectSkill(layers[0], this.cache).info?.alias;
+        const alias = layers[0] && inspectSkill(layers[0], this.cache).value?.alias;
         return alias === undefined ? [] : [[alias, layers] as const];
       }),
     );
@@ -99,7 +73,7 @@ export class SkillResolver {
   /** A copy of ours whose manifest was lost looks hand-written, and must not shadow its own source. */
   private winner(first: SkillDefinition, [, hidden]: SkillDefinition[]): SkillDefinition {
     if (first.layer.kind !== "hand-written" || !hidden || hidden.plugin) return first;
-    if (attempt([], () => sameFiles(first.files, hidden.files))) return hidden;
+    if (attemptInto([], () => sameFiles(first.files, hidden.files))) return hidden;
     const message = `this folder hides the different skill "${first.id}" of ${hidden.layer.name}`;
     const help = `To keep yours, move the folder to .claude-src/skills/${first.id}. To use the other, delete it.`;
     this.diagnostics.push(diagnostic("shadowed-skill", message, first.source, help));
@@ -107,12 +81,19 @@ export class SkillResolver {
   }
 
   private resolve(definition: SkillDefinition): ResolvedSkill | undefined {
-    const { info, diagnostics } = inspectSkill(definition, this.cache);
+    const { value: info, diagnostics } = inspectSkill(definition, this.cache);
     // The problems of someone else's plugin are not the project's to mend.
     if (!definition.plugin || !info)
       for (const entry of [...definition.diagnostics, ...diagnostics]) this.diagnostics.push(entry);
     let body: string | undefined;
-    return info && { id: definition.id, definition, info, body: () => (body ??= read(definition.source).body.trim()) };
+    return (
+      info && {
+        id: definition.id,
+        definition,
+        info,
+        body: () => (body ??= parseMarkdown(definition.source.file, definition.source.text()).body.trim()),
+      }
+    );
   }
 }
 

@@ -7,8 +7,8 @@ import type { Workspace } from "../../fs/workspace.js";
 import { type Fields, isMapping, withoutNulls } from "../../syntax/fields.js";
 import { placesIn } from "../../syntax/frontmatter.js";
 import { checkSchema } from "../../syntax/schema.js";
-import { readYaml } from "../../syntax/yaml.js";
 import type { KeyPath } from "../../syntax/yaml-place.js";
+import { readYaml } from "../../syntax/yaml-repair.js";
 import type { StackDefinition } from "../definition.js";
 import { type Found, isIgnored, type LayerFolder, listPart } from "../layer.js";
 import { type Stack, stackSchema } from "./schema.js";
@@ -43,8 +43,8 @@ export function findListedStacks(workspace: Workspace, folder: LayerFolder, top:
   if (!tree.files.includes("stacks.yaml")) return { definitions: [], diagnostics: tree.diagnostics };
   const source = workspace.disk.open(`${dir}/stacks.yaml`);
   const { heads, diagnostics } = cached(workspace.cache, `stacks ${source.file}`, source.stamp, () => {
-    const diagnostics: Diagnostic[] = [];
-    const listed = readYaml(source, diagnostics)?.stacks;
+    const { value, diagnostics } = readYaml(source);
+    const listed = value?.stacks;
     const heads = (Array.isArray(listed) ? listed : []).flatMap((entry, index) =>
       isMapping(entry) && typeof entry.id === "string" ? check(source, entry, entry.id, ["stacks", index], []) : [],
     );
@@ -54,8 +54,7 @@ export function findListedStacks(workspace: Workspace, folder: LayerFolder, top:
 }
 
 function readStack(source: SourceFile, id: string): Head {
-  const diagnostics: Diagnostic[] = [];
-  const data = readYaml(source, diagnostics);
+  const { value: data, diagnostics } = readYaml(source);
   return data ? check(source, data, id, [], diagnostics) : { id, path: [], diagnostics };
 }
 

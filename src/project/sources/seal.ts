@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { sha256 } from "../../fs/hash.js";
+import { parseJsonObject } from "../../syntax/json.js";
 import { FILES } from "./cached-file.js";
 
 const SEAL = "seal.json";
@@ -16,7 +17,7 @@ export function seal(entry: string): void {
 /** Whether an entry is as it was sealed. Files are read only when their times have moved, as in a restored cache. */
 export function isIntact(entry: string): boolean {
   try {
-    const { version, content, stats } = JSON.parse(readFileSync(join(entry, SEAL), "utf8"));
+    const { version, content, stats } = parseJsonObject(readFileSync(join(entry, SEAL), "utf8")) ?? {};
     return version === SEAL_VERSION && (stats === digest(entry, statsOf) || content === digest(entry, contentOf));
   } catch {
     return false;

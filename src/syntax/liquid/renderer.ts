@@ -1,5 +1,5 @@
 import type { Liquid } from "liquidjs";
-import { attempt, diagnostic, Failure, type Place } from "../../diagnostics/diagnostic.js";
+import { attemptInto, diagnostic, Failure, type Place } from "../../diagnostics/diagnostic.js";
 import { locator } from "../../diagnostics/position.js";
 import { sha256 } from "../../fs/hash.js";
 import type { SourceFile } from "../../fs/source-file.js";
@@ -57,7 +57,7 @@ export class Renderer {
   find(text: string, first: SourceFile): Place | undefined {
     const others = [...this.templates].filter(([name]) => !name.startsWith("builtin/")).map(([, source]) => source);
     for (const source of text === "" ? [] : [first, ...others.reverse()]) {
-      const content = attempt([], () => source.text()) ?? "";
+      const content = attemptInto([], () => source.text()) ?? "";
       const at = content.indexOf(text);
       if (at !== -1) return locator(source.file, content)(at, text.length);
     }

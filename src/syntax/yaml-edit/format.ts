@@ -16,7 +16,7 @@ export function inline(value: unknown, quote: Quote = ""): string {
     return pairs.length === 0 ? "{}" : `{ ${pairs.join(", ")} }`;
   }
   if (typeof value !== "string") return String(value);
-  if (quote === "" && PLAIN.test(value) && parseMapping({ file: "", text: `a: ${value}` }).data?.a === value)
+  if (quote === "" && PLAIN.test(value) && parseMapping({ file: "", text: `a: ${value}` }).value?.a === value)
     return value;
   if (quote === "'" && value.search(UNPRINTABLE) === -1) return `'${value.replaceAll("'", "''")}'`;
   return JSON.stringify(value).replace(UNPRINTABLE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);

@@ -3,7 +3,8 @@ import { isCollection, isMap, isPair, isScalar, isSeq, type YAMLMap, type YAMLSe
 import { diagnostic, Failure } from "../../diagnostics/diagnostic.js";
 import { textSource } from "../../fs/source-file.js";
 import { type Fields, isMapping } from "../fields.js";
-import { parseYaml, parseYamlDocument } from "../yaml.js";
+import { parseYamlDocument } from "../yaml.js";
+import { parseYaml } from "../yaml-repair.js";
 import { blockEntry, inline } from "./format.js";
 import { type Collection, Layout, quoteOf } from "./layout.js";
 import { begin, fill, insert, remove, replace } from "./splice.js";
@@ -13,7 +14,7 @@ import { begin, fill, insert, remove, replace } from "./splice.js";
  * Failure when the text is invalid, or when the result would not read back as that data.
  */
 export function editYaml(file: string, text: string, change: (data: Fields) => void): string {
-  const { data: original, diagnostics } = parseYaml({ file, text: textSource(file, text).text() });
+  const { fields: original, diagnostics } = parseYaml({ file, text: textSource(file, text).text() });
   if (!original) throw new Failure(diagnostics);
   const draft: Fields = copyOf(original);
   change(draft);
@@ -22,7 +23,7 @@ export function editYaml(file: string, text: string, change: (data: Fields) => v
   const anchored = /[\s[{,]&\S/.test(text);
   for (let current: string | undefined = text; current !== undefined && !seen.has(current); ) {
     seen.add(current);
-    const data: Fields | undefined = parseYaml({ file, text: textSource(file, current).text() }).data;
+    const data: Fields | undefined = parseYaml({ file, text: textSource(file, current).text() }).fields;
     if (data && same(copyOf(data), wanted)) return current;
     current = data && step(current, copyOf(data), wanted);
   }

@@ -1,4 +1,4 @@
-import { attempt, type Diagnostic, diagnostic, Failure, hasErrors } from "../../diagnostics/diagnostic.js";
+import { attemptInto, type Diagnostic, diagnostic, Failure, hasErrors } from "../../diagnostics/diagnostic.js";
 import { applyRules } from "../../diagnostics/rules.js";
 import { didYouMean } from "../../diagnostics/suggest.js";
 import type { Workspace } from "../../fs/workspace.js";
@@ -70,7 +70,7 @@ export async function buildWorkflows(
     files.push(...generator.workflow(name, targets));
   }
   const stubs =
-    attempt(diagnostics, () =>
+    attemptInto(diagnostics, () =>
       draftStubs(
         templates,
         lacking.map((name) => generator.program(name)),

@@ -1,4 +1,4 @@
-import { attempt, type Diagnostic, Failure, hasErrors } from "../../diagnostics/diagnostic.js";
+import { attemptInto, type Diagnostic, Failure, hasErrors } from "../../diagnostics/diagnostic.js";
 import { cached } from "../../fs/cache.js";
 import { sha256 } from "../../fs/hash.js";
 import { type SourceFile, textSource } from "../../fs/source-file.js";
@@ -64,7 +64,7 @@ export class Generator {
       );
     }
     const source = stub ? textSource(file, stub.text) : this.workspace.disk.open(file);
-    const read = attempt(this.diagnostics, () =>
+    const read = attemptInto(this.diagnostics, () =>
       cached(this.workspace.cache, `agent ${file}`, source.stamp, () => readAgent(source, name)),
     );
     if (!read) return [];

@@ -1,4 +1,4 @@
-import { attempt, type Diagnostic } from "../../diagnostics/diagnostic.js";
+import { attemptInto, type Diagnostic } from "../../diagnostics/diagnostic.js";
 import { readOnlyWorkspace } from "../../fs/workspace.js";
 import { typeText } from "../spec/type-text.js";
 import { compileWorkflows } from "./compile-workflows.js";
@@ -35,7 +35,7 @@ export async function listWorkflows(root: string): Promise<{ workflows: ListedWo
     const alone = rest.files.length === 0 && !faulty.has(file);
     const { files } = alone ? await compileWorkflows(root, { dryRun: true, names: [name] }) : rest;
     const action = files.find(({ path }) => path === generatedFile("workflow", name))?.action;
-    const spec = attempt([], () => specs.parse(name).spec);
+    const spec = attemptInto([], () => specs.parse(name).spec);
     workflows.push({
       name,
       file,

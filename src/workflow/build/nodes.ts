@@ -1,4 +1,4 @@
-import { attempt, type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import { attemptInto, type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { didYouMean } from "../../diagnostics/suggest.js";
 import { cached } from "../../fs/cache.js";
 import { listTree } from "../../fs/tree.js";
@@ -70,7 +70,7 @@ export class Nodes {
     const source = this.workspace.disk.open(file);
     const wanted = exportName(name);
     const diagnostics: Diagnostic[] = [];
-    const found = attempt(diagnostics, () =>
+    const found = attemptInto(diagnostics, () =>
       cached(this.workspace.cache, `export ${file}`, source.stamp, () => mayExport(source.text(), wanted)),
     );
     const help = `Write \`export const ${wanted} = ${kind === "tool" ? "Tool" : "Node"}.create({ … })\` there.`;

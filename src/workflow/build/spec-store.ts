@@ -1,4 +1,4 @@
-import { attempt, type Diagnostic, diagnostic, type Place } from "../../diagnostics/diagnostic.js";
+import { attemptInto, type Diagnostic, diagnostic, type Place } from "../../diagnostics/diagnostic.js";
 import { cached } from "../../fs/cache.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { listTree } from "../../fs/tree.js";
@@ -58,7 +58,7 @@ export class SpecStore {
 
   outline(name: string): Outline {
     return cached(this.workspace.cache, `outline ${name}`, this.source(name).stamp, () => {
-      const parsed = attempt([], () => this.parse(name));
+      const parsed = attemptInto([], () => this.parse(name));
       return parsed ? outlineOf(parsed) : { calls: [], hooks: {} };
     });
   }

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import { diagnostic, Failure } from "../../diagnostics/diagnostic.js";
 import { ensureStateFolder, STATE_FOLDER } from "../../fs/state-folder.js";
+import { parseJsonObject } from "../../syntax/json.js";
 
 const FILE = `${STATE_FOLDER}/server.json`;
 const VERSION = 1;
@@ -24,16 +25,12 @@ export interface Address {
 export function readAddress(root: string): Address {
   const path = join(root, FILE);
   if (!existsSync(path)) return { token: randomBytes(24).toString("base64url"), port: 0 };
-  const text = readFileSync(path, "utf8");
-  let value: { version?: number } | undefined;
-  try {
-    value = JSON.parse(text);
-    return Stored.parse(value);
-  } catch {
-    const cause = Number(value?.version) > VERSION ? "was written by a newer agentcc" : "is damaged";
-    const help = "Delete it to get a new token and port. It holds nothing else.";
-    throw new Failure(diagnostic("server-file-unreadable", `${FILE} ${cause}`, { file: FILE }, help));
-  }
+  const value = parseJsonObject(readFileSync(path, "utf8"));
+  const { data } = Stored.safeParse(value);
+  if (data) return data;
+  const cause = Number(value?.version) > VERSION ? "was written by a newer agentcc" : "is damaged";
+  const help = "Delete it to get a new token and port. It holds nothing else.";
+  throw new Failure(diagnostic("server-file-unreadable", `${FILE} ${cause}`, { file: FILE }, help));
 }
 
 export function writeAddress(root: string, { token, port }: Address): void {

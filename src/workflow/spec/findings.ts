@@ -1,6 +1,7 @@
 import type { Code } from "../../diagnostics/catalogue.js";
-import { attempt, type Diagnostic, diagnostic, Failure, type Place } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, diagnostic, Failure, type Place } from "../../diagnostics/diagnostic.js";
 import { type Locate, locator } from "../../diagnostics/position.js";
+import { attempt } from "../../diagnostics/result.js";
 
 /** A stretch of a spec's text. */
 export interface Span {
@@ -53,7 +54,9 @@ export class Findings {
   }
 
   attempt<T>(work: () => T): T | undefined {
-    return attempt(this.diagnostics, work);
+    const { value, diagnostics } = attempt(work);
+    this.diagnostics.push(...diagnostics);
+    return value;
   }
 
   ask(problem: string, at: Span, help: string, question: Omit<Question, "diagnostic">): void {

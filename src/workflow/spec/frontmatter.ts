@@ -1,9 +1,9 @@
 import type * as z from "zod";
 import { withoutNulls } from "../../syntax/fields.js";
-import { splitFrontmatter } from "../../syntax/frontmatter.js";
+import { parseMarkdown } from "../../syntax/frontmatter.js";
 import { checkSchema } from "../../syntax/schema.js";
-import { parseYaml } from "../../syntax/yaml.js";
-import { type KeyPath, yamlPlaces } from "../../syntax/yaml-place.js";
+import type { KeyPath } from "../../syntax/yaml-place.js";
+import { parseYaml } from "../../syntax/yaml-repair.js";
 import type { Findings, Word } from "./findings.js";
 import { NODE_NAME } from "./node-name.js";
 
@@ -22,15 +22,16 @@ export function readFrontmatter<Data extends { name?: string | undefined }>(
   schema: z.ZodType<Data>,
 ): Frontmatter<Data> {
   const { file, text } = findings;
-  const split = findings.attempt(() => splitFrontmatter(file, text));
-  const yaml = split?.yaml ?? { file, text: "" };
-  const placeOf = yamlPlaces(() => yaml);
+  // Claude Code never reads a spec, so its allowances, such as a repeated key, do not apply.
+  const markdown = parseMarkdown(file, text, parseYaml);
+  const { placeOf } = markdown;
+  const unreadable = !markdown.fields && !markdown.yaml;
   const word = (value: string, path: KeyPath): Word => {
     const { line = 1, column = 1, length = 1 } = placeOf(path, { text: value });
     const start = text.split("\n", line - 1).reduce((sum, row) => sum + row.length + 1, column - 1);
     return { text: value, start, end: start + length };
   };
-  const unread = { bodyStart: text.length - (split?.body ?? text).length, word };
+  const unread = { bodyStart: unreadable ? 0 : text.length - markdown.body.length, word };
   const top = { start: 0, end: 0 };
   if (!NODE_NAME.test(name)) {
     findings.report(
@@ -41,9 +42,10 @@ export function readFrontmatter<Data extends { name?: string | undefined }>(
     );
     return unread;
   }
-  if (!split) return unread;
-  if (split.flaw === "unclosed" || (!split.yaml && !schema.safeParse({}).success)) {
-    const message = split.flaw ? "the frontmatter is never closed" : "the spec has no frontmatter";
+  findings.diagnostics.push(...markdown.diagnostics);
+  if (!markdown.fields) return unread;
+  if (markdown.flaw === "unclosed" || (!markdown.yaml && !schema.safeParse({}).success)) {
+    const message = markdown.flaw ? "the frontmatter is never closed" : "the spec has no frontmatter";
     findings.report(
       "spec-frontmatter",
       message,
@@ -52,10 +54,7 @@ export function readFrontmatter<Data extends { name?: string | undefined }>(
     );
     return unread;
   }
-  const parsed = parseYaml(yaml);
-  findings.diagnostics.push(...parsed.diagnostics);
-  if (!parsed.data) return unread;
-  const data = withoutNulls(parsed.data);
+  const data = withoutNulls(markdown.fields);
   // YAML reads a name such as 404 as a number.
   if (typeof data.name === "number" || typeof data.name === "boolean") data.name = String(data.name);
   const problems = checkSchema(schema, data, placeOf);

@@ -5,17 +5,16 @@ import { locator } from "../../../diagnostics/position.js";
 import { didYouMean } from "../../../diagnostics/suggest.js";
 import type { Disk } from "../../../fs/disk.js";
 import { listField } from "../../../kinds/frontmatter-fields.js";
-import { placesIn, splitFrontmatter } from "../../../syntax/frontmatter.js";
 import { CLIENT_SKILLS } from "../facts.js";
 import { findPluginSkills } from "../plugin/installed-skills.js";
 import type { ClientFolder } from "../read.js";
-import type { LoadedAgent } from "./agent.js";
+import type { AgentFile } from "./agent.js";
 import type { Listed } from "./skill-file.js";
 
 /** Checks that the skills an agent counts on reach it. `own` has the folder's skills by every name that loads them. */
 export function checkAgentSkills(
   disk: Disk,
-  agent: LoadedAgent,
+  agent: AgentFile,
   { kind, plugin }: Pick<ClientFolder, "kind" | "plugin">,
   own: Map<string, Listed>,
 ): Diagnostic[] {
@@ -23,7 +22,7 @@ export function checkAgentSkills(
   const names = listField(agent.fields.skills) ?? [];
   const bare = (name: string): string => (name.startsWith(prefix) ? name.slice(prefix.length) : name);
   const found = names.flatMap((name): Diagnostic | Diagnostic[] => {
-    const place = placesIn(agent.source)(["skills"], { text: name });
+    const place = agent.markdown.placeOf(["skills"], { text: name });
     const skill = own.get(bare(name));
     if (skill && !skill.info.loadable) {
       const message = `Claude Code skips "${name}", which sets disable-model-invocation`;
@@ -64,14 +63,14 @@ const LOADS_SKILL =
   /(?<!\b(?:not|never|n't) )\b(?:[Uu]s(?:e|ing)|[Ll]oad|[Ii]nvoke|with|via) the (?:`?Skill`? tool|[`"*]*([\w:.-]+)[`"*]* skill)\b/g;
 
 /** Warns of a prompt that asks for a skill to be loaded, by an agent without the tool that does it. */
-function checkOnDemand({ fields, source }: LoadedAgent, isOnDemand: (id: string) => boolean): Diagnostic[] {
+function checkOnDemand({ fields, markdown }: AgentFile, isOnDemand: (id: string) => boolean): Diagnostic[] {
   const tools = listField(fields.tools);
   const allowed = !tools || tools.some((tool) => tool === "*" || /^Skill\b/.test(tool));
   if (allowed && !listField(fields.disallowedTools)?.includes("Skill")) return [];
-  const { body, bodyLine } = splitFrontmatter(source.file, source.text());
+  const { body, bodyLine } = markdown;
   const asked = [...body.matchAll(LOADS_SKILL)].find(([, id]) => id === undefined || isOnDemand(id));
   if (!asked) return [];
-  const place = locator(source.file, body, bodyLine)(asked.index, asked[0].length);
+  const place = locator(markdown.file, body, bodyLine)(asked.index, asked[0].length);
   const help = "Let it have Skill in `tools`, or list the skill under `skills`.";
   const fault = diagnostic("skill-not-loadable", "without the Skill tool, this agent cannot load a skill", place, help);
   return [{ ...fault, severity: "warning" }];

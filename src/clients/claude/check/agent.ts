@@ -1,75 +1,69 @@
-import { attempt, type Diagnostic, diagnostic } from "../../../diagnostics/diagnostic.js";
+import { type Diagnostic, diagnostic } from "../../../diagnostics/diagnostic.js";
+import { locator } from "../../../diagnostics/position.js";
+import { Collector, type Result } from "../../../diagnostics/result.js";
 import { splitPath } from "../../../fs/paths.js";
 import type { SourceFile } from "../../../fs/source-file.js";
-import { readAgentFile } from "../../../kinds/agent/read.js";
+import { checkDescription, parseAgentFile } from "../../../kinds/agent/read.js";
+import { checkAsWritten } from "../../../kinds/checks/frontmatter.js";
+import { asWarnings, checkText } from "../../../kinds/checks/text.js";
 import { isKnownTool, listField } from "../../../kinds/frontmatter-fields.js";
-import { isIgnored } from "../../../kinds/layer.js";
 import type { Fields } from "../../../syntax/fields.js";
-import { placesIn, splitFrontmatter } from "../../../syntax/frontmatter.js";
-import { IGNORED_IN_PLUGINS } from "../plugin/facts.js";
-import { checkAgentFile } from "./agent-file.js";
-import { mendAgentFile } from "./repaired.js";
+import { type Markdown, readMarkdown } from "../../../syntax/frontmatter.js";
 import { checkEncoding } from "./skill-file.js";
 
-/** An agent as Claude Code will know it. */
-export interface LoadedAgent {
+/** An agent's file, as Claude Code will know it. */
+export interface AgentFile {
   id: string;
   fields: Fields;
-  source: SourceFile;
+  markdown: Markdown;
 }
 
-export interface CheckedAgent {
-  /** Undefined when its frontmatter cannot be read. */
-  agent?: LoadedAgent;
-  diagnostics: Diagnostic[];
-}
-
-/** Checks an agent's file by itself. Each fault weighs what the client makes of it, which differs in a plugin. */
-export function checkAgent(original: SourceFile, inPlugin: boolean): CheckedAgent {
-  const { source, diagnostics: forgiven } = mendAgentFile(original);
+/**
+ * Checks an agent's file as Claude Code reads it, with no compile in between. Each problem is as severe as what the
+ * client makes of it, which differs in a plugin. The value is undefined when the frontmatter cannot be read.
+ */
+export function checkAgentFile(source: SourceFile, { inPlugin = false } = {}): Result<AgentFile | undefined> {
   const { file } = source;
-  const [, name] = splitPath(file);
-  const markdown = attempt([], () => splitFrontmatter(file, source.text()));
-  if (markdown && !markdown.yaml && !markdown.flaw && isIgnored(name)) {
-    const message = "Claude Code loads every Markdown file in a plugin's agents/ as an agent, with every tool";
-    return { diagnostics: inPlugin ? [diagnostic("plugin-layout", message, { file }, "Move this one out.")] : [] };
-  }
-  const { id, fields } = readAgentFile(source, name.replace(/\.md$/, ""));
-  const found = checkAgentFile(source).flatMap((entry) => reweigh(entry, id, fields ?? {}, source, inPlugin));
-  const diagnostics = [...checkEncoding(original), ...forgiven, ...found];
-  if (!fields) return { diagnostics };
+  const markdown = readMarkdown(source);
+  const { body, bodyLine, placeOf } = markdown;
+  const { id, fields, diagnostics } = parseAgentFile(markdown, splitPath(file)[1].replace(/\.md$/, ""));
+  const agent = { id, fields: fields ?? {}, markdown };
+  const found = new Collector();
+  const ofFrontmatter = [...diagnostics, ...checkAsWritten(markdown, { required: true })];
+  found.add(
+    checkEncoding(source),
+    ofFrontmatter.flatMap((entry) => withConsequence(entry, agent, inPlugin)),
+    checkText(body, locator(file, body, bodyLine)),
+  );
+  if (!fields) return found.result(undefined);
 
-  const placeOf = placesIn(source);
+  // A plugin's agent may go by its file's name.
+  if (fields.name == null && !inPlugin) {
+    const message = "Claude Code drops an agent that has no `name`";
+    found.add(diagnostic("missing-field", message, { file, line: 1 }, "Add `name` to the frontmatter."));
+  }
+  const undescribed = checkDescription(id, fields, file);
+  found.add(inPlugin ? asWarnings(undescribed) : undescribed);
   if (fields.tools === null) {
     const message = "`tools` with no value leaves the agent with no tools";
-    diagnostics.push(
-      diagnostic("ignored-value", message, placeOf(["tools"]), "List its tools, or remove the line for all."),
-    );
+    found.add(diagnostic("ignored-value", message, placeOf(["tools"]), "List its tools, or remove the line for all."));
   }
-  for (const key of inPlugin ? IGNORED_IN_PLUGINS.filter((field) => fields[field] != null) : []) {
-    const message = `Claude Code ignores \`${key}\` in a plugin's agent`;
-    const help = "Remove it, or have users copy the agent into their .claude/agents/.";
-    diagnostics.push(diagnostic("plugin-field-lost", message, placeOf([key], "key"), help));
-  }
-  return { agent: { id, fields, source }, diagnostics };
+  return found.result(agent);
 }
 
-function reweigh(entry: Diagnostic, id: string, fields: Fields, source: SourceFile, inPlugin: boolean): Diagnostic[] {
+/** Adds what the client does about a problem, and makes it an error where the agent is lost or gains tools. */
+function withConsequence(entry: Diagnostic, { id, fields, markdown }: AgentFile, inPlugin: boolean): Diagnostic[] {
   const { code, message } = entry;
   const error = (text = message): Diagnostic[] => [{ ...entry, severity: "error", message: text }];
   if (code === "invalid-yaml" || code === "frontmatter-missing")
     return error(`${message}; Claude Code ${inPlugin ? "loads this agent with every tool" : "drops this agent"}`);
   // Other names that agentcc refuses are no trouble while they need not name a file.
   if (code === "invalid-id") return !inPlugin && /^$|^-|:/.test(id) ? error(`${message}, so Claude Code drops it`) : [];
-  if (code === "missing-field" && inPlugin) {
-    const vague = "this agent has no `description`, so the model cannot tell when to use it";
-    return message.includes("`name`") ? [] : [{ ...entry, severity: "warning", message: vague }];
-  }
   const tools = listField(fields.tools) ?? [];
   if (code === "unknown-tool" && tools.length > 0 && !tools.some((tool) => isKnownTool(tool.split("(", 1)[0] ?? "")))
     return error();
   const lost =
-    code === "unknown-field" && lostLimits(fields).some((key) => placesIn(source)([key], "key").line === entry.line);
+    code === "unknown-field" && lostLimits(fields).some((key) => markdown.placeOf([key], "key").line === entry.line);
   return lost ? error(`${message}, so the agent keeps the tools that this would deny`) : [entry];
 }
 

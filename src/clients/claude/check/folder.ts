@@ -3,12 +3,13 @@ import { checkAgentSource } from "../../../features/validate/definitions.js";
 import { childOf, splitPath } from "../../../fs/paths.js";
 import type { Workspace } from "../../../fs/workspace.js";
 import { listField } from "../../../kinds/frontmatter-fields.js";
-import { placesIn } from "../../../syntax/frontmatter.js";
-import { readJsonFile } from "../../../syntax/json.js";
+import { isNote } from "../../../kinds/layer.js";
+import { readMarkdown } from "../../../syntax/frontmatter.js";
+import { readJson } from "../../../syntax/json.js";
 import { checkPlugin } from "../plugin/check.js";
-import { PLUGIN_MANIFEST } from "../plugin/facts.js";
+import { IGNORED_IN_PLUGINS, PLUGIN_MANIFEST } from "../plugin/facts.js";
 import type { ClientFolder } from "../read.js";
-import { checkAgent, type LoadedAgent } from "./agent.js";
+import { type AgentFile, checkAgentFile } from "./agent.js";
 import { checkAgentSkills } from "./agent-skills.js";
 import { checkCopied, checkEncoding, checkInstructions, checkListing, type Listed } from "./skill-file.js";
 
@@ -36,8 +37,8 @@ export function checkFolder(workspace: Workspace, folder: ClientFolder, planned:
   ];
   const listed = copied.flatMap(({ id, file }): Listed[] => {
     const source = disk.open(file);
-    const info = checkCopied(source, found);
-    found.push(...checkEncoding(source));
+    const { value: info, diagnostics } = checkCopied(source);
+    found.push(...diagnostics, ...checkEncoding(source));
     return info ? [{ id, info, source }] : [];
   });
   // A hand-written file that has the id of a source is a conflict, which a compile reports.
@@ -45,9 +46,20 @@ export function checkFolder(workspace: Workspace, folder: ClientFolder, planned:
   const all = [...planned, ...listed.filter(({ id }) => !ids.has(id))];
   const skills = byName(all, found);
 
-  const agents = new Map<string, LoadedAgent>();
+  const agents = new Map<string, AgentFile>();
   for (const { file, path } of folder.agents) {
-    const { agent, diagnostics } = checkAgent(disk.open(file), kind === "plugin");
+    const inPlugin = kind === "plugin";
+    if (isNote(readMarkdown(disk.open(file)), splitPath(file)[1])) {
+      const message = "Claude Code loads every Markdown file in a plugin's agents/ as an agent, with every tool";
+      if (inPlugin) found.push(diagnostic("plugin-layout", message, { file }, "Move this one out."));
+      continue;
+    }
+    const { value: agent, diagnostics } = checkAgentFile(disk.open(file), { inPlugin });
+    for (const key of agent && inPlugin ? IGNORED_IN_PLUGINS.filter((field) => agent.fields[field] != null) : []) {
+      const message = `Claude Code ignores \`${key}\` in a plugin's agent`;
+      const help = "Remove it, or have users copy the agent into their .claude/agents/.";
+      found.push(diagnostic("plugin-field-lost", message, agent?.markdown.placeOf([key], "key"), help));
+    }
     found.push(...diagnostics, ...(agent ? checkAgentSkills(disk, agent, folder, skills) : []));
     if (!agent || (kind !== "plugin" && agent.fields.name == null)) continue;
     // In a plugin, an agent's folders are part of its name.
@@ -57,7 +69,7 @@ export function checkFolder(workspace: Workspace, folder: ClientFolder, planned:
     else agents.set(name, agent);
   }
   for (const definition of folder.partialAgents) found.push(...checkAgentSource(definition));
-  if (instructions !== undefined) checkInstructions(disk.open(instructions), found);
+  if (instructions !== undefined) found.push(...checkInstructions(disk.open(instructions)));
   if (kind === "plugin") found.push(...checkPlugin(workspace, folder));
   if (kind !== "other") found.push(...checkListing(all), ...checkMainAgent(workspace, dir, agents));
 
@@ -85,18 +97,17 @@ function byName(listed: Listed[], into: Diagnostic[]): Map<string, Listed> {
   return names;
 }
 
-function sameName({ id, source }: LoadedAgent, other: LoadedAgent): Diagnostic {
-  const message = `${other.source.file} is the agent "${id}" too, and Claude Code loads only one of them`;
-  return diagnostic("duplicate-id", message, placesIn(source)(["name"]), "Rename or delete one of them.");
+function sameName({ id, markdown }: AgentFile, other: AgentFile): Diagnostic {
+  const message = `${other.markdown.file} is the agent "${id}" too, and Claude Code loads only one of them`;
+  return diagnostic("duplicate-id", message, markdown.placeOf(["name"]), "Rename or delete one of them.");
 }
 
 /** The `agent` of the settings runs as under --agent, where the client sends none of its `skills`. */
-function checkMainAgent({ disk }: Workspace, dir: string, agents: Map<string, LoadedAgent>): Diagnostic[] {
-  const found: Diagnostic[] = [];
-  const settings = readJsonFile(disk.find(childOf(dir, "settings.json")), found);
+function checkMainAgent({ disk }: Workspace, dir: string, agents: Map<string, AgentFile>): Diagnostic[] {
+  const { value: settings, diagnostics: found } = readJson(disk.find(childOf(dir, "settings.json")));
   const agent = agents.get(String(settings?.data.agent));
   if (!agent || !listField(agent.fields.skills)?.length) return found;
   const message = `settings.json makes "${agent.id}" the main agent, which is sent none of its \`skills\``;
   const help = "Put their text in its prompt, as `agentcc compile` does for a preloaded skill.";
-  return [diagnostic("ignored-value", message, placesIn(agent.source)(["skills"], "key"), help)];
+  return [diagnostic("ignored-value", message, agent.markdown.placeOf(["skills"], "key"), help)];
 }

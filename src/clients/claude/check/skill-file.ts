@@ -1,30 +1,30 @@
-import { attempt, type Diagnostic, diagnostic } from "../../../diagnostics/diagnostic.js";
+import { type Diagnostic, diagnostic, hasErrors } from "../../../diagnostics/diagnostic.js";
 import { locator } from "../../../diagnostics/position.js";
+import { attempt, type Result } from "../../../diagnostics/result.js";
 import type { SourceFile } from "../../../fs/source-file.js";
+import { checkSkillFile } from "../../../kinds/checks/skill-file.js";
 import { asWarnings, checkText } from "../../../kinds/checks/text.js";
-import { type CopiedMarkdown, describeSkill, readCopiedMarkdown, type SkillInfo } from "../../../kinds/skill/read.js";
+import type { SkillInfo } from "../../../kinds/skill/definition.js";
+import { describeSkill } from "../../../kinds/skill/read.js";
+import { type Markdown, readMarkdown } from "../../../syntax/frontmatter.js";
 import { maskCode } from "../../../syntax/markdown/mask.js";
 import { SKILL_DESCRIPTION_LIMIT, SKILL_LISTING_LIMIT } from "../facts.js";
 
-/** Checks a skill or a command. The result is undefined when it cannot be read. */
-export function checkCopied(source: SourceFile, into: Diagnostic[]): SkillInfo | undefined {
-  return attempt(into, () => {
-    const markdown = readCopiedMarkdown(source.file, source.text());
-    const { body, bodyLine, diagnostics } = markdown;
-    const problems = checkText(body, locator(source.file, body, bodyLine));
-    into.push(...diagnostics, ...asWarnings(problems), ...checkArguments(source.file, markdown));
-    return describeSkill(markdown, {});
-  });
+/** Checks a skill or a command. The value is undefined when it cannot be read. */
+export function checkCopied(source: SourceFile): Result<SkillInfo | undefined> {
+  const markdown = readMarkdown(source);
+  const diagnostics = [...checkSkillFile(markdown), ...checkArguments(markdown)];
+  return { value: hasErrors(diagnostics) ? undefined : describeSkill(markdown), diagnostics };
 }
 
-export function checkInstructions(source: SourceFile, into: Diagnostic[]): void {
-  const text = attempt(into, () => source.text()) ?? "";
-  into.push(...asWarnings(checkText(text, locator(source.file, text))));
+export function checkInstructions(source: SourceFile): Diagnostic[] {
+  const { value: text = "", diagnostics } = attempt(() => source.text());
+  return [...diagnostics, ...asWarnings(checkText(text, locator(source.file, text)))];
 }
 
 /** agentcc reads UTF-16, and the client does not. */
 export function checkEncoding(source: SourceFile): Diagnostic[] {
-  const mark = attempt([], () => source.bytes())?.toString("hex", 0, 2);
+  const mark = attempt(() => source.bytes()).value?.toString("hex", 0, 2);
   if (mark !== "fffe" && mark !== "feff") return [];
   return [
     diagnostic("bad-encoding", "Claude Code cannot read UTF-16", { file: source.file, line: 1 }, "Save it as UTF-8."),
@@ -32,7 +32,7 @@ export function checkEncoding(source: SourceFile): Diagnostic[] {
 }
 
 /** Arguments used to count from 1, and a prompt that still does misses its first. */
-function checkArguments(file: string, { fields, body, bodyLine }: CopiedMarkdown): Diagnostic[] {
+function checkArguments({ file, fields = {}, body, bodyLine }: Markdown): Diagnostic[] {
   if (fields["argument-hint"] === undefined || fields.arguments !== undefined) return [];
   if (/\$0(?![\w.])|\$ARGUMENTS\[0\]/.test(body)) return [];
   const at = maskCode(body).prose.search(/(?<!\\)\$1(?!\w|[.,]\d)/);

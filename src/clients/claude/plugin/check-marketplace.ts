@@ -1,14 +1,15 @@
 import { posix } from "node:path";
 import * as z from "zod";
-import { type Diagnostic, diagnostic } from "../../../diagnostics/diagnostic.js";
-import { childOf } from "../../../fs/paths.js";
+import { diagnostic } from "../../../diagnostics/diagnostic.js";
+import { Collector, type Result } from "../../../diagnostics/result.js";
 import type { Workspace } from "../../../fs/workspace.js";
 import { mapping } from "../../../kinds/frontmatter-fields.js";
 import { type Fields, isMapping } from "../../../syntax/fields.js";
-import { type JsonFile, readJsonFile } from "../../../syntax/json.js";
+import type { JsonFile } from "../../../syntax/json.js";
 import { checkSchema } from "../../../syntax/schema.js";
 import { checkKeys, checkName, checkPaths, essentialFields, PLUGIN_KEYS } from "./check.js";
-import { MARKETPLACE_MANIFEST, marketplaceNameProblem, PLUGIN_MANIFEST, pluginNameProblem } from "./facts.js";
+import { marketplaceNameProblem, pluginNameProblem } from "./facts.js";
+import { readMarketplaceJson, readPluginJson } from "./manifest.js";
 
 const schema = z.object({
   name: z.string(),
@@ -27,33 +28,32 @@ export interface LocalPlugin {
 }
 
 /** Checks the marketplace in `dir`, and returns the plugins in it, which are still to be checked. */
-export function checkMarketplace(workspace: Workspace, dir: string, into: Diagnostic[]): LocalPlugin[] {
-  const market = readJsonFile(workspace.disk.find(childOf(dir, MARKETPLACE_MANIFEST)), into);
-  if (!market) return [];
+export function checkMarketplace(workspace: Workspace, dir: string): Result<LocalPlugin[]> {
+  const found = new Collector();
+  const market = found.take(readMarketplaceJson(workspace.disk, dir));
+  if (!market) return found.result([]);
   const { data, placeOf } = market;
-  into.push(
-    ...checkSchema(schema, data, placeOf),
-    ...checkKeys(KEYS, market),
-    ...checkName("marketplace", data.name, marketplaceNameProblem, placeOf(["name"])),
+  found.add(
+    checkSchema(schema, data, placeOf),
+    checkKeys(KEYS, market),
+    checkName("marketplace", data.name, marketplaceNameProblem, placeOf(["name"])),
   );
   const pluginRoot = isMapping(data.metadata) ? data.metadata.pluginRoot : undefined;
   const names = new Set<unknown>();
-  return (Array.isArray(data.plugins) ? data.plugins : []).flatMap((fields: unknown, index) => {
+  const plugins = (Array.isArray(data.plugins) ? data.plugins : []).flatMap((fields: unknown, index) => {
     if (!isMapping(fields)) return [];
     const entry: JsonFile = { data: fields, placeOf: (path, part) => placeOf(["plugins", index, ...path], part) };
     const { name, source } = fields;
-    into.push(
-      ...checkKeys(ENTRY_KEYS, entry),
-      ...checkName("plugin", name, pluginNameProblem, entry.placeOf(["name"])),
-    );
+    found.add(checkKeys(ENTRY_KEYS, entry), checkName("plugin", name, pluginNameProblem, entry.placeOf(["name"])));
     if (typeof name === "string" && names.has(name))
-      into.push(diagnostic("duplicate-id", `two plugins are named "${name}"`, entry.placeOf(["name"]), "Rename one."));
+      found.add(diagnostic("duplicate-id", `two plugins are named "${name}"`, entry.placeOf(["name"]), "Rename one."));
     names.add(name);
     if (typeof source !== "string") return [];
     const rooted = typeof pluginRoot === "string" && !/[/\\]|^\.+$/.test(source);
     const path = rooted ? `./${posix.join(pluginRoot, source)}` : source;
-    return localPlugin(workspace, dir, path, entry, into) ?? [];
+    return found.take(localPlugin(workspace, dir, path, entry)) ?? [];
   });
+  return found.result(plugins);
 }
 
 function localPlugin(
@@ -61,8 +61,8 @@ function localPlugin(
   market: string,
   path: string,
   entry: JsonFile,
-  into: Diagnostic[],
-): LocalPlugin | undefined {
+): Result<LocalPlugin | undefined> {
+  const found = new Collector();
   const { disk } = workspace;
   const { data, placeOf } = entry;
   const dir = disk.relative(posix.join(market, path));
@@ -70,14 +70,14 @@ function localPlugin(
   if (!inside || !disk.isFolder(dir)) {
     const message = `the source "${data.source}" ${inside ? "is not a folder" : "must start with ./ and stay in the marketplace"}`;
     const help = "Give the plugin's folder, from the one that holds .claude-plugin/.";
-    into.push(diagnostic("bad-plugin-path", message, placeOf(["source"]), help));
-    return undefined;
+    found.add(diagnostic("bad-plugin-path", message, placeOf(["source"]), help));
+    return found.result(undefined);
   }
-  into.push(...checkPaths(workspace, dir, entry));
-  const version = readJsonFile(disk.find(childOf(dir, PLUGIN_MANIFEST)), [])?.data.version;
+  found.add(checkPaths(workspace, dir, entry));
+  const version = readPluginJson(disk, dir).value?.data.version;
   if (version !== undefined && data.version !== undefined && version !== data.version) {
     const message = `the plugin's own manifest says ${version}, and Claude Code ignores this version`;
-    into.push(diagnostic("version-mismatch", message, placeOf(["version"]), "Make them equal, or remove this one."));
+    found.add(diagnostic("version-mismatch", message, placeOf(["version"]), "Make them equal, or remove this one."));
   }
-  return { dir, entry: data };
+  return found.result({ dir, entry: data });
 }

@@ -6,10 +6,11 @@ import { listTree } from "../../../fs/tree.js";
 import type { Workspace } from "../../../fs/workspace.js";
 import { mapping } from "../../../kinds/frontmatter-fields.js";
 import { isIgnored } from "../../../kinds/layer.js";
-import { type JsonFile, readJsonFile } from "../../../syntax/json.js";
+import { type JsonFile, readJson } from "../../../syntax/json.js";
 import { checkSchema, keys } from "../../../syntax/schema.js";
-import { CLIENT_PARTS, type ClientFolder, manifestPaths } from "../read.js";
+import { CLIENT_PARTS, type ClientFolder } from "../read.js";
 import { PLUGIN_MANIFEST, pluginNameProblem } from "./facts.js";
+import { manifestPaths, readPluginJson } from "./manifest.js";
 
 const paths = z.union([z.string(), z.array(z.string())]).optional();
 
@@ -52,9 +53,9 @@ export function checkPlugin(workspace: Workspace, folder: ClientFolder): Diagnos
   const { disk } = workspace;
   const found = checkLayout(workspace, folder);
   for (const file of ["hooks/hooks.json", ".mcp.json", ".lsp.json"])
-    readJsonFile(disk.find(childOf(folder.dir, file)), found);
-  const manifest = readJsonFile(disk.find(childOf(folder.dir, PLUGIN_MANIFEST)), found);
-  if (!manifest) return found;
+    found.push(...readJson(disk.find(childOf(folder.dir, file))).diagnostics);
+  const { value: manifest, diagnostics } = readPluginJson(disk, folder.dir);
+  if (!manifest) return [...found, ...diagnostics];
   const { data, placeOf } = manifest;
   const ignored = checkSchema(describingFields, data, placeOf, { unknown: "unknown-field", invalid: "ignored-value" });
   found.push(

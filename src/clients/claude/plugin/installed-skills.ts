@@ -1,12 +1,13 @@
 import { readdirSync } from "node:fs";
 import { posix } from "node:path";
-import { attempt } from "../../../diagnostics/diagnostic.js";
 import type { Disk } from "../../../fs/disk.js";
 import { childOf } from "../../../fs/paths.js";
-import type { Layer, SkillDefinition } from "../../../kinds/definition.js";
+import type { Layer } from "../../../kinds/definition.js";
 import { idProblem } from "../../../kinds/ids.js";
-import { readCopiedMarkdown } from "../../../kinds/skill/read.js";
-import { findInstalledPlugins, type InstalledPlugin } from "./installed.js";
+import type { SkillDefinition } from "../../../kinds/skill/definition.js";
+import { readMarkdown } from "../../../syntax/frontmatter.js";
+import { findInstalledPlugins } from "./installed.js";
+import type { Plugin } from "./manifest.js";
 
 export type PluginSkill = SkillDefinition & Required<Pick<SkillDefinition, "plugin">>;
 
@@ -34,14 +35,9 @@ export function pluginLayer(name: string): Layer {
 }
 
 /** Each skill's folder, with its id. */
-function skillFolders(disk: Disk, { dir, skillPaths, onlyListed }: InstalledPlugin): Map<string, string> {
+function skillFolders(disk: Disk, { dir, skillFolders: roots }: Plugin): Map<string, string> {
   const standard = childOf(dir, "skills");
-  const listed = skillPaths
-    .filter((path) => !path.split(/[/\\]/).includes(".."))
-    .map((path) => disk.relative(posix.join(dir, path)));
   const holdsSkill = (folder: string): boolean => disk.stat(childOf(folder, "SKILL.md"))?.kind === "file";
-  const roots = onlyListed ? listed : [standard, ...listed];
-  if (listed.length === 0 && !disk.isFolder(standard) && holdsSkill(dir)) roots.push(dir);
   const found = new Map<string, string>();
   for (const root of roots) {
     if (root !== standard && holdsSkill(root)) {
@@ -56,7 +52,7 @@ function skillFolders(disk: Disk, { dir, skillPaths, onlyListed }: InstalledPlug
 
 function declaredName(disk: Disk, folder: string): string | undefined {
   const source = disk.open(childOf(folder, "SKILL.md"));
-  const name = attempt([], () => readCopiedMarkdown(source.file, source.text()).fields.name);
+  const name = readMarkdown(source).fields?.name;
   return typeof name === "string" ? name : undefined;
 }
 

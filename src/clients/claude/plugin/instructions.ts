@@ -1,4 +1,5 @@
-import { formatJson, type PluginFile, pluginFile } from "../../../features/plugin/plugin-file.js";
+import { type PluginFile, pluginFile } from "../../../features/plugin/plugin-file.js";
+import { formatJson } from "../../../syntax/json.js";
 import { HOOK_OUTPUT_LIMIT, PLUGIN_ROOT } from "./facts.js";
 
 /**

@@ -1,5 +1,5 @@
 import { log } from "@clack/prompts";
-import { attempt, type Diagnostic } from "../../../diagnostics/diagnostic.js";
+import { attemptInto, type Diagnostic } from "../../../diagnostics/diagnostic.js";
 import { oneLine } from "../../../diagnostics/terminal-line.js";
 import { PARTIAL_NAMES, type PartialName } from "../../../kinds/agent/read.js";
 import type { DraftFiles } from "../editor.js";
@@ -14,7 +14,7 @@ export async function promptScreen(session: Session, id: string, files: DraftFil
   if (!agent) return false;
   const parts: (PartialName | undefined)[] = agent.chain[0].form === "file" ? [undefined] : PARTIAL_NAMES;
   const problems: Diagnostic[] = [];
-  const drafts = parts.flatMap((partial) => attempt(problems, () => session.draftOf(id, partial)) ?? []);
+  const drafts = parts.flatMap((partial) => attemptInto(problems, () => session.draftOf(id, partial)) ?? []);
   for (const { file, message } of problems) log.warn(wrapped(oneLine(`${file}: ${message}`)));
   const picked = await showList({
     title: `Prompt of ${id}`,

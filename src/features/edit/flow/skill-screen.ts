@@ -2,7 +2,7 @@ import { compare } from "../../../diagnostics/compare.js";
 import { oneLine } from "../../../diagnostics/terminal-line.js";
 import { plural } from "../../../diagnostics/terminal-text.js";
 import type { AgentSkill } from "../../../kinds/agent/skills.js";
-import { inspectSkill } from "../../../kinds/skill/resolver.js";
+import { inspectSkill } from "../../../kinds/skill/read.js";
 import type { ProjectSources } from "../../../project/resolve.js";
 import type { SkillUse } from "../choices/skills.js";
 import type { Session } from "../session.js";
@@ -57,7 +57,7 @@ function skillItems({ catalogue, cache }: ProjectSources): ListItem<string>[] {
   const items = [...catalogue.skills].flatMap(([id, [definition]]) => {
     // A plugin's skill is in the index under two names, of which `plugin:skill` cannot come to mean another.
     if (!definition || (definition.plugin && definition.plugin.ref !== id)) return [];
-    const { info } = inspectSkill(definition, cache);
+    const { value: info } = inspectSkill(definition, cache);
     const needs = info?.requires.length ? `Requires ${info.requires.join(", ")}. ` : "";
     const about = needs + (info?.description ?? "");
     return { value: id, label: id, group: info?.category, about, keywords: definition.layer.name };

@@ -1,9 +1,8 @@
 import { MODEL_ALIASES } from "../../../clients/claude/facts.js";
-import { attempt } from "../../../diagnostics/diagnostic.js";
 import { oneLine } from "../../../diagnostics/terminal-line.js";
 import { plural } from "../../../diagnostics/terminal-text.js";
 import type { Definition } from "../../../kinds/definition.js";
-import { readCopiedMarkdown } from "../../../kinds/skill/read.js";
+import { readMarkdown } from "../../../syntax/frontmatter.js";
 import { valueAt } from "../choices/lists.js";
 import { stackOf } from "../choices/team.js";
 import type { Session } from "../session.js";
@@ -58,8 +57,7 @@ export async function agentsScreen(session: Session): Promise<void> {
 export async function commandsScreen(session: Session): Promise<void> {
   const { commands } = session.preview.project.catalogue;
   const has = (id: string): boolean => session.preview.resolution.commands.some((command) => command.id === id);
-  const describe = ({ source }: Definition): string =>
-    textOf(attempt([], () => readCopiedMarkdown(source.file, source.text()))?.fields.description);
+  const describe = ({ source }: Definition): string => textOf(readMarkdown(source).fields?.description);
   await showList({
     title: "Commands",
     keys: TICK_KEYS,

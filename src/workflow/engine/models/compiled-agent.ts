@@ -3,8 +3,7 @@ import { diagnostic, Failure } from "../../../diagnostics/diagnostic.js";
 import type { Disk } from "../../../fs/disk.js";
 import { isWithin } from "../../../fs/paths.js";
 import { listField } from "../../../kinds/frontmatter-fields.js";
-import { splitFrontmatter } from "../../../syntax/frontmatter.js";
-import { parseYaml } from "../../../syntax/yaml.js";
+import { parseMarkdown, readMarkdown } from "../../../syntax/frontmatter.js";
 import { Tool } from "../../sdk/create.js";
 import type { Executable } from "../../sdk/types.js";
 
@@ -28,12 +27,11 @@ export function readCompiledAgent(disk: Disk, name: string): CompiledAgent {
     const message = `agent "${name}" is one of the project's, and ${file} does not exist`;
     throw new Failure(diagnostic("model-unavailable", message, {}, "Run `agentcc compile`."));
   }
-  const { yaml, body } = splitFrontmatter(file, source.text());
-  const { data: fields, diagnostics } = parseYaml(yaml ?? { file, text: "" });
+  const { fields, body, diagnostics } = readMarkdown(source);
   if (!fields) throw new Failure(diagnostics);
   const listed = (listField(fields.skills) ?? []).flatMap((id) => {
     const skill = disk.find(`${SKILLS}/${id}/SKILL.md`);
-    const text = skill && splitFrontmatter(skill.file, skill.text()).body.trim();
+    const text = skill && parseMarkdown(skill.file, skill.text()).body.trim();
     return text && !body.includes(text) ? [`<skill name="${id}">\n${text}\n</skill>`] : [];
   });
   const loadsSkills = listField(fields.tools)?.includes("Skill") ?? true;

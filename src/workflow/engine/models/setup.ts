@@ -1,6 +1,6 @@
 // The project's files are read for each use, so that a worker sees a change.
 
-import { attempt, type Diagnostic, Failure } from "../../../diagnostics/diagnostic.js";
+import { attemptInto, type Diagnostic, Failure } from "../../../diagnostics/diagnostic.js";
 import { messageOf } from "../../../diagnostics/thrown.js";
 import { NO_CACHE } from "../../../fs/cache.js";
 import { Disk } from "../../../fs/disk.js";
@@ -18,7 +18,7 @@ export function requireModels(root: string, env: Env, users: Executable[]): void
   const disk = new Disk(root);
   const config = readModels(disk);
   const problems: Diagnostic[] = [];
-  for (const user of users) attempt(problems, () => resolve(disk, config, env, user));
+  for (const user of users) attemptInto(problems, () => resolve(disk, config, env, user));
   if (problems.length > 0) throw new Failure(problems);
 }
 

@@ -1,0 +1,56 @@
+import { posix } from "node:path";
+import type { Result } from "../../../diagnostics/result.js";
+import type { Disk } from "../../../fs/disk.js";
+import { childOf } from "../../../fs/paths.js";
+import { type Fields, isMapping } from "../../../syntax/fields.js";
+import { type JsonFile, readJson } from "../../../syntax/json.js";
+import { MARKETPLACE_MANIFEST, PLUGIN_MANIFEST } from "./facts.js";
+
+/** What a plugin says of itself, with what its marketplace says of it. */
+export interface Plugin {
+  dir: string;
+  /** The prefix of its agents, skills and commands. */
+  name: string;
+  /** The fields of plugin.json, over those of the marketplace's entry. */
+  fields: Fields;
+  /** Where its skills are: each is a skill's own folder, or a folder of skills. */
+  skillFolders: string[];
+}
+
+export function readPluginJson(disk: Disk, dir: string): Result<JsonFile | undefined> {
+  return readJson(disk.find(childOf(dir, PLUGIN_MANIFEST)));
+}
+
+export function readMarketplaceJson(disk: Disk, dir: string): Result<JsonFile | undefined> {
+  return readJson(disk.find(childOf(dir, MARKETPLACE_MANIFEST)));
+}
+
+/** The plugin in `dir`, as Claude Code understands it. What is wrong with its manifest is for `checkPlugin` to say. */
+export function readPlugin(disk: Disk, dir: string, defaultName: string, entry: Fields = {}): Plugin {
+  const manifest = readPluginJson(disk, dir).value?.data ?? {};
+  const fields = { ...entry, ...manifest };
+  const standard = childOf(dir, "skills");
+  const listed = pathsInPlugin(dir, [manifest.skills, entry.skills].flat());
+  // Plugins that share the top of their marketplace would otherwise all have the same skills.
+  const onlyListed = entry.skills !== undefined && [".", "./"].includes(String(entry.source ?? entry.relativeSource));
+  const isOneSkill = listed.length === 0 && !disk.isFolder(standard) && disk.stat(childOf(dir, "SKILL.md"));
+  return {
+    dir,
+    name: typeof fields.name === "string" ? fields.name : defaultName,
+    fields,
+    skillFolders: isOneSkill ? [dir] : [...new Set(onlyListed ? listed : [standard, ...listed])],
+  };
+}
+
+/** The paths in a manifest's `agents`, `skills` or `commands`, the last of which may also map names to `{ source }`. */
+export function manifestPaths(value: unknown): string[] {
+  const entries = isMapping(value) ? Object.values(value).map((entry) => isMapping(entry) && entry.source) : [value];
+  return entries.flat().filter((path) => typeof path === "string");
+}
+
+/** Those paths, relative to the project. The client refuses one that leaves the plugin, so it is left out. */
+export function pathsInPlugin(dir: string, value: unknown): string[] {
+  return manifestPaths(value)
+    .filter((path) => !path.split(/[/\\]/).includes(".."))
+    .map((path) => posix.join(dir, path).replace(/\/$/, ""));
+}
