@@ -1,32 +1,34 @@
-import { readFileSync, realpathSync, type Stats, statSync } from "node:fs";
+import { readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { diagnostic, Failure } from "../diagnostics/diagnostic.js";
-import { explainSystemError, isSystemError } from "../diagnostics/system-error.js";
+import { compare } from "../diagnostics/compare.js";
+import { isSystemError } from "../diagnostics/system-error.js";
+import { DiskFile, type FileInfo, unreadable } from "./disk-file.js";
 import { LIMITS } from "./limits.js";
+import { Overlay, type UnsavedFile } from "./overlay.js";
 import type { SourceFile } from "./source-file.js";
-import { decode } from "./text.js";
+import { stampOf } from "./stamp.js";
 
-export interface Entry {
-  readonly stamp: number;
-  readonly mode: number;
-  readonly size: number;
-  /** `other` is a device, a pipe, or something that the system would not describe. */
-  readonly kind: "file" | "folder" | "other";
+export interface FolderEntry {
+  name: string;
+  /** A link is not followed. Devices and pipes count as files. */
+  kind: "file" | "folder" | "link";
 }
 
-/** The stamp of a path that does not exist. */
-export const ABSENT = 0;
-
 /**
- * One run's view of the disk. Every path is looked at once and remembered, so the run can later
- * be proved current by looking at the same paths again. Paths are relative to the project.
+ * One run's view of the disk. It records every path that it looks at, absent ones too, so a later run can prove that
+ * nothing changed by looking at the same paths. Paths are relative to the project.
  */
 export class Disk {
   readonly root: string;
-  readonly seen = new Map<string, Entry | undefined>();
+  readonly seen = new Map<string, FileInfo | undefined>();
+  /** False once the run has read something that `seen` cannot stand for, such as git's history. */
+  sawEverything = true;
   private readonly started = Date.now();
+  private readonly overlay: Overlay | undefined;
 
-  constructor(root: string) {
+  /** `unsaved` files are laid over the real ones, to try a change before it is written. */
+  constructor(root: string, unsaved: readonly UnsavedFile[] = []) {
+    this.overlay = unsaved.length > 0 ? new Overlay(unsaved) : undefined;
     // Without links in it, `..` in a relative path means what it says.
     this.root = realpathSync.native(root);
   }
@@ -40,13 +42,13 @@ export class Disk {
     return relative(this.root, resolve(this.root, path)).replaceAll(sep, "/") || ".";
   }
 
-  stat(file: string): Entry | undefined {
+  stat(file: string): FileInfo | undefined {
     const known = this.seen.get(file);
     return known !== undefined || this.seen.has(file) ? known : this.look(file, this.started);
   }
 
   /** Looks again at a path that this run has just changed. */
-  refresh(file: string): Entry | undefined {
+  refresh(file: string): FileInfo | undefined {
     return this.look(file, Number.POSITIVE_INFINITY);
   }
 
@@ -69,6 +71,30 @@ export class Disk {
     return this.stat(file)?.kind === "folder";
   }
 
+  /** A folder's entries, sorted. Empty when it is no folder. Throws a Failure when it cannot be read. */
+  list(dir: string): FolderEntry[] {
+    // The folder's stamp is taken first, and changes when an entry comes or goes.
+    if (!this.isFolder(dir)) return [];
+    let entries: FolderEntry[] = [];
+    try {
+      entries = readdirSync(this.absolute(dir), { withFileTypes: true }).map((entry) => ({
+        name: entry.name,
+        kind: entry.isDirectory() ? "folder" : entry.isSymbolicLink() ? "link" : "file",
+      }));
+    } catch (error) {
+      const onlyInOverlay = this.overlay?.has(dir) && isSystemError(error) && error.code === "ENOENT";
+      if (!onlyInOverlay) throw unreadable(dir, error);
+    }
+    const changed = this.overlay?.entriesOf(dir);
+    if (changed) {
+      // A folder above an unsaved file may be a link, and stays one.
+      entries = entries.filter(({ name }) => !changed.has(name) || changed.get(name) === "folder");
+      const kept = new Set(entries.map(({ name }) => name));
+      for (const [name, kind] of changed) if (kind && !kept.has(name)) entries.push({ name, kind });
+    }
+    return entries.sort((a, b) => compare(a.name, b.name));
+  }
+
   /** The file, if there is anything at that path. */
   find(file: string, limit?: number): SourceFile | undefined {
     return this.stat(file) && this.open(file, limit);
@@ -76,111 +102,29 @@ export class Disk {
 
   /** A file that is expected to exist. If it cannot be read, reading it says why. */
   open(file: string, textLimit: number = LIMITS.textBytes): SourceFile {
-    return new DiskFile(this, file, textLimit);
+    return new DiskFile(file, this, this.stat(file), textLimit);
   }
 
-  private look(file: string, trustedBefore: number): Entry | undefined {
-    let entry: Entry | undefined;
+  private look(file: string, trustedBefore: number): FileInfo | undefined {
+    const info = this.overlay?.has(file) ? this.overlay.stat(file) : this.statOnDisk(file, trustedBefore);
+    this.seen.set(file, info);
+    return info;
+  }
+
+  private statOnDisk(file: string, trustedBefore: number): FileInfo | undefined {
     try {
       const stats = statSync(this.absolute(file), { throwIfNoEntry: false });
-      entry = stats && {
-        stamp: stampOf(stats, trustedBefore),
-        mode: stats.mode & 0o777,
-        size: stats.size,
-        kind: stats.isFile() ? "file" : stats.isDirectory() ? "folder" : "other",
-      };
+      return (
+        stats && {
+          stamp: stampOf(stats, trustedBefore),
+          mode: stats.mode & 0o777,
+          size: stats.size,
+          kind: stats.isFile() ? "file" : stats.isDirectory() ? "folder" : "other",
+        }
+      );
     } catch (error) {
       const absent = isSystemError(error) && error.code === "ENOTDIR";
-      entry = absent ? undefined : { stamp: Math.random(), mode: 0, size: 0, kind: "other" };
-    }
-    this.seen.set(file, entry);
-    return entry;
-  }
-}
-
-/** A 53-bit digest of what the system says about a file. */
-function stampOf({ ctimeMs, mtimeMs, size, ino, mode }: Stats, trustedBefore: number): number {
-  // A file changed within the clock's last tick could change again unseen, so it gets a stamp that matches nothing.
-  const coarse = ctimeMs % 1000 === 0;
-  if (coarse ? ctimeMs > Date.now() - 2500 : ctimeMs > trustedBefore - 20) return Math.random();
-  numbers[0] = ctimeMs;
-  numbers[1] = mtimeMs;
-  numbers[2] = size;
-  numbers[3] = ino;
-  let high = mode;
-  let low = 0x9e3779b9;
-  for (let index = 0; index < words.length; index++) {
-    const word = words[index] ?? 0;
-    high = Math.imul(high ^ word, 0x85ebca6b);
-    high ^= high >>> 13;
-    low = Math.imul(low ^ word, 0xc2b2ae35);
-    low ^= low >>> 16;
-  }
-  return (high >>> 12) * 2 ** 32 + (low >>> 0) + 1;
-}
-
-const numbers = new Float64Array(4);
-const words = new Int32Array(numbers.buffer);
-
-// Given a string instead, Node builds an object like this on every read.
-const AS_TEXT = { encoding: "utf8", flag: "r" } as const;
-
-class DiskFile implements SourceFile {
-  readonly stamp: number;
-  readonly mode: number;
-
-  constructor(
-    private readonly disk: Disk,
-    readonly file: string,
-    private readonly textLimit: number,
-  ) {
-    const entry = disk.stat(file);
-    this.stamp = entry?.stamp ?? ABSENT;
-    this.mode = entry?.mode ?? 0;
-  }
-
-  bytes(): Buffer {
-    return this.read(LIMITS.supportFileBytes, (path) => readFileSync(path));
-  }
-
-  text(): string {
-    // Reading straight to text is much faster, and right unless there is something to convert or refuse.
-    const direct = this.read(this.textLimit, (path) => readFileSync(path, AS_TEXT));
-    if (!/[\0\r\ufeff\ufffd]/.test(direct)) return direct;
-    const bytes = this.bytes();
-    const text = decode(bytes);
-    if (text !== undefined) return text;
-    const lossy = bytes.toString("utf8");
-    const line = lossy.slice(0, lossy.replaceAll("\0", "\ufffd").indexOf("\ufffd")).split("\n").length;
-    const [message, help] =
-      lossy.includes("\ufffd") || !lossy.includes("\0")
-        ? ["this file is not UTF-8", "Save it as UTF-8."]
-        : ["this file holds a NUL character", "Remove it, or if the file is UTF-16, save it as UTF-8."];
-    throw new Failure(diagnostic("bad-encoding", message, { file: this.file, line }, help));
-  }
-
-  private read<T>(limit: number, read: (path: string) => T): T {
-    const { file, disk } = this;
-    const entry = disk.stat(file);
-    if (entry && entry.size > limit) {
-      const message = `this file has ${entry.size} bytes, and the limit is ${limit / 1024 / 1024} MB`;
-      throw new Failure(diagnostic("file-too-large", message, { file }, "Split it, or move it out of the sources."));
-    }
-    // Reading a pipe would never end.
-    if (entry?.kind === "other" && entry.mode !== 0) {
-      throw new Failure(diagnostic("unreadable-file", "this is not a regular file", { file }, "Remove it."));
-    }
-    try {
-      return read(disk.absolute(file));
-    } catch (error) {
-      throw unreadable(file, error);
+      return absent ? undefined : { stamp: Math.random(), mode: 0, size: 0, kind: "other" };
     }
   }
-}
-
-/** The Failure for a refused read. Anything else is passed through. */
-export function unreadable(file: string, error: unknown): unknown {
-  if (!isSystemError(error)) return error;
-  const { cause, fix } = explainSystemError(error);
-  return new Failure(diagnostic("unreadable-file", `cannot read ${file}: ${cause}`, { file }, fix));
 }

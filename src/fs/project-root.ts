@@ -5,15 +5,20 @@ import { diagnostic, Failure } from "../diagnostics/diagnostic.js";
 export const PROMPT_MARKERS = [".claude-src", ".claude/config.yaml"];
 const MARKERS = [...PROMPT_MARKERS, "specs/workflows"];
 
+/** For choosing which jobs to run. A job itself reads through Disk. */
+export function hasPath(dir: string, path: string): boolean {
+  return existsSync(join(dir, path));
+}
+
 export function isProject(dir: string): boolean {
-  return MARKERS.some((marker) => existsSync(join(dir, marker)));
+  return MARKERS.some((marker) => hasPath(dir, marker));
 }
 
 /** The nearest project from `start` upward, without leaving the repository. */
 export function findProjectRoot(start: string): string | undefined {
   for (let dir = resolve(start); ; dir = dirname(dir)) {
     if (isProject(dir)) return dir;
-    if (existsSync(join(dir, ".git")) || dirname(dir) === dir) return undefined;
+    if (hasPath(dir, ".git") || dirname(dir) === dir) return undefined;
   }
 }
 
@@ -30,7 +35,7 @@ export function requireProjectRoot(named: string | undefined, cwd: string): stri
   const root = named === undefined ? findProjectRoot(dir) : isProject(dir) ? dir : undefined;
   if (root !== undefined) return root;
   const where = named === undefined ? "this folder or above it" : named;
-  const help = existsSync(join(dir, ".claude"))
+  const help = hasPath(dir, ".claude")
     ? "Run `agentcc import` to adopt what is in .claude/, or `agentcc init` to start from a stack."
     : "Run `agentcc init` to start one, or name one with -C.";
   throw new Failure(diagnostic("no-project", `there is no .claude-src/ or specs/workflows/ in ${where}`, {}, help));

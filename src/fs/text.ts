@@ -6,8 +6,7 @@ export function decode(bytes: Buffer): string | undefined {
 
 /** Like `decode`, with the line ends as they were saved. */
 export function decodeExactly(bytes: Buffer): string | undefined {
-  const mark = bytes.length >= 2 ? bytes.readUInt16BE(0) : 0;
-  const encoding = mark === 0xfffe ? "utf-16le" : mark === 0xfeff ? "utf-16be" : "utf-8";
+  const encoding = markedEncoding(bytes) ?? "utf-8";
   try {
     const text = (encoding === "utf-8" ? utf8 : new TextDecoder(encoding, { fatal: true })).decode(bytes);
     // NUL is valid UTF-8, but in a text file it means UTF-16 without a BOM, or binary data.
@@ -15,6 +14,13 @@ export function decodeExactly(bytes: Buffer): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** What the byte order mark says, if there is one. */
+export function markedEncoding(bytes: Buffer): "utf-8" | "utf-16le" | "utf-16be" | undefined {
+  const mark = bytes.toString("hex", 0, 3);
+  if (mark === "efbbbf") return "utf-8";
+  return mark.startsWith("fffe") ? "utf-16le" : mark.startsWith("feff") ? "utf-16be" : undefined;
 }
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });

@@ -1,109 +1,99 @@
-import glob from "fast-glob";
-import { type Diagnostic, diagnostic, Failure } from "../diagnostics/diagnostic.js";
-import { isSystemError } from "../diagnostics/system-error.js";
-import { type Disk, unreadable } from "./disk.js";
+import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
+import { attempt, Collector, type Result } from "../diagnostics/result.js";
+import type { Disk } from "./disk.js";
+import { ABSENT } from "./disk-file.js";
 import { LIMITS } from "./limits.js";
-import { isWithin, splitPath } from "./paths.js";
+import { childOf, isWithin, splitPath } from "./paths.js";
 import type { Workspace } from "./workspace.js";
 
 /** What editors, file managers and interpreters leave behind. */
-const LITTER = /(?:^|\/)(?:\.git|\.DS_Store|Thumbs\.db|__pycache__|\.#[^/]*|\.[^/]*\.sw[a-p]|[^/]*~)(?:\/|$)/;
+const LITTER = /^(?:\.git|\.DS_Store|Thumbs\.db|__pycache__|\.#.*|\..*\.sw[a-p]|.*~)$/s;
 
-export interface Tree {
-  /** Sorted, and relative to the folder. */
-  files: string[];
-  diagnostics: Diagnostic[];
+export interface TreeOptions {
+  /** A link that leaves this folder is an error. */
+  boundary?: string;
+  /** Paths, relative to the project, that are not even looked at. */
+  skip?(path: string): boolean;
 }
 
-interface Listing extends Tree {
-  /** The listing holds while these keep their stamps. */
-  folders: string[];
-  stamps: (number | undefined)[];
+interface Listing extends Result<string[]> {
+  /** The folders and links that were passed. The listing holds while they keep their stamps. */
+  visited: string[];
+  stamps: number[];
 }
 
-/** Every file below `dir`, following links. With `boundary`, a link that leaves that folder is an error. */
-export function listTree({ disk, cache }: Workspace, dir: string, boundary?: string): Tree {
-  if (!disk.isFolder(dir)) return { files: [], diagnostics: [] };
-  const key = `tree ${dir}`;
-  const known = cache.get<Listing>(key, boundary ?? "");
-  if (known?.folders.every((folder, index) => disk.stat(folder)?.stamp === (known.stamps[index] ?? undefined)))
-    return known;
+/** Every file below `dir`, following links. The paths are sorted, and relative to `dir`. */
+export function listTree({ disk, cache }: Workspace, dir: string, options: TreeOptions = {}): Result<string[]> {
+  if (!disk.isFolder(dir)) return { value: [], diagnostics: [] };
+  const { boundary = "", skip } = options;
+  const stampAt = (path: string): number => disk.stat(path)?.stamp ?? ABSENT;
+  const known = skip ? undefined : cache.get<Listing>(`tree ${dir}`, boundary);
+  if (known?.visited.every((path, index) => stampAt(path) === known.stamps[index])) return known;
 
-  const listing: Listing = { files: [], diagnostics: [], folders: [dir], stamps: [] };
-  try {
-    const limit = boundary === undefined ? undefined : disk.real(boundary);
-    if (staysInside(disk, dir, limit, listing)) walk(disk, dir, "", limit, [], listing);
-  } catch (error) {
-    const failure = unreadable(isSystemError(error) && error.path ? disk.relative(error.path) : dir, error);
-    if (!(failure instanceof Failure)) throw failure;
-    return { files: [], diagnostics: failure.diagnostics };
-  }
-  listing.files.sort();
-  listing.stamps = listing.folders.map((folder) => disk.stat(folder)?.stamp);
-  cache.set(key, boundary ?? "", listing);
+  const walk = new Walk(disk, options);
+  const { value: walked, diagnostics } = attempt(() => walk.start(dir));
+  if (!walked) return { value: [], diagnostics };
+  const listing: Listing = { ...walked, visited: walk.visited, stamps: walk.visited.map(stampAt) };
+  if (!skip) cache.set(`tree ${dir}`, boundary, listing);
   return listing;
 }
 
-function walk(
-  disk: Disk,
-  dir: string,
-  prefix: string,
-  limit: string | undefined,
-  above: string[],
-  into: Listing,
-): void {
-  // The folder is the `cwd`, never part of the pattern, where `(1)` or `{a,b}` in its name would be syntax.
-  const entries = glob.sync("**", {
-    cwd: disk.absolute(dir),
-    dot: true,
-    onlyFiles: false,
-    objectMode: true,
-    unique: false,
-    followSymbolicLinks: false,
-    deep: LIMITS.folderDepth + 1,
-  });
-  for (const { path, dirent } of entries) {
-    if (LITTER.test(path)) continue;
-    const file = `${dir}/${path}`;
-    if (dirent.isDirectory()) {
-      into.folders.push(file);
-      if (`${prefix}${path}`.split("/").length <= LIMITS.folderDepth) continue;
-      const message = `folders nest deeper than ${LIMITS.folderDepth} levels`;
-      into.diagnostics.push(diagnostic("file-too-large", message, { file }, "Flatten them."));
-    } else if (!dirent.isSymbolicLink()) {
-      into.files.push(prefix + path);
-    } else {
+/** Warns of a link to a folder that holds it, or holds one of the real folders `above`. Following it would never end. */
+export function checkLinkLoop(disk: Disk, link: string, above: string[] = []): Diagnostic[] {
+  const target = disk.real(link);
+  if (![...above, disk.real(splitPath(link)[0])].some((folder) => isWithin(target, folder))) return [];
+  return [diagnostic("link-loop", "this link leads back to a folder above it", { file: link }, "Remove it.")];
+}
+
+class Walk {
+  readonly visited: string[] = [];
+  private readonly files: string[] = [];
+  private readonly found = new Collector();
+  private readonly limit: string | undefined;
+
+  constructor(
+    private readonly disk: Disk,
+    private readonly options: TreeOptions,
+  ) {
+    this.limit = options.boundary === undefined ? undefined : disk.real(options.boundary);
+  }
+
+  start(dir: string): Result<string[]> {
+    this.visited.push(dir);
+    if (this.staysInside(dir)) this.folder(dir, "", []);
+    return this.found.result(this.files.sort());
+  }
+
+  /** `above` has the real folder of each link that led here. */
+  private folder(dir: string, prefix: string, above: string[]): void {
+    const { disk } = this;
+    for (const { name, kind } of disk.list(dir)) {
+      const [file, path] = [childOf(dir, name), prefix + name];
+      if (LITTER.test(name) || this.options.skip?.(file)) continue;
       // What a link leads to can change while its own folder does not.
-      into.folders.push(file);
-      if (!staysInside(disk, file, limit, into)) continue;
-      if (disk.isFolder(file)) followLink(disk, file, `${prefix}${path}/`, limit, above, into);
-      else into.files.push(prefix + path);
+      if (kind !== "file") this.visited.push(file);
+      if (kind === "link" && !this.staysInside(file)) continue;
+      if (kind === "file" || !disk.isFolder(file)) this.files.push(path);
+      else if (path.split("/").length > LIMITS.folderDepth) {
+        const message = `folders nest deeper than ${LIMITS.folderDepth} levels`;
+        this.found.add(diagnostic("file-too-large", message, { file }, "Flatten them."));
+      } else if (kind === "folder") this.folder(file, `${path}/`, above);
+      else {
+        const loop = checkLinkLoop(disk, file, above);
+        if (loop.length > 0) this.found.add(loop);
+        else this.folder(file, `${path}/`, [...above, disk.real(dir)]);
+      }
     }
   }
-}
 
-function followLink(
-  disk: Disk,
-  file: string,
-  prefix: string,
-  limit: string | undefined,
-  above: string[],
-  into: Listing,
-): void {
-  const target = disk.real(file);
-  const path = [...above, disk.real(splitPath(file)[0])];
-  if (!path.some((folder) => isWithin(target, folder))) walk(disk, file, prefix, limit, path, into);
-  else
-    into.diagnostics.push(diagnostic("link-loop", "this link leads back to a folder above it", { file }, "Remove it."));
-}
-
-/** Whether `file`, with links followed, lies within `limit`. Reports it when it does not. */
-function staysInside(disk: Disk, file: string, limit: string | undefined, into: Tree): boolean {
-  if (limit === undefined) return true;
-  if (disk.stat(file)?.mode && isWithin(limit, disk.real(file))) return true;
-  const message = `this link leads out of ${disk.relative(limit).startsWith("..") ? "its source" : disk.relative(limit)}`;
-  into.diagnostics.push(diagnostic("link-escapes", message, { file }, "Put the file itself there instead."));
-  return false;
+  /** Whether `file`, with links followed, lies within the boundary. Reports it when it does not. */
+  private staysInside(file: string): boolean {
+    const { disk, limit } = this;
+    if (limit === undefined || (disk.stat(file)?.mode && isWithin(limit, disk.real(file)))) return true;
+    const message = `this link leads out of ${disk.relative(limit).startsWith("..") ? "its source" : disk.relative(limit)}`;
+    this.found.add(diagnostic("link-escapes", message, { file }, "Put the file itself there instead."));
+    return false;
+  }
 }
 
 /** Sorts files under the outermost folder that holds a `marker`, by their paths within it. The rest are `loose`. */

@@ -1,5 +1,6 @@
 import { type Cache, NO_CACHE } from "./cache.js";
 import { Disk } from "./disk.js";
+import type { UnsavedFile } from "./overlay.js";
 
 /** What one run reads through. */
 export interface Workspace {
@@ -8,6 +9,6 @@ export interface Workspace {
 }
 
 /** For commands that only read a project. */
-export function readOnlyWorkspace(root: string): Workspace {
-  return { disk: new Disk(root), cache: NO_CACHE };
+export function readOnlyWorkspace(root: string, unsaved?: readonly UnsavedFile[]): Workspace {
+  return { disk: new Disk(root, unsaved), cache: NO_CACHE };
 }

@@ -27,7 +27,7 @@ export function listPart(
   part: string,
 ): { dir: string; files: string[]; diagnostics: Diagnostic[] } {
   const folder = childOf(dir, part);
-  const { files, diagnostics } = listTree(workspace, folder, boundary);
+  const { value: files, diagnostics } = listTree(workspace, folder, { boundary });
   return { dir: folder, files, diagnostics: [...diagnostics] };
 }
 

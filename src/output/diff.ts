@@ -1,26 +1,32 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
-import { attemptInto } from "../diagnostics/diagnostic.js";
 import type { Disk } from "../fs/disk.js";
 import { decode } from "../fs/text.js";
+import { readOutput } from "./ownership.js";
 import type { Plan } from "./plan.js";
 
-/** What a plan would change, as a unified diff. */
+/** One side of a diff. Undefined for a file that is created or deleted. */
+export type DiffSide = { name: string; content: string | Buffer } | undefined;
+
+/** A unified diff of one file, or a line that says why there is none to show. */
+export function diffFile(old: DiffSide, now: DiffSide): string {
+  const name = (now ?? old)?.name;
+  const [before, after] = [old, now].map((side) => decode(Buffer.from(side?.content ?? "")));
+  if (before === undefined || after === undefined) return `Binary file ${name} differs\n`;
+  if (old && now && before === after) return `The mode or line ends of ${name} differ\n`;
+  const [from, to] = [old ? `a/${old.name}` : "/dev/null", now ? `b/${now.name}` : "/dev/null"];
+  const options = { context: 3, headerOptions: FILE_HEADERS_ONLY, maxEditLength: 20_000 };
+  const patch = createTwoFilesPatch(from, to, before, after, undefined, undefined, options);
+  return patch ?? `${from} and ${to} differ too much to show\n`;
+}
+
+/** What a plan would change. */
 export function diffPlan(disk: Disk, { dir, steps }: Plan): string {
   const changes = steps.filter(({ action }) => action !== "unchanged");
   return changes
     .map(({ path, wanted }) => {
-      const file = `${dir}/${path}`;
-      const old = disk.stat(file)?.kind === "file" ? attemptInto([], () => disk.open(file).bytes()) : undefined;
-      const [before, after] = [old, wanted?.content()].map((bytes) => (bytes ? decode(bytes) : ""));
-      if (before === undefined || after === undefined) return `Binary file ${file} differs\n`;
-      if (before === after && old && wanted) return `The mode or line ends of ${file} differ\n`;
-      return diffText(old ? `a/${file}` : "/dev/null", wanted ? `b/${file}` : "/dev/null", before, after);
+      const name = `${dir}/${path}`;
+      const old = readOutput(disk, name);
+      return diffFile(old && { name, content: old }, wanted && { name, content: wanted.content() });
     })
     .join("");
-}
-
-export function diffText(oldName: string, newName: string, before: string, after: string): string {
-  const options = { context: 3, headerOptions: FILE_HEADERS_ONLY, maxEditLength: 20_000 };
-  const patch = createTwoFilesPatch(oldName, newName, before, after, undefined, undefined, options);
-  return patch ?? `${oldName} and ${newName} differ too much to show\n`;
 }

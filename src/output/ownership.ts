@@ -1,4 +1,4 @@
-import { attemptInto } from "../diagnostics/diagnostic.js";
+import { attempt } from "../diagnostics/result.js";
 import type { Disk } from "../fs/disk.js";
 import { sha256 } from "../fs/hash.js";
 
@@ -9,9 +9,13 @@ export interface Actual {
   matches(hash: string | undefined): boolean;
 }
 
-/** Undefined for anything that is not a readable file. */
+/** Undefined for anything that is not a readable file, which the plan then reports as being in the way. */
+export function readOutput(disk: Disk, file: string): Buffer | undefined {
+  return disk.stat(file)?.kind === "file" ? attempt(() => disk.open(file).bytes()).value : undefined;
+}
+
 export function readActual(disk: Disk, file: string): Actual | undefined {
-  const bytes = disk.stat(file)?.kind === "file" ? attemptInto([], () => disk.open(file).bytes()) : undefined;
+  const bytes = readOutput(disk, file);
   if (!bytes) return undefined;
   const own = sha256(bytes);
   const converted = (): string[] => {

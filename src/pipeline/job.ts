@@ -1,5 +1,6 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Rules } from "../diagnostics/rules.js";
+import type { UnsavedFile } from "../fs/overlay.js";
 import type { Workspace } from "../fs/workspace.js";
 import type { Artifact } from "../output/artifact.js";
 import type { Action } from "../output/plan.js";
@@ -38,6 +39,8 @@ export interface Job {
   name: string;
   /** The output folder: absolute, or relative to the project. */
   output: string;
+  /** Files to lay over the disk, for a run that writes nothing. */
+  unsaved?: UnsavedFile[];
   /** The paths that this kind of job can write. Any other in the manifest is another job's, and is never pruned. */
   writes?: RegExp;
   /** Everything that the files depend on, other than what `build` reads through the workspace. */

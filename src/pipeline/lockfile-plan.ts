@@ -1,9 +1,9 @@
-import { mkdirSync, rmSync } from "node:fs";
-import { dirname, posix } from "node:path";
-import { type Diagnostic, diagnostic, Failure } from "../diagnostics/diagnostic.js";
-import { explainSystemError, isSystemError } from "../diagnostics/system-error.js";
+import { posix } from "node:path";
+import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
+import { caught } from "../diagnostics/result.js";
 import type { Disk } from "../fs/disk.js";
-import { replaceFile } from "../fs/state-folder.js";
+import type { SourceChange } from "../fs/write-sources.js";
+import type { DiffSide } from "../output/diff.js";
 import { formatLock, LOCK_FILE, type Lock, pinKey } from "../project/lockfile.js";
 
 /** What lock.yaml says, and what it should. */
@@ -14,15 +14,16 @@ export interface Locks {
 
 export interface LockStep extends Locks {
   action: "create" | "update" | "delete";
-  /** Undefined when nothing is left to pin. */
-  text?: string;
+  /** It has no content when nothing is left to pin. */
+  change: SourceChange;
 }
 
 /** Undefined when the lock is right. Its meaning is compared, so comments and line ends make no difference. */
 export function planLock(disk: Disk, locks: Locks): LockStep | undefined {
   const text = formatLock(locks.after);
   if (text === formatLock(locks.before)) return undefined;
-  return { ...locks, text, action: text === undefined ? "delete" : disk.stat(LOCK_FILE) ? "update" : "create" };
+  const change = { path: LOCK_FILE, content: text, original: disk.find(LOCK_FILE)?.bytes() };
+  return { ...locks, change, action: text === undefined ? "delete" : change.original ? "update" : "create" };
 }
 
 export function staleLock({ before, after }: LockStep, command: string): Diagnostic {
@@ -40,27 +41,17 @@ function entries({ sources, pluginSkills }: Lock): string[] {
   return [...sources.map(pinKey), ...pluginSkills.map(({ id }) => id)];
 }
 
-export async function diffLock(disk: Disk, { action, text = "" }: LockStep): Promise<string> {
-  const { diffText } = await import("../output/diff.js");
-  const [from, to] = [
-    action === "create" ? "/dev/null" : `a/${LOCK_FILE}`,
-    action === "delete" ? "/dev/null" : `b/${LOCK_FILE}`,
-  ];
-  return diffText(from, to, disk.find(LOCK_FILE)?.text() ?? "", text);
+export async function diffLock({ change: { original, content } }: LockStep): Promise<string> {
+  const { diffFile } = await import("../output/diff.js");
+  const side = (text: string | Buffer | undefined): DiffSide => (text ? { name: LOCK_FILE, content: text } : undefined);
+  return diffFile(side(original), side(content));
 }
 
-export function writeLock(disk: Disk, { text }: LockStep): void {
-  const path = disk.absolute(LOCK_FILE);
-  const temporary = `${dirname(path)}/.lock.yaml.${process.pid}~`;
-  try {
-    mkdirSync(dirname(path), { recursive: true });
-    if (text === undefined) rmSync(path, { force: true });
-    else replaceFile(path, text, temporary);
-  } catch (error) {
-    if (!isSystemError(error)) throw error;
-    rmSync(temporary, { force: true });
-    const { cause, fix } = explainSystemError(error);
-    throw new Failure(diagnostic("io-error", `cannot write to ${LOCK_FILE}: ${cause}`, { file: LOCK_FILE }, fix));
-  }
+export async function writeLock(disk: Disk, { change }: LockStep): Promise<Diagnostic[]> {
+  const { writeSources } = await import("../fs/write-sources.js");
+  const failure = await writeSources(disk, [change]).catch(caught);
+  if (failure) return failure.diagnostics;
+  // Our own write must not look like someone else's change to the next run.
   for (const file of [LOCK_FILE, posix.dirname(LOCK_FILE)]) if (disk.seen.has(file)) disk.refresh(file);
+  return [];
 }

@@ -10,7 +10,6 @@ import { DEFAULT_OUTPUT, type PromptOptions } from "./prompt-options.js";
 /** discover → resolve → sanitize → render → validate. */
 export async function buildPrompts(workspace: Workspace, dir: string, options: PromptOptions): Promise<Build> {
   const project = await loadProject(workspace, options);
-  if (options.drafts) project.catalogue = options.drafts(project.catalogue);
   const inPlace = workspace.disk.real(dir) === workspace.disk.real(DEFAULT_OUTPUT);
   const resolution = resolveProject(project, { agents: options.agents, allHandWritten: !inPlace });
   const { files, diagnostics } = await compileResolution(project, resolution, { inPlace }, options.onProgress);

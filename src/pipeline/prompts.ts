@@ -4,17 +4,18 @@ import { runJob } from "./run.js";
 
 /** Compiles a project's agents, skills, commands and CLAUDE.md. */
 export function compilePrompts(root: string, options: PromptOptions = {}): Promise<JobResult> {
-  const { output = DEFAULT_OUTPUT, agents, only, sources, agentSource, configText } = options;
+  const { output = DEFAULT_OUTPUT, agents, only, sources, agentSource, unsaved } = options;
   return runJob(
     {
       root,
       name: "prompts",
       output,
+      unsaved,
       writes: /^(?:skills\/|(?:agents|commands)\/.*\.md$|CLAUDE\.md$)/,
-      settings: [agents, only, sources, agentSource, configText],
+      settings: [agents, only, sources, agentSource],
       command: "agentcc compile",
       build: async (workspace, dir) => (await import("./prompt-build.js")).buildPrompts(workspace, dir, options),
     },
-    options,
+    unsaved ? { ...options, dryRun: true } : options,
   );
 }

@@ -52,12 +52,12 @@ async function buildAndWrite({ job, options, disk, dir, name, snapshot }: Run): 
   const stale = options.check ? [...drift(plan, job.command), ...(lock ? [staleLock(lock, job.command)] : [])] : [];
   const ofOutput = applyRules([...plan.diagnostics, ...stale], build.rules, options.strict);
   const diff = options.diff
-    ? (await import("../output/diff.js")).diffPlan(disk, plan) + (lock ? await diffLock(disk, lock) : "")
+    ? (await import("../output/diff.js")).diffPlan(disk, plan) + (lock ? await diffLock(lock) : "")
     : undefined;
   if (writing && !hasErrors(ofOutput)) {
     const { applyPlan } = await import("../output/apply.js");
     ofOutput.push(...applyRules(attemptInto(ofOutput, () => applyPlan(workspace, plan)) ?? [], build.rules));
-    if (lock && !hasErrors(ofOutput)) attemptInto(ofOutput, () => writeLock(disk, lock));
+    if (lock && !hasErrors(ofOutput)) ofOutput.push(...(await writeLock(disk, lock)));
     // What was said about the output folder would not be said again, and may change what the next run finds.
     if (ofOutput.length + plan.diagnostics.length === 0 && lock === unpinned) {
       snapshot.record({ diagnostics: ofSources, paths: plan.steps.flatMap(({ wanted }) => wanted?.path ?? []) });

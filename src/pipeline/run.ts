@@ -5,7 +5,7 @@ import { Snapshot } from "./snapshot.js";
 
 /** Brings a job's output folder up to date. When nothing that the last run saw has changed, that run's result stands. */
 export async function runJob(job: Job, options: WriteOptions): Promise<JobResult> {
-  const disk = new Disk(job.root);
+  const disk = new Disk(job.root, job.unsaved);
   const dir = disk.relative(job.output);
   const name = jobName(job.name, dir);
   const settings = JSON.stringify([dir, job.settings, options.strict === true, discoveryEnvironment()]);

@@ -1,5 +1,6 @@
 import { CacheFile } from "../fs/cache-file.js";
-import { ABSENT, type Disk } from "../fs/disk.js";
+import type { Disk } from "../fs/disk.js";
+import { ABSENT } from "../fs/disk-file.js";
 
 interface Stored<T> {
   paths: string[];
@@ -29,7 +30,8 @@ export class Snapshot<T> {
   }
 
   record(result: T): void {
-    const { seen } = this.disk;
+    const { seen, sawEverything } = this.disk;
+    if (!sawEverything) return;
     const stamps = Array.from(seen.values(), (entry) => entry?.stamp ?? ABSENT);
     this.file.write({ paths: [...seen.keys()], stamps, result } satisfies Stored<T>);
   }

@@ -1,4 +1,6 @@
 import { hideCredentials } from "../diagnostics/credentials.js";
+import type { Disk } from "../fs/disk.js";
+import { type Original, readOriginal } from "../fs/editable.js";
 import { LIMITS } from "../fs/limits.js";
 import { type SourceFile, textSource } from "../fs/source-file.js";
 import type { Workspace } from "../fs/workspace.js";
@@ -12,13 +14,18 @@ export interface FoundConfig extends ParsedConfig {
   source: SourceFile;
 }
 
-/** The project's config. `text` stands in for the file, to try an edit before it is saved. */
-export function findConfig({ disk, cache }: Workspace, text?: string): FoundConfig {
-  const file = PLACES.find((place) => disk.stat(place));
-  if (file === undefined || text !== undefined) {
-    const source = textSource(file ?? CONFIG_FILE, text ?? "");
-    return { source, ...readConfig(source) };
-  }
+/** The config's text for an edit, or an empty one where it would go. */
+export function readConfigFile(disk: Disk): Original {
+  return readOriginal(disk, configPath(disk) ?? CONFIG_FILE);
+}
+
+function configPath(disk: Disk): string | undefined {
+  return PLACES.find((place) => disk.stat(place));
+}
+
+export function findConfig({ disk, cache }: Workspace): FoundConfig {
+  const file = configPath(disk);
+  if (file === undefined) return { source: textSource(CONFIG_FILE, ""), config: {}, diagnostics: [] };
   const source = disk.open(file, LIMITS.configBytes);
   const known = cache.get<ParsedConfig>(`config ${file}`, source.stamp);
   if (known) return { source, ...known };

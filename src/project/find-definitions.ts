@@ -109,9 +109,9 @@ export function findTemplates(
     { layer: BUILTIN, dir: childOf(disk.relative(packageRoot), "templates") },
   ];
   return roots.map(({ layer, dir, boundary }) => {
-    const tree = listTree(workspace, dir, boundary ?? dir);
+    const tree = listTree(workspace, dir, { boundary: boundary ?? dir });
     diagnostics.push(...tree.diagnostics);
-    return { layer, files: new Map(tree.files.map((name) => [name, disk.open(`${dir}/${name}`)])) };
+    return { layer, files: new Map(tree.value.map((name) => [name, disk.open(`${dir}/${name}`)])) };
   });
 }
 

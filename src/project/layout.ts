@@ -1,7 +1,7 @@
-import { readdirSync } from "node:fs";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
+import { attempt } from "../diagnostics/result.js";
 import { nearest } from "../diagnostics/suggest.js";
-import { type Disk, unreadable } from "../fs/disk.js";
+import type { Disk } from "../fs/disk.js";
 
 const TOP = ".claude-src";
 const FOLDERS = ["agents", "skills", "commands", "stacks"];
@@ -16,13 +16,9 @@ const OUTRANKED = new Map([
 /** Finds what is in .claude-src/ but would count as absent, which means defaults and pruned outputs. */
 export function checkLayout(disk: Disk): Diagnostic[] {
   if (!disk.isFolder(TOP)) return disk.stat(TOP) ? [notAFolder(TOP)] : [];
-  let names: string[];
-  try {
-    names = readdirSync(disk.absolute(TOP));
-  } catch (error) {
-    throw unreadable(TOP, error);
-  }
-  return names.flatMap((name) => checkEntry(disk, name, names) ?? []);
+  const { value: entries = [], diagnostics } = attempt(() => disk.list(TOP));
+  const names = entries.map(({ name }) => name);
+  return [...diagnostics, ...names.flatMap((name) => checkEntry(disk, name, names) ?? [])];
 }
 
 function checkEntry(disk: Disk, name: string, names: string[]): Diagnostic | undefined {

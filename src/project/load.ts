@@ -7,11 +7,6 @@ import { availablePluginSkills } from "./plugin-skills.js";
 import type { ProjectSources } from "./resolve.js";
 import { type FoundSources, findSources, type SourceOptions } from "./sources/find-sources.js";
 
-export interface LoadOptions extends SourceOptions {
-  /** Stands in for config.yaml, to try an edit before it is saved. */
-  configText?: string;
-}
-
 export interface Project extends ProjectSources, Workspace, Pick<FoundSources, "lock" | "pins"> {
   sources: FoundSources["folders"];
   sourceFolders: string[];
@@ -20,10 +15,10 @@ export interface Project extends ProjectSources, Workspace, Pick<FoundSources, "
 }
 
 /** The discover stage. Throws a Failure when the config is invalid or a source cannot be had. */
-export async function loadProject(workspace: Workspace, options: LoadOptions = {}): Promise<Project> {
+export async function loadProject(workspace: Workspace, options: SourceOptions = {}): Promise<Project> {
   const layout = checkLayout(workspace.disk);
   if (hasErrors(layout)) throw new Failure(layout);
-  const { config, source: configFile, diagnostics } = findConfig(workspace, options.configText);
+  const { config, source: configFile, diagnostics } = findConfig(workspace);
   if (!config) throw new Failure(diagnostics);
   const { folders, lock, pins, diagnostics: ofSources } = await findSources(workspace, config, configFile, options);
   const found = discover(workspace, folders, {

@@ -1,7 +1,8 @@
-import { alreadyExists, createFiles } from "../../features/scaffold/create.js";
+import { alreadyExists, checkFree } from "../../features/scaffold/create.js";
 import { scaffold } from "../../features/scaffold/new.js";
 import { listTree } from "../../fs/tree.js";
 import { readOnlyWorkspace } from "../../fs/workspace.js";
+import { writeSources } from "../../fs/write-sources.js";
 import { SCAFFOLD_MARK } from "../../kinds/checks/text.js";
 import type { Kind } from "../../kinds/lookup.js";
 import { loadProject } from "../../project/load.js";
@@ -15,7 +16,7 @@ export async function run(call: Call): Promise<Outcome> {
   const root = rootOrFolder(call);
   const workspace = readOnlyWorkspace(root);
   if (kind === "workflow") {
-    const duplicate = listTree(workspace, WORKFLOW_SPECS).files.find(
+    const duplicate = listTree(workspace, WORKFLOW_SPECS).value.find(
       (file) => file.toLowerCase() === `${name}.md`.toLowerCase(),
     );
     if (duplicate)
@@ -29,10 +30,9 @@ export async function run(call: Call): Promise<Outcome> {
     kind === "workflow"
       ? { files: workflowScaffold(name), next: `run \`agentcc workflow run ${name}\``, diagnostics: [] }
       : scaffold(await loadProject(workspace), kind, name);
-  createFiles(
-    workspace.disk,
-    Object.entries(files).map(([path, content]) => ({ path, content })),
-  );
+  const created = Object.entries(files).map(([path, content]) => ({ path, content }));
+  checkFree(workspace.disk, created);
+  await writeSources(workspace.disk, created);
   const first = kind === "workflow" ? "Edit the spec" : `Fill in each "${SCAFFOLD_MARK}"`;
   return { ...outcomeOfCreation(call, Object.keys(files), `${first}, then ${next}.`), diagnostics, root };
 }

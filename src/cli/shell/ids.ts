@@ -16,7 +16,7 @@ export function knownIds(kind: IdKind, named: string | undefined, cwd: string): 
   const disk = new Disk(named === undefined ? (findProjectRoot(cwd) ?? cwd) : resolve(cwd, named));
   const workspace = { disk, cache: NO_CACHE };
   if (kind === "workflow")
-    return listTree(workspace, WORKFLOW_SPECS).files.flatMap((name) => /^([^/_][^/]*)\.md$/.exec(name)?.[1] ?? []);
+    return listTree(workspace, WORKFLOW_SPECS).value.flatMap((name) => /^([^/_][^/]*)\.md$/.exec(name)?.[1] ?? []);
   const { catalogue } = discover(workspace, []);
   if (kind === "template") return [...indexTemplates(catalogue.templates).keys()];
   const output = new RegExp(kind === "skill" ? "^skills/([^/]+)/" : `^${kind}s/(.+)\\.md$`);

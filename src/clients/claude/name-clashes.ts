@@ -1,4 +1,3 @@
-import { readdirSync } from "node:fs";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { cached } from "../../fs/cache.js";
 import { listTree } from "../../fs/tree.js";
@@ -21,7 +20,7 @@ export function findNamesakes(workspace: Workspace, dir: string, files: Artifact
   return others
     .flatMap((path) =>
       !ours(path) && disk.isFolder(`${dir}/${path}`)
-        ? listTree(workspace, `${dir}/${path}`).files.map((name) => `${path}/${name}`)
+        ? listTree(workspace, `${dir}/${path}`).value.map((name) => `${path}/${name}`)
         : path,
     )
     .flatMap((path) => {
@@ -40,7 +39,7 @@ export function findNamesakes(workspace: Workspace, dir: string, files: Artifact
 /** Not a tree: our own writes change this folder on every compile, and a plain listing costs far less. */
 function namesIn({ disk }: Workspace, folder: string): string[] {
   try {
-    return disk.isFolder(folder) ? readdirSync(disk.absolute(folder)) : [];
+    return disk.list(folder).map(({ name }) => name);
   } catch {
     // Writing there reports it.
     return [];

@@ -157,7 +157,7 @@ class Scan {
   }
 
   private list(dir: string): string[] {
-    const { files, diagnostics } = listTree(this.workspace, dir, this.boundary);
+    const { value: files, diagnostics } = listTree(this.workspace, dir, { boundary: this.boundary });
     this.found.diagnostics.push(...diagnostics);
     return files;
   }

@@ -4,5 +4,5 @@ export const scaffoldCodes = {
   "already-exists": fatal("`new` or `eject` would replace something that the project has."),
   "scaffold-shadows": warning("A new definition hides one of a source or the library."),
   "unknown-template": fatal("No template root has a template of this name."),
-  "eject-changes-output": fatal("A copy in the project would change the output, so none was kept."),
+  "eject-changes-output": fatal("A copy in the project would change the output, so none was made."),
 };

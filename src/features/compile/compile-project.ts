@@ -1,6 +1,4 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { PROMPT_MARKERS } from "../../fs/project-root.js";
+import { hasPath, PROMPT_MARKERS } from "../../fs/project-root.js";
 import type { JobResult } from "../../pipeline/job.js";
 import type { PromptOptions } from "../../pipeline/prompt-options.js";
 import { compilePrompts } from "../../pipeline/prompts.js";
@@ -9,7 +7,7 @@ import { WORKFLOW_SPECS } from "../../workflow/build/paths.js";
 
 /** The whole job of `agentcc compile`. Each part has a plan of its own, so a fault in one holds back no other. */
 export async function compileProject(root: string, options: PromptOptions): Promise<JobResult> {
-  const hasPrompts = options.agents !== undefined || PROMPT_MARKERS.some((path) => existsSync(join(root, path)));
+  const hasPrompts = options.agents !== undefined || PROMPT_MARKERS.some((path) => hasPath(root, path));
   const prompts = hasPrompts ? await withHints(root, await compilePrompts(root, options)) : absent(PROMPT_MARKERS);
   if (options.agents || options.only) return prompts;
   if (!hasWorkflows(root)) return mergeResults([prompts, absent([WORKFLOW_SPECS])]);

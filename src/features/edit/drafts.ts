@@ -1,12 +1,12 @@
 import { posix } from "node:path";
 import type { Disk } from "../../fs/disk.js";
+import { type Original, readOriginal } from "../../fs/editable.js";
 import { textSource } from "../../fs/source-file.js";
 import type { MergedAgent } from "../../kinds/agent/merge.js";
 import { type PartialName, parseAgentFile, readAgentYaml } from "../../kinds/agent/read.js";
 import type { AgentDefinition, Catalogue } from "../../kinds/definition.js";
 import { readMarkdown } from "../../syntax/frontmatter.js";
 import { inline } from "../../syntax/yaml-edit/format.js";
-import { type Original, readOriginal } from "./config-file.js";
 
 const AGENTS = ".claude-src/agents";
 

@@ -6,11 +6,11 @@ import { unknownId } from "../../kinds/lookup.js";
 import { readManifest } from "../../output/manifest.js";
 import type { JobResult } from "../../pipeline/job.js";
 import { DEFAULT_OUTPUT } from "../../pipeline/prompt-options.js";
+import { readConfigFile } from "../../project/find-config.js";
 import { loadProject, type Project } from "../../project/load.js";
 import { resolveProject } from "../../project/resolve.js";
 import { copyOf } from "../../syntax/yaml-edit/patch.js";
 import { chooseStack, stackOf } from "./choices/team.js";
-import { readConfigFile } from "./config-file.js";
 import { placesOnDisk, reviseConfig, saveProposal, tryProposal } from "./proposal.js";
 import { starterConfig } from "./starter.js";
 
@@ -22,8 +22,8 @@ export interface Started extends JobResult {
 
 /** The folder as a project. Throws a Failure when there is no such stack, or `init` has nothing to do there. */
 export async function openForInit(root: string, stack: string | undefined): Promise<Project> {
-  const { file, bytes } = readConfigFile(root);
   const project = await loadProject(readOnlyWorkspace(root));
+  const { file, bytes } = readConfigFile(project.disk);
   // A config with no stack, such as `import` writes, may still be given one.
   if (bytes && (stack === undefined || stackOf(project) !== undefined)) {
     const help = "Change it with `agentcc edit`, or build it with `agentcc compile`.";
@@ -55,8 +55,9 @@ export function handWritten(workspace: Workspace): string | undefined {
 
 /** Writes the config, or gives the one that is there a stack, and compiles. Writes nothing that would not compile. */
 export async function startProject(root: string, stack: string | undefined, force?: boolean): Promise<Started> {
-  const original = readConfigFile(root);
-  const project = await loadProject(readOnlyWorkspace(root), { configText: original.text });
+  const workspace = readOnlyWorkspace(root);
+  const original = readConfigFile(workspace.disk);
+  const project = await loadProject(workspace);
   const changed = { ...project, config: copyOf(project.config) };
   chooseStack(changed, stack);
   // A config that says nothing but its version loses nothing to the commented one.

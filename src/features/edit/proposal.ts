@@ -2,16 +2,16 @@ import { isDeepStrictEqual } from "node:util";
 import { diffLines } from "diff";
 import { hideCredentials } from "../../diagnostics/credentials.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import { withMutex } from "../../fs/mutex.js";
-import { textSource } from "../../fs/source-file.js";
-import { diffText } from "../../output/diff.js";
+import { Disk } from "../../fs/disk.js";
+import { changeText, type Original } from "../../fs/editable.js";
+import { type SourceChange, writeSources } from "../../fs/write-sources.js";
+import { type DiffSide, diffFile } from "../../output/diff.js";
 import type { FileChange, JobResult } from "../../pipeline/job.js";
 import { compilePrompts } from "../../pipeline/prompts.js";
 import type { Config } from "../../project/config.js";
 import type { Fields } from "../../syntax/fields.js";
 import { editYaml } from "../../syntax/yaml-edit/patch.js";
-import { checkUnchanged, type Original, saveOver } from "./config-file.js";
-import { type Draft, withDrafts } from "./drafts.js";
+import type { Draft } from "./drafts.js";
 
 /** A source file, and what it is to become. */
 export interface Revision {
@@ -52,28 +52,27 @@ export function sourceChanges(proposal: Proposal): FileChange[] {
 
 /** A unified diff, with no password in it. */
 export function diffOf(file: string, before: string, after: string): string {
-  const shown = (text: string): string => hideCredentials(textSource(file, text).text(), () => "***@");
-  return diffText(`a/${file}`, `b/${file}`, shown(before), shown(after));
+  const side = (text: string): DiffSide => ({ name: file, content: hideCredentials(text, () => "***@") });
+  return diffFile(side(before), side(after));
+}
+
+export function unsavedFiles(revisions: Revision[]): SourceChange[] {
+  return revisions.map(({ original, text }) => changeText(original, text));
 }
 
 /** What a compile would do once it is saved. The places are in the unsaved text. */
-export function tryProposal({ root, config, drafts = [], force }: Proposal): Promise<JobResult> {
-  return compilePrompts(root, {
-    configText: config.text,
-    drafts: (catalogue) => withDrafts(catalogue, drafts),
-    dryRun: true,
-    force,
-  });
+export function tryProposal(proposal: Proposal): Promise<JobResult> {
+  return compilePrompts(proposal.root, { unsaved: unsavedFiles(revisionsOf(proposal)), force: proposal.force });
 }
 
 /** Saves, then compiles. Throws a Failure, having saved nothing, when one of the files has changed on disk. */
 export async function saveProposal(proposal: Proposal): Promise<JobResult> {
   const { root, config, force } = proposal;
   const revisions = revisionsOf(proposal);
-  await withMutex(root, "edit", async () => {
-    for (const { original } of [config, ...revisions]) checkUnchanged(root, original);
-    for (const { original, text } of revisions) saveOver(root, original, text);
-  });
+  // The edit was tried under this config, so it must be unchanged even if it is not part of the edit.
+  const { file: path, bytes } = config.original;
+  const unchanged = revisions.includes(config) ? [] : [{ path, original: bytes, content: bytes }];
+  await writeSources(new Disk(root), [...unchanged, ...unsavedFiles(revisions)]);
   const result = await compilePrompts(root, { force });
   return { ...result, files: [...sourceChanges(proposal), ...result.files] };
 }

@@ -4,10 +4,9 @@ import { withMutex } from "../../fs/mutex.js";
 import { textSource } from "../../fs/source-file.js";
 import type { JobResult } from "../../pipeline/job.js";
 import { readConfig } from "../../project/config.js";
-import { findConfig } from "../../project/find-config.js";
+import { findConfig, readConfigFile } from "../../project/find-config.js";
 import { loadProject } from "../../project/load.js";
 import { copyOf } from "../../syntax/yaml-edit/patch.js";
-import { readConfigFile } from "./config-file.js";
 import { diffOf, placesOnDisk, reviseConfig, saveProposal, tryProposal } from "./proposal.js";
 import { definitionSubject, type Request, sourceSubject } from "./request-targets.js";
 import { recallText, rememberText } from "./undo.js";
@@ -26,15 +25,15 @@ export function applyRequest(root: string, request: Request): Promise<RequestRes
 
 async function edit(root: string, request: Request): Promise<RequestResult> {
   const { adding, kind, id, agent, force } = request;
-  const original = readConfigFile(root);
   const workspace = editingWorkspace(root);
-  const { config, diagnostics } = findConfig(workspace, original.text);
+  const original = readConfigFile(workspace.disk);
+  const { config, diagnostics } = findConfig(workspace);
   if (!config) throw new Failure(diagnostics);
   // A source that cannot be had must still be removable.
   const subject =
     kind === "source"
       ? sourceSubject(workspace, config, request)
-      : definitionSubject(await loadProject(workspace, { configText: original.text }), kind, request);
+      : definitionSubject(await loadProject(workspace), kind, request);
   const changed = copyOf(config);
   subject.change(changed);
   const revision = reviseConfig(original, config, changed);

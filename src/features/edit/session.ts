@@ -1,12 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
+import type { Original } from "../../fs/editable.js";
 import type { PartialName } from "../../kinds/agent/read.js";
 import { type Estimator, loadEstimator } from "../../llm/tokens.js";
+import { readConfigFile } from "../../project/find-config.js";
 import { loadProject, type Project } from "../../project/load.js";
 import type { ProjectSources } from "../../project/resolve.js";
 import { copyOf } from "../../syntax/yaml-edit/patch.js";
 import { chooseSkill, type SkillUse } from "./choices/skills.js";
 import { agentsOf, chooseAgent, chooseCommand, chooseModel, chooseStack } from "./choices/team.js";
-import { type Original, readConfigFile } from "./config-file.js";
 import { type Draft, startDraft, withDrafts } from "./drafts.js";
 import { Preview } from "./preview.js";
 import { type Proposal, reviseConfig } from "./proposal.js";
@@ -40,8 +41,9 @@ export class Session {
   }
 
   static async open(root: string): Promise<Session> {
-    const original = readConfigFile(root);
-    const project = await loadProject(editingWorkspace(root), { configText: original.text });
+    const workspace = editingWorkspace(root);
+    const original = readConfigFile(workspace.disk);
+    const project = await loadProject(workspace);
     return new Session(project, original, await loadEstimator());
   }
 

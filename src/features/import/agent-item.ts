@@ -55,10 +55,10 @@ export function agentItem(
 export function partialAgentItem(workspace: Workspace, definition: AgentDefinition): ImportItem {
   const { id, source, partials, category, categoryFormat } = definition;
   const [dir] = splitPath(source.file);
-  const tree = listTree(workspace, dir, dir);
+  const tree = listTree(workspace, dir, { boundary: dir });
   const problems = [...definition.diagnostics, ...tree.diagnostics].filter(({ severity }) => severity === "error");
   if (problems.length > 0) throw new Failure(problems);
-  const sources = new Map(tree.files.map((name) => [name, workspace.disk.open(`${dir}/${name}`)]));
+  const sources = new Map(tree.value.map((name) => [name, workspace.disk.open(`${dir}/${name}`)]));
   if (categoryFormat && !partials["output-format"]) sources.set(splitPath(categoryFormat.file)[1], categoryFormat);
   const files = [...sources].map(([name, file]) => ({ name, bytes: file.bytes(), mode: file.mode }));
   const target = `agents/${category ? `${category}/` : ""}${splitPath(dir)[1]}`;

@@ -1,6 +1,6 @@
+import type { Original } from "../../fs/editable.js";
 import type { Config } from "../../project/config.js";
 import { editYaml } from "../../syntax/yaml-edit/patch.js";
-import type { Original } from "../edit/config-file.js";
 import { AGENTS_INC_SOURCE } from "./agents-inc.js";
 import type { ImportItem } from "./item.js";
 

@@ -1,15 +1,19 @@
 import { type Diagnostic, Failure, hasErrors } from "../../diagnostics/diagnostic.js";
 import { applyRules } from "../../diagnostics/rules.js";
+import { Disk } from "../../fs/disk.js";
+import { changeText } from "../../fs/editable.js";
 import { withMutex } from "../../fs/mutex.js";
 import { isProject } from "../../fs/project-root.js";
 import { readOnlyWorkspace, type Workspace } from "../../fs/workspace.js";
+import { type SourceChange, writeSources } from "../../fs/write-sources.js";
 import { backUp } from "../../output/backup.js";
 import { type Manifest, readManifest } from "../../output/manifest.js";
+import { outputMode } from "../../output/ownership.js";
+import { takeOwnership } from "../../output/take-ownership.js";
 import type { FileChange } from "../../pipeline/job.js";
 import { DEFAULT_OUTPUT } from "../../pipeline/prompt-options.js";
 import { jobName } from "../../pipeline/run.js";
-import { findConfig } from "../../project/find-config.js";
-import { readConfigFile, saveOver } from "../edit/config-file.js";
+import { findConfig, readConfigFile } from "../../project/find-config.js";
 import { AGENTS_INC_SOURCE, agentsIncAgents } from "./agents-inc.js";
 import { configFor } from "./config.js";
 import { type ImportKind, pathOf, SOURCES } from "./item.js";
@@ -17,7 +21,6 @@ import { findLicences } from "./licences.js";
 import { isInPlace, nothingFound, readOrigin } from "./read-origin.js";
 import { survey } from "./survey.js";
 import { findObstacles, tryCompile } from "./trial.js";
-import { takeOwnership, writeSources } from "./write.js";
 
 export interface ImportOptions {
   /** Absolute, or relative to the project. Default: `.claude`. */
@@ -49,7 +52,7 @@ export async function importProject(root: string, options: ImportOptions = {}): 
   // Before the lock, whose folder must not be left where there is nothing to import.
   readOrigin(readOnlyWorkspace(root), options.from);
   return withMutex(root, jobName("prompts", DEFAULT_OUTPUT), async () => {
-    const configIsNew = !readConfigFile(root).bytes;
+    const configIsNew = !readConfigFile(new Disk(root)).bytes;
     const done = await adopt(readOnlyWorkspace(root), options);
     const obstacles = isProject(root) ? await findObstacles(root, configIsNew && done.files.length > 0) : [];
     const diagnostics = applyRules(merge(done.diagnostics, obstacles));
@@ -59,7 +62,7 @@ export async function importProject(root: string, options: ImportOptions = {}): 
 
 async function adopt(workspace: Workspace, { from, split }: ImportOptions): Promise<Omit<ImportResult, "ok">> {
   const { disk } = workspace;
-  const original = readConfigFile(disk.root);
+  const original = readConfigFile(disk);
   const { config, diagnostics: configProblems } = findConfig(workspace);
   if (!config) throw new Failure(configProblems);
   const manifest = soundManifest(workspace);
@@ -87,16 +90,21 @@ async function adopt(workspace: Workspace, { from, split }: ImportOptions): Prom
     ...taken.flatMap(({ originals }) => originals.map(({ file }) => file)).filter(isInPlace),
   ];
 
+  const changes: SourceChange[] = sources.flatMap(({ target, files }) =>
+    files.map((file) => ({
+      path: pathOf(target, file),
+      content: file.bytes,
+      mode: file.mode && outputMode(file.mode),
+    })),
+  );
+  if (text !== original.text) changes.unshift(changeText(original, text));
+
   // The manifest comes last: until it is written, no compile may replace anything.
   const copies = backUp(disk, adopted);
-  writeSources(disk, sources);
-  if (text !== original.text) saveOver(disk.root, original, text);
-  takeOwnership(disk, manifest, copies);
+  await writeSources(disk, changes);
+  takeOwnership(disk, DEFAULT_OUTPUT, manifest, copies);
 
-  const files = sources.flatMap(({ target, files }) =>
-    files.map((file): FileChange => ({ path: pathOf(target, file), action: "create" })),
-  );
-  if (text !== original.text) files.unshift({ path: original.file, action: original.bytes ? "update" : "create" });
+  const files = changes.map(({ path, original }): FileChange => ({ path, action: original ? "update" : "create" }));
   const [first] = copies;
   return {
     diagnostics,

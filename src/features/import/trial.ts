@@ -1,14 +1,16 @@
 import { catalogue } from "../../diagnostics/catalogue.js";
 import { attemptInto, type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import { Disk } from "../../fs/disk.js";
+import { changeText } from "../../fs/editable.js";
 import { readOnlyWorkspace } from "../../fs/workspace.js";
+import { writeSources } from "../../fs/write-sources.js";
 import type { JobResult } from "../../pipeline/job.js";
 import { compilePrompts } from "../../pipeline/prompts.js";
-import { findConfig } from "../../project/find-config.js";
+import { findConfig, readConfigFile } from "../../project/find-config.js";
 import { pinKey } from "../../project/lockfile.js";
 import { readLock } from "../../project/sources/find-sources.js";
 import { nameSources } from "../../project/sources/named.js";
 import { isCached } from "../../project/sources/store.js";
-import { readConfigFile, saveOver } from "../edit/config-file.js";
 import { lenientConfig } from "./config.js";
 
 /** What a compile would do now. Undefined when finding out could take the network. */
@@ -33,9 +35,10 @@ export async function findObstacles(root: string, configIsNew: boolean): Promise
   const found = await errors();
   const mild = found.filter(({ code }) => !catalogue[code].fatal);
   if (!configIsNew || mild.length === 0) return found;
-  const original = readConfigFile(root);
+  const disk = new Disk(root);
+  const original = readConfigFile(disk);
   const codes = [...new Set(mild.map(({ code }) => code))].sort();
-  saveOver(root, original, lenientConfig(codes));
+  await writeSources(disk, [changeText(original, lenientConfig(codes))]);
   const message = `${codes.join(", ")} ${codes.length > 1 ? "are now warnings" : "is now a warning"}, so that the project compiles`;
   const help = "Mend what is reported, then remove `rules` from the config.";
   return [

@@ -1,11 +1,10 @@
-import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
 import * as z from "zod";
 import { readMarketplaceJson, readPluginJson } from "../../clients/claude/plugin/manifest.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Result } from "../../diagnostics/result.js";
 import type { Disk } from "../../fs/disk.js";
+import { gitHistory } from "../../fs/git-history.js";
+import { isLicenceName } from "../../fs/licences.js";
 import { listTree } from "../../fs/tree.js";
 import type { Workspace } from "../../fs/workspace.js";
 import { readManifest } from "../../output/manifest.js";
@@ -34,22 +33,26 @@ export interface Existing {
 }
 
 /** What a new repository or a file manager puts in a folder, and what a build that was cut short leaves. */
-const HARMLESS =
-  /^(?:\.git.*|\.agentcc-staging|\.DS_Store|Thumbs\.db|(?:README|LICEN[SC]E|NOTICE|COPYING)(?:\.\w+)?)$/i;
+const HARMLESS = /^(?:\.git.*|\.agentcc-staging|\.DS_Store|Thumbs\.db|README(?:\.\w+)?)$/i;
 
 export function readExisting(disk: Disk, dir: string): Existing {
   const { files, pending } = readManifest(disk, dir).manifest;
   const owns = (path: string): boolean => files.has(path) || pending.has(path);
   const record = disk.find(`${dir}/${VERSIONS_FILE}`);
   const releases: Releases = record ? readReleases(record) : new Map();
-  for (const [name, release] of releasesInPatch(history(disk.absolute(dir)))) keepHighest(releases, name, release);
+  // A revert or a deletion takes back the record, but not what users have installed.
+  for (const [name, release] of releasesInPatch(gitHistory(disk, `${dir}/${VERSIONS_FILE}`)))
+    keepHighest(releases, name, release);
 
   const plugins = readListings(disk, dir);
   for (const [name, listing] of plugins) {
     // Without its record the content is unknown, so the next build must raise the version.
     keepHighest(releases, name, { from: "", ...releases.get(name), version: listing.version ?? "", hash: "" });
   }
-  const foreign = record || owns(VERSIONS_FILE) ? [] : namesIn(disk, dir).filter((name) => !HARMLESS.test(name));
+  const foreign =
+    record || owns(VERSIONS_FILE)
+      ? []
+      : namesIn(disk, dir).filter((name) => !HARMLESS.test(name) && !isLicenceName(name));
   return { name: listingIn(readMarketplaceJson(disk, dir))?.name, plugins, releases, owns, foreign };
 }
 
@@ -67,19 +70,8 @@ function listingIn({ value }: Result<JsonFile | undefined>): Listing | undefined
   return listingSchema.safeParse(value?.data).data;
 }
 
-/** A revert or a deletion takes back the record, but not what users have installed. Empty outside git. */
-function history(folder: string): string {
-  let cwd = folder;
-  while (!existsSync(cwd) && dirname(cwd) !== cwd) cwd = dirname(cwd);
-  const log = ["log", "-p", "-m", "-U0", "--full-history", "--format=", "--no-color", "--no-ext-diff", "--no-textconv"];
-  const args = ["--literal-pathspecs", ...log, "--text", "--", relative(cwd, join(folder, VERSIONS_FILE))];
-  // Inside a git hook, these name the repository that is being committed to.
-  const env = { ...process.env, GIT_DIR: undefined, GIT_WORK_TREE: undefined };
-  return spawnSync("git", args, { cwd, env, encoding: "utf8", maxBuffer: 2 ** 28 }).stdout ?? "";
-}
-
 function namesIn(disk: Disk, folder: string): string[] {
-  return disk.isFolder(folder) ? readdirSync(disk.absolute(folder)).sort() : [];
+  return disk.list(folder).map(({ name }) => name);
 }
 
 export function checkForeign(dir: string, { foreign }: Existing): Diagnostic[] {
@@ -99,7 +91,7 @@ export function checkStrays(
   ours: (path: string) => boolean,
 ): Diagnostic[] {
   const help = "Move it to the plugin's sources, or delete it.";
-  return listTree(workspace, `${dir}/${folder}`).files.flatMap((name) => {
+  return listTree(workspace, `${dir}/${folder}`).value.flatMap((name) => {
     const place = { file: `${dir}/${folder}/${name}` };
     const message = "agentcc did not write this file, so the plugin's version does not cover it";
     return ours(`${folder}/${name}`) ? [] : diagnostic("plugin-foreign-files", message, place, help);

@@ -1,5 +1,5 @@
-import { readdirSync } from "node:fs";
 import { posix } from "node:path";
+import { isLicenceName } from "../../fs/licences.js";
 import { listTree } from "../../fs/tree.js";
 import { packageRoot } from "../../package.js";
 import type { Project } from "../../project/load.js";
@@ -7,8 +7,6 @@ import type { Bundle } from "./bundles.js";
 import { promptSources } from "./components.js";
 import { kebabCase } from "./names.js";
 import { type PluginFile, pluginFile } from "./plugin-file.js";
-
-const LICENCE = /^(?:(?:UN)?LICEN[SC]E|COPYING|NOTICE)(?:-[\w.-]+)?(?:\.(?:md|txt|rst))?$/i;
 
 /** Where `agentcc import` keeps the licences of what it brought in. */
 const IMPORTED = ".claude-src/licenses";
@@ -30,10 +28,11 @@ export function licenceFinder(project: Project): (bundle: Bundle) => PluginFile[
   }
   const listings = new Map<string, string[]>();
   const namesIn = (dir: string): string[] => {
-    const names = listings.get(dir) ?? readdirSync(disk.absolute(dir)).filter((name) => LICENCE.test(name));
+    const isLicence = (name: string): boolean =>
+      isLicenceName(name) && disk.stat(posix.join(dir, name))?.kind === "file";
+    const names = listings.get(dir) ?? disk.list(dir).flatMap(({ name }) => (isLicence(name) ? name : []));
     listings.set(dir, names);
-    // Looking at the folder makes a licence that is added later count as a change.
-    return disk.isFolder(dir) ? names.filter((name) => disk.stat(posix.join(dir, name))?.kind === "file") : [];
+    return names;
   };
 
   return (bundle) => {
@@ -59,7 +58,7 @@ export function licenceFinder(project: Project): (bundle: Bundle) => PluginFile[
     }
     // Nothing records which of the project's files each of these covers, so all of them travel.
     for (const name of covered.some(({ file }) => file.startsWith(".claude-src/"))
-      ? listTree(project, IMPORTED).files
+      ? listTree(project, IMPORTED).value
       : [])
       found.set(
         `licenses/${name}`,

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { stringify } from "yaml";
 import { type Diagnostic, diagnostic, Failure } from "../../diagnostics/diagnostic.js";
 import { didYouMean } from "../../diagnostics/suggest.js";
+import type { UnsavedFile } from "../../fs/overlay.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { mergeAgent } from "../../kinds/agent/merge.js";
 import type { AgentDefinition, Definition, Index, StackDefinition } from "../../kinds/definition.js";
@@ -11,10 +12,10 @@ import { indexTemplates, templateId } from "../../kinds/template.js";
 import { outputMode } from "../../output/ownership.js";
 import { PROJECT_TEMPLATES } from "../../project/find-definitions.js";
 import type { Project } from "../../project/load.js";
-import { alreadyExists, type NewFile } from "./create.js";
+import { alreadyExists } from "./create.js";
 
 /** The files that make a definition the project's own. Throws a Failure when it is unknown, or the project's already. */
-export function copiesOf(project: Project, kind: Kind | "template", id: string): NewFile[] {
+export function copiesOf(project: Project, kind: Kind | "template", id: string): UnsavedFile[] {
   const { catalogue } = project;
   switch (kind) {
     case "template":
@@ -37,11 +38,11 @@ export function copiesOf(project: Project, kind: Kind | "template", id: string):
   }
 }
 
-function copy(source: SourceFile, path: string): NewFile {
+function copy(source: SourceFile, path: string): UnsavedFile {
   return { path, content: source.bytes(), mode: outputMode(source.mode) };
 }
 
-function copyInto(dir: string, source: SourceFile): NewFile {
+function copyInto(dir: string, source: SourceFile): UnsavedFile {
   return copy(source, `${dir}/${posix.basename(source.file)}`);
 }
 
@@ -58,7 +59,7 @@ function isOwn({ layer }: Definition): boolean {
   return layer.kind === "project" || layer.kind === "hand-written";
 }
 
-function agentCopies({ catalogue, disk }: Project, agent: AgentDefinition): NewFile[] {
+function agentCopies({ catalogue, disk }: Project, agent: AgentDefinition): UnsavedFile[] {
   const { id, source, category, partials } = agent;
   const top = posix.join(".claude-src/agents", category ?? "");
   if (agent.form === "file") return [copy(source, `${top}/${id}.md`)];
@@ -87,7 +88,7 @@ function agentCopies({ catalogue, disk }: Project, agent: AgentDefinition): NewF
     : files;
 }
 
-function skillCopies({ id, files, plugin, layer }: SkillDefinition): NewFile[] {
+function skillCopies({ id, files, plugin, layer }: SkillDefinition): UnsavedFile[] {
   if (!plugin) return [...files].map(([name, source]) => copy(source, `.claude-src/skills/${id}/${name}`));
   const message = `"${plugin.ref}" belongs to ${layer.name}, and agents load it from there`;
   throw new Failure(
@@ -95,7 +96,7 @@ function skillCopies({ id, files, plugin, layer }: SkillDefinition): NewFile[] {
   );
 }
 
-function stackCopies({ id, source, stack, path, claudeMd, diagnostics }: StackDefinition): NewFile[] {
+function stackCopies({ id, source, stack, path, claudeMd, diagnostics }: StackDefinition): UnsavedFile[] {
   if (!stack) throw new Failure(diagnostics);
   const dir = `.claude-src/stacks/${id}`;
   const listed = path.length > 0;
@@ -107,7 +108,7 @@ function stackCopies({ id, source, stack, path, claudeMd, diagnostics }: StackDe
 }
 
 /** One template, or all those in a folder such as `workflow` that the project lacks. */
-function templateCopies({ catalogue }: Project, name: string): NewFile[] {
+function templateCopies({ catalogue }: Project, name: string): UnsavedFile[] {
   const index = indexTemplates(catalogue.templates);
   const wanted = templateId(name).replace(/\/$/, "");
   const ids = index.has(wanted) ? [wanted] : [...index.keys()].filter((id) => id.startsWith(`${wanted}/`));

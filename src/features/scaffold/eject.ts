@@ -1,14 +1,15 @@
 import { diagnostic, Failure } from "../../diagnostics/diagnostic.js";
 import { readOnlyWorkspace } from "../../fs/workspace.js";
+import { writeSources } from "../../fs/write-sources.js";
 import type { Kind } from "../../kinds/lookup.js";
 import { outputMode } from "../../output/ownership.js";
 import { compileResolution } from "../../pipeline/build.js";
 import { loadProject, type Project } from "../../project/load.js";
 import { resolveProject } from "../../project/resolve.js";
 import { copiesOf } from "./copies.js";
-import { createFiles } from "./create.js";
+import { checkFree } from "./create.js";
 
-/** Copies a definition into the project, and keeps the copy only if the output stays the same. Returns its files. */
+/** Copies a definition into the project, if the output would stay the same. Returns its files. */
 export async function eject(root: string, kind: Kind | "template", given: string | undefined): Promise<string[]> {
   const project = await loadProject(readOnlyWorkspace(root));
   const { config } = project;
@@ -20,12 +21,11 @@ export async function eject(root: string, kind: Kind | "template", given: string
     );
 
   const files = copiesOf(project, kind, id);
+  checkFree(project.disk, files);
   const before = await outputOf(project);
-  const undo = createFiles(project.disk, files);
-  try {
-    const after = await outputOf(await loadProject(readOnlyWorkspace(root)));
-    const changed = [...before.keys(), ...after.keys()].find((path) => before.get(path) !== after.get(path));
-    if (changed === undefined) return files.map(({ path }) => path);
+  const after = await outputOf(await loadProject(readOnlyWorkspace(root, files)));
+  const changed = [...before.keys(), ...after.keys()].find((path) => before.get(path) !== after.get(path));
+  if (changed !== undefined) {
     const [message, help] = before.has(changed)
       ? [`a copy of "${id}" would change ${changed}`, "Copy its files by hand, and review `agentcc compile --diff`."]
       : [
@@ -33,10 +33,9 @@ export async function eject(root: string, kind: Kind | "template", given: string
           `Run \`agentcc add ${kind} ${id}\` first.`,
         ];
     throw new Failure(diagnostic("eject-changes-output", message, {}, help));
-  } catch (error) {
-    undo();
-    throw error;
   }
+  await writeSources(project.disk, files);
+  return files.map(({ path }) => path);
 }
 
 async function outputOf(project: Project): Promise<Map<string, string>> {

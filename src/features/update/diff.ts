@@ -1,18 +1,12 @@
-import { diffText } from "../../output/diff.js";
+import { type DiffSide, diffFile } from "../../output/diff.js";
 import { pathInRepository } from "../../project/sources/cached-file.js";
-import { changedFiles, type ItemChange, type ItemFile, textOf } from "./items.js";
+import { changedFiles, type ItemChange, type ItemFile } from "./items.js";
 
 /** A change in a git source, as a unified diff. */
 export function diffItem(change: ItemChange): string {
-  const label = (side: string, file: ItemFile | undefined): string =>
-    file ? `${side}/${pathInRepository(file.file)}` : "/dev/null";
+  const side = (file: ItemFile | undefined): DiffSide =>
+    file && { name: pathInRepository(file.file) ?? file.file, content: file.bytes() };
   return changedFiles(change)
-    .map(({ old, now }) => {
-      const [before, after] = [textOf(old), textOf(now)];
-      const name = pathInRepository((now ?? old)?.file ?? "");
-      if (before === undefined || after === undefined) return `Binary file ${name} differs\n`;
-      if (old && now && before === after) return `The mode or line ends of ${name} differ\n`;
-      return diffText(label("a", old), label("b", now), before, after);
-    })
+    .map(({ old, now }) => diffFile(side(old), side(now)))
     .join("");
 }

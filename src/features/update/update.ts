@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import { attemptInto, type Diagnostic, Failure, hasErrors } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, Failure, hasErrors } from "../../diagnostics/diagnostic.js";
 import { applyRules } from "../../diagnostics/rules.js";
-import { readOnlyWorkspace, type Workspace } from "../../fs/workspace.js";
+import { readOnlyWorkspace } from "../../fs/workspace.js";
 import type { Layer } from "../../kinds/definition.js";
 import type { Artifact } from "../../output/artifact.js";
 import { checkCollisions } from "../../output/placement.js";
@@ -9,10 +9,10 @@ import { compileResolution } from "../../pipeline/build.js";
 import { type FileChange, type WriteOptions, writesNothing } from "../../pipeline/job.js";
 import { planLock, writeLock } from "../../pipeline/lockfile-plan.js";
 import { findConfig } from "../../project/find-config.js";
-import { type LoadOptions, loadProject, type Project } from "../../project/load.js";
-import { LOCK_FILE, type Lock, pinKey } from "../../project/lockfile.js";
+import { loadProject, type Project } from "../../project/load.js";
+import { formatLock, LOCK_FILE, type Lock, pinKey } from "../../project/lockfile.js";
 import { type Resolution, resolveProject } from "../../project/resolve.js";
-import { readLock } from "../../project/sources/find-sources.js";
+import { readLock, type SourceOptions } from "../../project/sources/find-sources.js";
 import { nameSources, type SourceFlags } from "../../project/sources/named.js";
 import { exactLock } from "../../project/wanted-lock.js";
 import { diffItem } from "./diff.js";
@@ -69,8 +69,8 @@ export async function update(root: string, options: UpdateOptions): Promise<Upda
   const named = nameSources(config, source, options);
   const targets = chooseTargets(named, lock, options.target);
   const current = currentLock(lock, named);
-  const now = await compileUnder(workspace, { ...options, lock: loosenedLock(workspace, lock, targets) });
-  const old = await compileUnder(workspace, { ...options, lock: current, pinnedOnly: true });
+  const now = await compileUnder(root, loosenedLock(workspace, lock, targets), options);
+  const old = await compileUnder(root, current, { ...options, pinnedOnly: true });
   const { after } = exactLock(now.project, now.resolution);
 
   // A source that was not asked for is pinned too if it had no pin, and that must not pass unseen.
@@ -90,7 +90,7 @@ export async function update(root: string, options: UpdateOptions): Promise<Upda
   const diagnostics = [...errors, ...applyRules(powers, config.rules, options.strict)];
 
   const step = hasErrors(diagnostics) ? undefined : planLock(disk, { before: lock, after });
-  if (step && !writesNothing(options)) attemptInto(diagnostics, () => writeLock(disk, step));
+  if (step && !writesNothing(options)) diagnostics.push(...(await writeLock(disk, step)));
   return {
     diagnostics,
     sources: moves.map(({ entry: { name, address }, from, to, changes }) => ({
@@ -104,7 +104,8 @@ export async function update(root: string, options: UpdateOptions): Promise<Upda
   };
 }
 
-async function compileUnder(workspace: Workspace, options: LoadOptions): Promise<State> {
+async function compileUnder(root: string, lock: Lock, options: SourceOptions): Promise<State> {
+  const workspace = readOnlyWorkspace(root, [{ path: LOCK_FILE, content: formatLock(lock) }]);
   const project = await loadProject(workspace, options);
   const resolution = resolveProject(project);
   const { files, diagnostics } = await compileResolution(project, resolution, { inPlace: true });

@@ -1,12 +1,11 @@
-import { readdirSync } from "node:fs";
 import { posix } from "node:path";
-import glob from "fast-glob";
 import { type Checked, checkFolder } from "../../clients/claude/check/folder.js";
 import { checkMarketplace } from "../../clients/claude/plugin/check-marketplace.js";
 import { MARKETPLACE_MANIFEST, PLUGIN_MANIFEST } from "../../clients/claude/plugin/facts.js";
 import { CLIENT_PARTS, type ClientFolder, emptyFolder, readClientFolder } from "../../clients/claude/read.js";
 import { attemptInto, type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Disk } from "../../fs/disk.js";
+import { findFolders } from "../../fs/glob.js";
 import { childOf, isWithin } from "../../fs/paths.js";
 import { isProject } from "../../fs/project-root.js";
 import type { Workspace } from "../../fs/workspace.js";
@@ -128,16 +127,7 @@ export class PathChecker {
   /** Whether `dir` is only a folder of projects or plugins, each to be checked by itself. */
   private holdsTops(dir: string): boolean {
     if (this.isTop(dir) || this.disk.stat(childOf(dir, "SKILL.md"))) return false;
-    const search = {
-      cwd: this.disk.absolute(dir),
-      deep: 5,
-      onlyDirectories: true,
-      followSymbolicLinks: false,
-      suppressErrors: true,
-    };
-    return (
-      glob.sync("**/{.claude,.claude-src,.claude-plugin}", { ...search, ignore: ["**/node_modules/**"] }).length > 0
-    );
+    return findFolders(this.disk, dir, "**/{.claude,.claude-src,.claude-plugin}", 5).length > 0;
   }
 
   private once(key: string, work: () => Checked | Promise<Checked>): Promise<Checked> {
@@ -167,8 +157,8 @@ function ancestry(disk: Disk, path: string): string[] {
 }
 
 function subfolders(disk: Disk, dir: string): string[] {
-  return readdirSync(disk.absolute(dir), { withFileTypes: true })
-    .filter((entry) => entry.isDirectory() && !/^\.|^node_modules$/.test(entry.name))
-    .map(({ name }) => childOf(dir, name))
-    .sort();
+  return disk
+    .list(dir)
+    .filter(({ name, kind }) => kind === "folder" && !/^\.|^node_modules$/.test(name))
+    .map(({ name }) => childOf(dir, name));
 }

@@ -36,7 +36,7 @@ async function checkProject(base: Disk, dir: string): Promise<Checked> {
   const unreachable = compiled.diagnostics.some(({ code }) => code === "source-unreachable");
   const beyond = unreachable ? { files: [], diagnostics: [] } : await checkBeyondCompile(workspace);
   const specs = [WORKFLOW_SPECS, AGENT_SPECS].flatMap((folder) =>
-    listTree(workspace, folder).files.map((name) => `${folder}/${name}`),
+    listTree(workspace, folder).value.map((name) => `${folder}/${name}`),
   );
   const diagnostics = [...compiled.diagnostics.filter(({ code }) => !OF_OUTPUT.test(code)), ...beyond.diagnostics];
   const rebase = (file: string): string => base.relative(disk.absolute(file));

@@ -1,4 +1,3 @@
-import { readdirSync } from "node:fs";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Disk } from "../../fs/disk.js";
 import { splitPath } from "../../fs/paths.js";
@@ -62,13 +61,14 @@ export function findHandWrittenSkills(workspace: Workspace): Found<SkillDefiniti
   const diagnostics: Diagnostic[] = [];
   if (!disk.isFolder(dir)) return { definitions: [], diagnostics };
   const { files, pending } = readManifest(disk, ".claude").manifest;
-  const definitions = readdirSync(disk.absolute(dir))
-    .sort()
+  const definitions = disk
+    .list(dir)
+    .map(({ name }) => name)
     .filter((name) => !files.has(`skills/${name}/SKILL.md`) && !pending.has(`skills/${name}/SKILL.md`))
     .filter((name) => !isIgnored(name) && disk.stat(`${dir}/${name}/SKILL.md`))
     .map((name) => {
       const tree = listTree(workspace, `${dir}/${name}`);
-      const skill = folderSkill(disk, HAND_WRITTEN, `${dir}/${name}`, tree.files);
+      const skill = folderSkill(disk, HAND_WRITTEN, `${dir}/${name}`, tree.value);
       return { ...skill, diagnostics: [...skill.diagnostics, ...tree.diagnostics] };
     });
   return { definitions, diagnostics };

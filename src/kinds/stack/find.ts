@@ -39,8 +39,8 @@ export function findStacks(workspace: Workspace, folder: LayerFolder): Found<Sta
 /** The stacks in a source's single `config/stacks.yaml`. `top` is the source's own folder. */
 export function findListedStacks(workspace: Workspace, folder: LayerFolder, top: string): Found<StackDefinition> {
   const dir = childOf(top, "config");
-  const tree = listTree(workspace, dir, folder.boundary);
-  if (!tree.files.includes("stacks.yaml")) return { definitions: [], diagnostics: tree.diagnostics };
+  const tree = listTree(workspace, dir, { boundary: folder.boundary });
+  if (!tree.value.includes("stacks.yaml")) return { definitions: [], diagnostics: tree.diagnostics };
   const source = workspace.disk.open(`${dir}/stacks.yaml`);
   const { heads, diagnostics } = cached(workspace.cache, `stacks ${source.file}`, source.stamp, () => {
     const { value, diagnostics } = readYaml(source);

@@ -11,8 +11,6 @@ import type { GitAddress } from "./address.js";
 import { type NamedSource, nameSources, type SourceFlags } from "./named.js";
 
 export interface SourceOptions extends SourceFlags {
-  /** Stands in for lock.yaml, to try other pins. */
-  lock?: Lock;
   /** Leaves out a git source that has no pin or cannot be had, to see the project as it was. */
   pinnedOnly?: boolean;
 }
@@ -39,7 +37,7 @@ export async function findSources(
   configFile: SourceFile,
   options: SourceOptions,
 ): Promise<FoundSources> {
-  const lock = options.lock ?? readLock(disk);
+  const lock = readLock(disk);
   const locked = new Map(lock.sources.map((pin) => [pinKey(pin), pin]));
   const pins = new Map<string, Pin>();
   const folders: SourceFolder[] = [];

@@ -2,6 +2,7 @@ import { attemptInto, type Diagnostic, diagnostic, Failure, hasErrors } from "..
 import { applyRules } from "../../diagnostics/rules.js";
 import { didYouMean } from "../../diagnostics/suggest.js";
 import type { Workspace } from "../../fs/workspace.js";
+import { writeSources } from "../../fs/write-sources.js";
 import { checkCollisions } from "../../output/placement.js";
 import { planOutput } from "../../output/plan.js";
 import { type Build, writesNothing } from "../../pipeline/job.js";
@@ -20,7 +21,7 @@ import { CODE_FOLDERS, WORKFLOW_SPECS } from "./paths.js";
 import { findProjectAgents } from "./project-agents.js";
 import { openQuestions } from "./questions.js";
 import { SpecStore } from "./spec-store.js";
-import { draftStubs, writeStubs } from "./stubs.js";
+import { draftStubs } from "./stubs.js";
 import { openTemplates } from "./templates.js";
 
 /** Works out the files of `generated/`, and creates the stubs if all else is in order. */
@@ -30,7 +31,7 @@ export async function buildWorkflows(
   options: WorkflowOptions,
   extras: Extras,
 ): Promise<Build> {
-  const { config, source: configFile, diagnostics: ofConfig } = findConfig(workspace, options.configText);
+  const { config, source: configFile, diagnostics: ofConfig } = findConfig(workspace);
   if (!config) throw new Failure(ofConfig);
   const { folders: sources, lock, pins } = await findSources(workspace, config, configFile, options);
   const specs = new SpecStore(workspace);
@@ -86,7 +87,10 @@ export async function buildWorkflows(
   const fails = (found: Diagnostic[]): boolean => hasErrors(applyRules(found, config.rules, options.strict));
   const plan = (): Diagnostic[] => planOutput(workspace, { dir, files, covers, force: options.force }).diagnostics;
   if (stubs.length > 0 && !fails([...diagnostics, ...checkCollisions(files)]) && !fails(plan())) {
-    writeStubs(workspace.disk, stubs);
+    await writeSources(
+      workspace.disk,
+      stubs.map(({ file, text }) => ({ path: file, content: text })),
+    );
     extras.stubs = stubs.map(({ file }) => file);
     extras.notes = applyRules(notes, config.rules);
   }

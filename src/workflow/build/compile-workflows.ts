@@ -1,5 +1,4 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { hasPath } from "../../fs/project-root.js";
 import { MANIFEST_NAME } from "../../output/manifest.js";
 import type { Job, JobResult } from "../../pipeline/job.js";
 import { runJob } from "../../pipeline/run.js";
@@ -10,7 +9,7 @@ export type WorkflowResult = JobResult & Omit<Extras, "notes">;
 
 /** True when there are specs, or code that was generated from specs that are gone. */
 export function hasWorkflows(root: string): boolean {
-  const has = (path: string): boolean => existsSync(join(root, path));
+  const has = (path: string): boolean => hasPath(root, path);
   return has(WORKFLOW_SPECS) || (has(`${GENERATED}/workflows`) && has(`${GENERATED}/${MANIFEST_NAME}`));
 }
 
@@ -22,7 +21,7 @@ export async function compileWorkflows(root: string, options: WorkflowOptions = 
     name: "workflows",
     output: GENERATED,
     writes: /^(?:agents|workflows)\/.*\.ts$/,
-    settings: [options.names, options.sources, options.agentSource, options.configText],
+    settings: [options.names, options.sources, options.agentSource],
     leaveLock: options.leaveLock,
     command: "agentcc workflow compile",
     build: async (workspace, dir) =>

@@ -100,7 +100,7 @@ export class Nodes {
   private codeNames(kind: "function" | "tool"): Set<string> {
     let names = this.code.get(kind);
     if (!names) {
-      const { files } = listTree(this.workspace, CODE_FOLDERS[kind]);
+      const { value: files } = listTree(this.workspace, CODE_FOLDERS[kind]);
       names = new Set(files.filter((file) => /^[^/.]+\.ts$/.test(file)).map((file) => file.slice(0, -3)));
       this.code.set(kind, names);
     }

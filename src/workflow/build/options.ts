@@ -1,9 +1,9 @@
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { WriteOptions } from "../../pipeline/job.js";
-import type { LoadOptions } from "../../project/load.js";
+import type { SourceOptions } from "../../project/sources/find-sources.js";
 import type { OpenQuestion } from "./questions.js";
 
-export interface WorkflowOptions extends WriteOptions, LoadOptions {
+export interface WorkflowOptions extends WriteOptions, SourceOptions {
   /** Only these workflows, and the workflows and agents that they run. */
   names?: string[];
   /** Create a stub for each missing node, instead of reporting it. */

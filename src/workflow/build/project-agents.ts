@@ -15,7 +15,7 @@ export function findProjectAgents(
 ): Map<string, string> {
   const found = new Map<string, string>();
   const owned = readManifest(workspace.disk, ".claude").manifest.files;
-  for (const file of listTree(workspace, ".claude/agents").files) {
+  for (const file of listTree(workspace, ".claude/agents").value) {
     if (/^[^/]+\.md$/.test(file) && !owned.has(`agents/${file}`))
       found.set(file.slice(0, -3), `.claude/agents/${file}`);
   }

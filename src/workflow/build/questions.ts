@@ -1,7 +1,8 @@
-import { realpathSync, renameSync, writeFileSync } from "node:fs";
 import { diagnostic, Failure } from "../../diagnostics/diagnostic.js";
 import { Disk } from "../../fs/disk.js";
-import { decode, decodeExactly } from "../../fs/text.js";
+import { changeText, readOriginal } from "../../fs/editable.js";
+import { textSource } from "../../fs/source-file.js";
+import { writeSources } from "../../fs/write-sources.js";
 import { Findings, type Question } from "../spec/findings.js";
 import { parseSpec } from "../spec/parse.js";
 import type { Parsed } from "./spec-store.js";
@@ -11,7 +12,7 @@ export interface OpenQuestion extends Pick<Question, "diagnostic" | "prompt" | "
   /** Why the answer would not compile, if it would not. */
   fault(answer: string): string | undefined;
   /** Writes the answer into the spec, and changes no other byte. */
-  save(answer: string): void;
+  save(answer: string): Promise<void>;
 }
 
 export function openQuestions(
@@ -52,27 +53,27 @@ export function openQuestions(
 }
 
 /** The offsets count in text with LF line ends and no BOM, and the file may have neither. */
-function splice(root: string, { file, text }: Findings, start: number, end: number, added: string): void {
+async function splice(
+  root: string,
+  { file, text }: Findings,
+  start: number,
+  end: number,
+  added: string,
+): Promise<void> {
   const disk = new Disk(root);
-  const source = disk.open(file);
-  const bytes = source.bytes();
-  const saved = decodeExactly(bytes);
-  if (saved === undefined || decode(bytes) !== text) {
+  const original = readOriginal(disk, file);
+  const saved = original.text;
+  if (textSource(file, saved).text() !== text) {
     throw new Failure(
       diagnostic("unreadable-file", "the spec changed while the question was open", { file }, "Run the command again."),
     );
   }
   const exact = (offset: number): number => {
-    let at = 0;
+    let at = saved.startsWith("\ufeff") ? 1 : 0;
     for (let count = 0; count < offset; count++) at += saved.startsWith("\r\n", at) ? 2 : 1;
     return at;
   };
   const newline = /\r\n?|\n/.exec(saved)?.[0] ?? "\n";
   const edited = saved.slice(0, exact(start)) + added.replaceAll("\n", newline) + saved.slice(exact(end));
-  const mark = bytes.toString("hex", 0, 3);
-  const wide = /^(?:fffe|feff)/.test(mark);
-  const encoded = Buffer.from(wide || mark === "efbbbf" ? `\ufeff${edited}` : edited, wide ? "utf16le" : "utf8");
-  const path = realpathSync.native(disk.absolute(file));
-  writeFileSync(`${path}.tmp`, mark.startsWith("feff") ? encoded.swap16() : encoded, { mode: source.mode });
-  renameSync(`${path}.tmp`, path);
+  await writeSources(disk, [changeText(original, edited)]);
 }

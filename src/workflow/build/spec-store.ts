@@ -64,7 +64,7 @@ export class SpecStore {
   }
 
   private list(folder: string): Set<string> {
-    const { files, diagnostics } = listTree(this.workspace, folder);
+    const { value: files, diagnostics } = listTree(this.workspace, folder);
     this.diagnostics.push(...diagnostics);
     const names = new Set<string>();
     for (const path of files.filter(

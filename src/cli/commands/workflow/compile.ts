@@ -40,7 +40,7 @@ export async function run(call: Call<Options>): Promise<Outcome> {
       output: process.stderr,
     });
     if (isCancel(answer)) return CANCELLED;
-    question.save(answer);
+    await question.save(answer);
   }
 }
 

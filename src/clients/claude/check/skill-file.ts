@@ -2,6 +2,7 @@ import { type Diagnostic, diagnostic, hasErrors } from "../../../diagnostics/dia
 import { locator } from "../../../diagnostics/position.js";
 import { attempt, type Result } from "../../../diagnostics/result.js";
 import type { SourceFile } from "../../../fs/source-file.js";
+import { markedEncoding } from "../../../fs/text.js";
 import { checkSkillFile } from "../../../kinds/checks/skill-file.js";
 import { asWarnings, checkText } from "../../../kinds/checks/text.js";
 import type { SkillInfo } from "../../../kinds/skill/definition.js";
@@ -24,8 +25,9 @@ export function checkInstructions(source: SourceFile): Diagnostic[] {
 
 /** agentcc reads UTF-16, and the client does not. */
 export function checkEncoding(source: SourceFile): Diagnostic[] {
-  const mark = attempt(() => source.bytes()).value?.toString("hex", 0, 2);
-  if (mark !== "fffe" && mark !== "feff") return [];
+  // Reading its text reports a file that cannot be read.
+  const { value: bytes } = attempt(() => source.bytes());
+  if (!bytes || !markedEncoding(bytes)?.startsWith("utf-16")) return [];
   return [
     diagnostic("bad-encoding", "Claude Code cannot read UTF-16", { file: source.file, line: 1 }, "Save it as UTF-8."),
   ];

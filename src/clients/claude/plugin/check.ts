@@ -126,7 +126,7 @@ function checkLayout(workspace: Workspace, folder: ClientFolder): Diagnostic[] {
   }
   for (const part of [...CLIENT_PARTS, "hooks"]) {
     const misplaced = childOf(dir, `.claude-plugin/${part}`);
-    const [first] = listTree(workspace, misplaced).files;
+    const [first] = listTree(workspace, misplaced).value;
     if (first === undefined || JSON.stringify(plugin?.manifest[part] ?? "").includes(".claude-plugin/")) continue;
     const message = `Claude Code does not look for ${part} in .claude-plugin/`;
     found.push(
@@ -136,7 +136,7 @@ function checkLayout(workspace: Workspace, folder: ClientFolder): Diagnostic[] {
   // Entries of a marketplace may each take some of one folder's files.
   for (const part of disk.stat(childOf(dir, PLUGIN_MANIFEST)) ? (["agents", "commands"] as const) : []) {
     const loaded = new Set(folder[part].map(({ file }) => file));
-    for (const path of listTree(workspace, childOf(dir, part)).files) {
+    for (const path of listTree(workspace, childOf(dir, part)).value) {
       const file = childOf(dir, `${part}/${path}`);
       if (!path.endsWith(".md") || isIgnored(path) || loaded.has(file)) continue;
       const message = `Claude Code does not load this file, since \`${part}\` in the manifest takes the place of ${part}/`;

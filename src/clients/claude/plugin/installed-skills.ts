@@ -1,4 +1,3 @@
-import { readdirSync } from "node:fs";
 import { posix } from "node:path";
 import type { Disk } from "../../../fs/disk.js";
 import { childOf } from "../../../fs/paths.js";
@@ -58,7 +57,7 @@ function declaredName(disk: Disk, folder: string): string | undefined {
 
 function namesIn(disk: Disk, folder: string): string[] {
   try {
-    return disk.isFolder(folder) ? readdirSync(disk.absolute(folder)).sort() : [];
+    return disk.list(folder).map(({ name }) => name);
   } catch {
     return [];
   }
