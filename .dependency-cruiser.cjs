@@ -19,7 +19,7 @@ module.exports = {
         `${folder}-imports`,
         { path: `^src/${folder}/` },
         {
-          path: `^src/(${[...order.slice(index + 1), "index\\.ts"].join("|")})`,
+          path: ["^src/index\\.ts$", ...order.slice(index + 1).map((later) => `^src/${later}/`)],
           ...(folder === "kinds" && { pathNot: SOURCE_FORMAT }),
         },
       ),

@@ -35,10 +35,6 @@ const libraries = (bundled) => [
     ({ importer }) => (importer.includes(`${path.sep}commander${path.sep}`) ? UNUSED : undefined),
   ],
   [
-    /^\.\/tokenizer\.js$/,
-    ({ kind }) => (kind === "dynamic-import" ? { path: "./tokenizer.cjs", external: true } : undefined),
-  ],
-  [
     /^[^./]/,
     ({ path: name, importer, kind }) => {
       if (kind === "entry-point" || importer.includes(`${path.sep}node_modules${path.sep}`)) return undefined;

@@ -6,9 +6,10 @@ import { compileProject } from "../features/compile/compile-project.js";
 import { requireProjectRoot } from "../fs/project-root.js";
 import { textSource } from "../fs/source-file.js";
 import { readOnlyWorkspace } from "../fs/workspace.js";
+import { templatesByName } from "../kinds/template.js";
 import type { FileChange, JobResult, WriteOptions } from "../pipeline/job.js";
 import { compilePrompts } from "../pipeline/prompts.js";
-import { loadProject } from "../project/load.js";
+import { openProject } from "../project/load.js";
 import { Renderer } from "../syntax/liquid/renderer.js";
 
 export interface CompileOptions extends WriteOptions {
@@ -59,8 +60,8 @@ export function compileAllCommands(options: CompileOptions = {}): Promise<Compil
 
 /** The Liquid that a compile of this folder uses: layered roots, strict, and bounded. Rejects if the config is invalid. */
 export async function createLiquidEngine(project: string = process.cwd()): Promise<Liquid> {
-  const { catalogue } = await loadProject(readOnlyWorkspace(project));
-  return new Renderer(catalogue.templates).engine;
+  const { catalogue } = await openProject(readOnlyWorkspace(project));
+  return new Renderer(templatesByName(catalogue.templates)).engine;
 }
 
 /** Checks the text of an agent's file as Claude Code will read it. `file` is the name to put in diagnostics. */

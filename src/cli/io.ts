@@ -1,4 +1,4 @@
-export interface OutputStream {
+interface OutputStream {
   write(text: string): unknown;
   isTTY?: boolean;
   columns?: number;

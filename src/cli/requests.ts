@@ -37,7 +37,7 @@ export async function runRequest(adding: boolean, call: Call<RequestOptions>): P
   const data = { saved, files, diff };
   if (!ok)
     return {
-      diagnostics: pointToImport(root, diagnostics),
+      diagnostics: await pointToImport(root, diagnostics),
       data,
       text: saved ? "The config was saved, and the compile failed." : "Nothing was saved, since it would not compile.",
     };

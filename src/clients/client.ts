@@ -1,20 +1,45 @@
-import type { ResolvedSkill } from "../kinds/skill/resolver.js";
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import type { Result } from "../diagnostics/result.js";
+import type { Workspace } from "../fs/workspace.js";
+import type { Catalogue, Values } from "../kinds/catalogue.js";
+import type { RenderContext } from "../kinds/render-context.js";
+import type { Artifact } from "../output/artifact.js";
+import type { ClientFolder, ReadOptions } from "./client-folder.js";
 
-/** Where the compiled files will live, as far as their content depends on it. */
-export interface Target {
-  /** The output is the project's own .claude/, so hand-written skills are there already. */
-  inPlace: boolean;
-  /** The plugin that will hold the files. */
-  plugin?: string;
+/** Where and how one coding tool wants its files, and what it makes of them. */
+export interface Client {
+  /** As messages call it. */
+  name: string;
+  /** Its folder in a project. */
+  folder: string;
+  /** The emitters for one build. */
+  emitters(context: EmitContext): Emitters;
+  /** What will go wrong between the things that a build emits, or between them and hand-written files. */
+  checkPlanned(context: EmitContext): Diagnostic[];
+  /** The only reader of this client's folders. */
+  read(workspace: Workspace, dir: string, options?: ReadOptions): ClientFolder;
+  /** Checks files on disk as the client will read them. The value is the files that were checked. */
+  checkInstalled(workspace: Workspace, folder: ClientFolder, planned?: Values): Result<string[]>;
 }
 
-/** The name by which an agent loads a skill. */
-export function skillRef({ id, definition }: ResolvedSkill, { plugin }: Target): string {
-  return definition.plugin?.ref ?? (plugin === undefined ? id : `${plugin}:${id}`);
+/** Where the output will live. */
+export type Scope =
+  /** `inPlace` is set when `dir` is the client's own folder, where hand-written skills are already. */
+  { type: "project"; dir: string; inPlace: boolean } | { type: "plugin"; name: string };
+
+export interface EmitContext extends RenderContext, Workspace {
+  scope: Scope;
+  /** All that this build emits. */
+  values: Values;
+  catalogue: Catalogue;
 }
 
-/** The folder from which a skill's links resolve. A skill of someone else's plugin has none that we could name. */
-export function skillFolder({ id, definition }: ResolvedSkill, { plugin }: Target): string | null {
-  if (definition.plugin) return null;
-  return `${plugin === undefined ? ".claude" : "${CLAUDE_PLUGIN_ROOT}"}/skills/${id}`;
+export interface Emitter<T> {
+  /** The paths that it can write. Any other in the output folder belongs to another job, and is never pruned. */
+  paths: RegExp;
+  /** The main file comes first. */
+  emit(value: T): Result<Artifact[]>;
 }
+
+/** A kind that has no emitter is reported, and left out. */
+export type Emitters = { [Folder in keyof Values]?: Emitter<Values[Folder][number]> };

@@ -34,7 +34,10 @@ export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {
   return diagnostics.some((entry) => entry.severity === "error");
 }
 
-/** Carries diagnostics out of code that cannot return them, such as a file read or a running command. */
+/**
+ * Thrown by what cannot return diagnostics: a read, a fetch or a template, and a command that cannot go on. A stage turns
+ * it into a Result with `attempt`.
+ */
 export class Failure extends Error {
   readonly diagnostics: Diagnostic[];
 
@@ -43,16 +46,5 @@ export class Failure extends Error {
     super(all.map((entry) => entry.message).join("\n"));
     this.name = "Failure";
     this.diagnostics = all;
-  }
-}
-
-/** Runs `work`; when it throws a Failure, adds its diagnostics to `into` and returns undefined. */
-export function attemptInto<T>(into: Diagnostic[], work: () => T): T | undefined {
-  try {
-    return work();
-  } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-    for (const entry of error.diagnostics) into.push(entry);
-    return undefined;
   }
 }

@@ -27,8 +27,8 @@ export class StoredCache implements Cache {
     this.used.set(key, [key, stamp, value]);
   }
 
-  /** After a `complete` run, what it did not use belongs to sources that are gone. */
-  save(complete: boolean): void {
-    this.file.write([...(complete ? this.used : new Map([...this.earlier, ...this.used])).values()]);
+  /** After a run over the whole project, what it did not use belongs to sources that are gone. */
+  save({ dropUnused }: { dropUnused: boolean }): void {
+    this.file.write([...(dropUnused ? this.used : new Map([...this.earlier, ...this.used])).values()]);
   }
 }

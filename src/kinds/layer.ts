@@ -5,28 +5,26 @@ import type { Workspace } from "../fs/workspace.js";
 import type { Markdown } from "../syntax/frontmatter.js";
 import type { Layer } from "./definition.js";
 
+export const SOURCES = ".claude-src";
+
 /** A folder that holds a layer's agents/, skills/, commands/ and stacks/. */
 export interface LayerFolder {
   layer: Layer;
   /** Relative to the project. */
   dir: string;
+  /** For a source: its own folder, which may be the one above `dir`. */
+  top?: string;
   /** Set when no link may leave this folder. */
   boundary?: string;
 }
 
-/** What a scan of one kind of definition found. `diagnostics` are those that belong to no definition. */
-export interface Found<T> {
-  definitions: T[];
-  diagnostics: Diagnostic[];
-}
-
 /** Lists one of a layer's folders. */
-export function listPart(
+export function listKindFolder(
   workspace: Workspace,
   { dir, boundary }: LayerFolder,
-  part: string,
+  name: string,
 ): { dir: string; files: string[]; diagnostics: Diagnostic[] } {
-  const folder = childOf(dir, part);
+  const folder = childOf(dir, name);
   const { value: files, diagnostics } = listTree(workspace, folder, { boundary });
   return { dir: folder, files, diagnostics: [...diagnostics] };
 }

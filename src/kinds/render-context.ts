@@ -1,20 +1,17 @@
-import type { Target } from "../clients/client.js";
 import { type Locate, locator } from "../diagnostics/position.js";
 import type { Cache } from "../fs/cache.js";
 import type { SourceFile } from "../fs/source-file.js";
-import type { Config } from "../project/config.js";
+import { markedEncoding } from "../fs/text.js";
 import type { Fields } from "../syntax/fields.js";
 import type { Renderer } from "../syntax/liquid/renderer.js";
 
-/** What every file of one compile is made with. */
-export interface CompileContext {
-  config: Config;
+/** What every file of one build is made with. */
+export interface RenderContext {
   cache: Cache;
   renderer: Renderer;
-  target: Target;
   /** The variables that every template and `.md.liquid` file has. */
   shared: { vars: Fields; project: Fields };
-  /** Covers the templates, the shared variables and the target. */
+  /** Changes when a template or one of those variables does. */
   stamp: string;
 }
 
@@ -30,4 +27,10 @@ export function placesFor(renderer: Renderer, source: SourceFile, text: string, 
       file: source.file,
       line: 1,
     };
+}
+
+/** Claude Code would garble UTF-16, so that alone is not copied as it is. */
+export function asUtf8(source: SourceFile): Buffer {
+  const bytes = source.bytes();
+  return markedEncoding(bytes)?.startsWith("utf-16") ? Buffer.from(source.text()) : bytes;
 }

@@ -1,17 +1,59 @@
-import type { Definition, Index, TemplateRoot } from "./definition.js";
+import { posix } from "node:path";
+import { diagnostic, Failure } from "../diagnostics/diagnostic.js";
+import { Collector } from "../diagnostics/result.js";
+import { didYouMean } from "../diagnostics/suggest.js";
+import { childOf } from "../fs/paths.js";
+import type { SourceFile } from "../fs/source-file.js";
+import { listTree } from "../fs/tree.js";
+import { contentsOf } from "./contents.js";
+import { copyInto } from "./copy.js";
+import type { Definition, Index } from "./definition.js";
+import type { Kind } from "./kind.js";
+
+export interface TemplateDefinition extends Definition {
+  /** Its path in its folder of templates. The id is this without its extension. */
+  name: string;
+}
+
+const OWN_FOLDER = "agents/_templates";
+
+export const templateKind: Kind<TemplateDefinition> = {
+  find(workspace, { layer, dir, boundary }) {
+    const [own, plain] = [childOf(dir, OWN_FOLDER), childOf(dir, "templates")];
+    const roots =
+      layer.kind === "project" ? [own, ".claude/templates"] : layer.kind === "builtin" ? [plain] : [own, plain];
+    const found = new Collector();
+    const templates = roots.flatMap((root) =>
+      found.take(listTree(workspace, root, { boundary: boundary ?? root })).map((name) => {
+        const source = workspace.disk.open(`${root}/${name}`);
+        return { id: templateId(name), name, layer, source, diagnostics: [] };
+      }),
+    );
+    return found.result(templates);
+  },
+  allowsRepeats: true,
+  contents: ({ name, source }) => ({ ...contentsOf(source), name }),
+  copies: ({ id, source }) => [copyInto(posix.join(OWN_FOLDER, posix.dirname(id)), source)],
+  // One template, or all those in a folder such as `workflow`.
+  matching(name, index) {
+    const wanted = templateId(name).replace(/\/$/, "");
+    const ids = index.has(wanted) ? [wanted] : [...index.keys()].filter((id) => id.startsWith(`${wanted}/`));
+    if (ids.length > 0) return ids.flatMap((id) => index.get(id)?.[0] ?? []);
+    const help = didYouMean(wanted, index.keys(), "`agentcc list templates` shows them all.");
+    throw new Failure(diagnostic("unknown-template", `no template is named "${name}"`, {}, help));
+  },
+};
 
 export function templateId(name: string): string {
   return name.replace(/(?:\.md)?(?:\.liquid)?$/, "");
 }
 
-/** The templates by the names that `{% render %}` and `eject` take. */
-export function indexTemplates(roots: TemplateRoot[]): Index<Definition> {
-  const index: Index<Definition> = new Map();
-  for (const { layer, files } of roots) {
-    for (const [name, source] of files) {
-      const id = templateId(name);
-      index.set(id, [...(index.get(id) ?? []), { id, layer, source, diagnostics: [] }]);
-    }
+/** Every template by the name that reaches it, the highest layer's first. Built-in ones are also under `builtin/`. */
+export function templatesByName(index: Index<TemplateDefinition>): Map<string, SourceFile> {
+  const byName = new Map<string, SourceFile>();
+  for (const { name, layer, source } of [...index.values()].flat()) {
+    if (!byName.has(name)) byName.set(name, source);
+    if (layer.kind === "builtin") byName.set(`builtin/${name}`, source);
   }
-  return index;
+  return byName;
 }

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { isMapping } from "../syntax/fields.js";
 import type { JsonSchema, Message, ModelRequest, Provider } from "./provider.js";
 
-export interface Client {
+export interface ClaudeProgram {
   program: string;
   env: Record<string, string | undefined>;
   root: string;
@@ -30,7 +30,7 @@ const CLEAN = ["--safe-mode", "--tools", "", "--strict-mcp-config", "--disable-s
  * Each turn is one run of the client. It cannot call a workflow's tools, so its structured answer names the call, and
  * the next run is told the result. That makes every call a recorded step, as with the other providers.
  */
-export function claudeCodeProvider(client: Client): Provider {
+export function claudeCodeProvider(client: ClaudeProgram): Provider {
   return async (request) => {
     const { tools, submit, messages } = request;
     const result = await runClient(client, request);
@@ -49,7 +49,7 @@ export function claudeCodeProvider(client: Client): Provider {
   };
 }
 
-async function runClient({ program, env, root, model, agent }: Client, request: ModelRequest): Promise<Result> {
+async function runClient({ program, env, root, model, agent }: ClaudeProgram, request: ModelRequest): Promise<Result> {
   const { instructions, schema } = protocol(request);
   const folder = await mkdtemp(join(tmpdir(), "agentcc-client-"));
   try {
@@ -85,7 +85,7 @@ async function runClient({ program, env, root, model, agent }: Client, request: 
  * Under --agent the client ignores the agent's permission mode, so it is passed on. `bypassPermissions` is not: an
  * agent may come from someone else's repository, and nobody watches a run.
  */
-function agentFlags({ name, permissionMode = "" }: NonNullable<Client["agent"]>): string[] {
+function agentFlags({ name, permissionMode = "" }: NonNullable<ClaudeProgram["agent"]>): string[] {
   const passed = ["acceptEdits", "auto", "dontAsk", "plan"].includes(permissionMode);
   return [`--agent=${name}`, ...(passed ? [`--permission-mode=${permissionMode}`] : [])];
 }

@@ -1,18 +1,16 @@
 import { dirname, join, posix } from "node:path";
 import fs from "fs-extra";
-import { type Diagnostic, diagnostic, Failure } from "../diagnostics/diagnostic.js";
+import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
+import { caught } from "../diagnostics/result.js";
 import { explainSystemError, isSystemError } from "../diagnostics/system-error.js";
 import type { Disk } from "../fs/disk.js";
 import { replaceFile } from "../fs/state-folder.js";
 import type { Workspace } from "../fs/workspace.js";
 import type { Artifact } from "./artifact.js";
 import { backUp } from "./backup.js";
-import { formatManifest, MANIFEST_NAME } from "./manifest.js";
+import { formatManifest, MANIFEST_NAME, STAGING_NAME } from "./manifest.js";
 import { outputMode } from "./ownership.js";
 import type { Plan } from "./plan.js";
-
-/** Inside the output folder, so that a rename never crosses a file system. */
-const STAGING = ".agentcc-staging";
 
 /**
  * Carries out a plan. Every new file is staged before anything is touched, so a full disk changes nothing. The
@@ -21,22 +19,22 @@ const STAGING = ".agentcc-staging";
 export function applyPlan(workspace: Workspace, plan: Plan): Diagnostic[] {
   const { disk } = workspace;
   const { dir, steps, manifestStale } = plan;
-  const staging = disk.absolute(`${dir}/${STAGING}`);
-  if (!manifestStale && steps.every(({ action }) => action === "unchanged") && !disk.stat(`${dir}/${STAGING}`))
+  const staging = disk.absolute(`${dir}/${STAGING_NAME}`);
+  if (!manifestStale && steps.every(({ action }) => action === "unchanged") && !disk.stat(`${dir}/${STAGING_NAME}`))
     return [];
   const existed = disk.isFolder(dir);
   try {
     return writePlan(workspace, plan, staging);
   } catch (error) {
-    if (!isSystemError(error)) throw error;
+    if (!isSystemError(error)) return caught(error).diagnostics;
     const { cause, fix } = explainSystemError(error);
     const file = error.path && !error.path.startsWith(staging) ? disk.relative(error.path) : dir;
-    throw new Failure(diagnostic("io-error", `cannot write to ${file}: ${cause}`, { file }, fix));
+    return [diagnostic("io-error", `cannot write to ${file}: ${cause}`, { file }, fix)];
   } finally {
     if (fs.existsSync(staging)) fs.removeSync(staging);
     if (!existed || plan.after.size === 0) removeIfEmpty(disk.absolute(dir));
     refreshFolders(disk, [
-      `${dir}/${STAGING}/.`,
+      `${dir}/${STAGING_NAME}/.`,
       ...steps.flatMap(({ path, action }) => (action === "unchanged" ? [] : `${dir}/${path}`)),
     ]);
   }

@@ -1,6 +1,6 @@
 import { sha256 } from "../fs/hash.js";
 
-/** A file that the sources call for. */
+/** A file that a build wants in its output folder. */
 export interface Artifact {
   /** Relative to the output folder, with forward slashes. */
   readonly path: string;
@@ -13,7 +13,7 @@ export interface Artifact {
   content(): Buffer;
 }
 
-export function textArtifact(path: string, text: string, origin: string): Artifact {
+export function textArtifact(path: string, text: string, origin: string, mode?: number): Artifact {
   const bytes = Buffer.from(text);
-  return { path, origin, hash: sha256(bytes), content: () => bytes };
+  return { path, origin, mode, hash: sha256(bytes), content: () => bytes };
 }

@@ -1,4 +1,5 @@
-import { attemptInto, type Diagnostic, diagnostic, Failure } from "../diagnostics/diagnostic.js";
+import { type Diagnostic, diagnostic, Failure } from "../diagnostics/diagnostic.js";
+import { attempt, type Result } from "../diagnostics/result.js";
 import type { Cache } from "../fs/cache.js";
 import { sha256 } from "../fs/hash.js";
 import type { Artifact } from "./artifact.js";
@@ -9,8 +10,8 @@ export interface Recipe {
   mode?: number;
   /** Covers everything that the content and its diagnostics depend on. */
   stamp: string | number;
-  /** Makes the content, adding warnings to `into`. May throw a Failure. */
-  make(into: Diagnostic[]): Buffer;
+  /** Makes the content, which is undefined if that fails. May throw a Failure. */
+  make(): Result<Buffer | undefined>;
 }
 
 interface Made {
@@ -18,25 +19,20 @@ interface Made {
   diagnostics: Diagnostic[];
 }
 
-/** A wanted file. While the stamp holds, its hash and diagnostics come from the cache and nothing is made. */
-export function cachedArtifact(
-  cache: Cache,
-  { path, origin, mode, stamp, make }: Recipe,
-  into: Diagnostic[],
-): Artifact[] {
+/** One artifact, or none if it cannot be made. While the stamp holds, its hash and diagnostics come from the cache. */
+export function cachedArtifact(cache: Cache, { path, origin, mode, stamp, make }: Recipe): Result<Artifact[]> {
   const key = `file ${path} ${origin}`;
-  let made = cache.get<Made>(key, stamp);
-  let bytes: Buffer | undefined;
-  const diagnostics = made?.diagnostics ?? [];
-  if (!made) bytes = attemptInto(diagnostics, () => make(diagnostics));
-  for (const entry of diagnostics) into.push(entry);
-  if (bytes) {
-    made = { hash: sha256(bytes), diagnostics };
-    cache.set(key, stamp, made);
+  const known = cache.get<Made>(key, stamp);
+  if (known) {
+    const { hash, diagnostics } = known;
+    return { value: [{ path, origin, mode, hash, content: () => remake(make, hash, origin) }], diagnostics };
   }
-  if (!made) return [];
-  const { hash } = made;
-  return [{ path, origin, mode, hash, content: bytes ? constant(bytes) : () => remake(make, hash, origin) }];
+  const attempted = attempt(make);
+  const { value: bytes, diagnostics } = attempted.value ?? { ...attempted, value: undefined };
+  if (!bytes) return { value: [], diagnostics };
+  const hash = sha256(bytes);
+  cache.set(key, stamp, { hash, diagnostics } satisfies Made);
+  return { value: [{ path, origin, mode, hash, content: constant(bytes) }], diagnostics };
 }
 
 /** A closure of its own, so that a finished file does not keep its recipe's inputs alive. */
@@ -45,8 +41,8 @@ function constant(bytes: Buffer): () => Buffer {
 }
 
 function remake(make: Recipe["make"], hash: string, file: string): Buffer {
-  const bytes = make([]);
-  if (sha256(bytes) === hash) return bytes;
+  const bytes = make().value;
+  if (bytes && sha256(bytes) === hash) return bytes;
   throw new Failure(
     diagnostic("unreadable-file", "a source changed during the compile", { file }, "Run the command again."),
   );

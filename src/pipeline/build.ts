@@ -1,57 +1,118 @@
-import { copyCommand, copySkill, joinInstructions } from "../clients/claude/emit.js";
-import type { Target } from "../clients/client.js";
-import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import { claudeClient } from "../clients/claude/client.js";
+import type { Client, EmitContext, Emitter, Scope } from "../clients/client.js";
+import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
+import { Collector } from "../diagnostics/result.js";
+import type { Disk } from "../fs/disk.js";
 import { sha256 } from "../fs/hash.js";
-import { checkBudgets } from "../kinds/agent/budget.js";
-import { compileAgent } from "../kinds/agent/render.js";
-import type { CompileContext } from "../kinds/render-context.js";
+import { EMITTED_KINDS } from "../kinds/catalogue.js";
+import type { Definition, Index } from "../kinds/definition.js";
+import type { KindName } from "../kinds/registry.js";
+import { templatesByName } from "../kinds/template.js";
 import type { Artifact } from "../output/artifact.js";
-import type { ProjectSources, Resolution } from "../project/resolve.js";
+import { checkCollisions } from "../output/placement.js";
+import type { Project } from "../project/load.js";
+import { type Resolution, resolveProject } from "../project/resolve.js";
 import { Renderer } from "../syntax/liquid/renderer.js";
-
-export interface Compiled {
-  files: Artifact[];
-  /** The resolution's too, and not yet weighed by `rules`. */
-  diagnostics: Diagnostic[];
-}
 
 export type Progress = (done: number, total: number) => void;
 
-/** Turns a resolution into the files that it calls for. */
-export async function compileResolution(
-  project: ProjectSources,
-  resolution: Resolution,
-  target: Target,
-  onProgress?: Progress,
-): Promise<Compiled> {
-  const { agents, skills, commands, instructions } = resolution;
-  const context = createContext(project, resolution, target);
-  const diagnostics = [...resolution.diagnostics];
-  const files = [
-    ...agents.flatMap((agent, index) => {
-      onProgress?.(index, agents.length);
-      return compileAgent(agent, context, diagnostics);
-    }),
-    ...skills.flatMap((skill) => copySkill(skill, context, diagnostics)),
-    ...commands.flatMap((command) => copyCommand(command, context, diagnostics)),
-    ...joinInstructions(instructions, context, diagnostics),
-  ];
-  const all = diagnostics.concat(await checkBudgets(project, agents, files));
-  return { files, diagnostics: resolution.team.broken ? all.filter((entry) => !stackCouldSupply(entry)) : all };
+export interface BuildOptions {
+  /** Default: Claude Code. */
+  client?: Client;
+  /** Default: the client's own folder in the project. */
+  scope?: Scope;
+  /** Only these agents and their skills. */
+  agents?: string[];
+  /** What to build, when it is not what the config asks for: a plugin's share of it, say. */
+  resolution?: Resolution;
+  /** Called before each agent, since those take the time. */
+  onProgress?: Progress;
 }
 
-/** Whether a fault is the lack of a skill or a variable that a stack can give. */
-function stackCouldSupply({ code, message }: Diagnostic): boolean {
-  return code === "skill-requires" || (code === "template-error" && message.startsWith('unknown variable "vars.'));
+/** What one agent, skill or the like became. */
+interface Output {
+  kind: KindName;
+  id: string;
+  /** The main file comes first. */
+  artifacts: Artifact[];
 }
 
-export function createContext(
-  { config, cache, catalogue }: ProjectSources,
-  { team }: Resolution,
-  target: Target,
-): CompileContext {
-  const renderer = new Renderer(catalogue.templates);
+export interface Build {
+  resolution: Resolution;
+  outputs: Output[];
+  /** Those of all the outputs. */
+  artifacts: Artifact[];
+  /** Whether a build of this kind could write a path of the output folder. */
+  canWrite(path: string): boolean;
+  /** Those of every stage, loading included, before the config's `rules` are applied. */
+  diagnostics: Diagnostic[];
+}
+
+/**
+ * Resolves a project, and has a client emit and check it. It writes nothing, and every feature that needs to know what a
+ * project compiles to calls it. To try a change first, load the project with an overlay.
+ */
+export function build(project: Project, options: BuildOptions = {}): Build {
+  const {
+    client = claudeClient,
+    scope = projectScope(project.disk, client.folder, client),
+    agents,
+    onProgress,
+  } = options;
+  const allHandWritten = scope.type === "plugin" || !scope.inPlace;
+  const resolution = options.resolution ?? resolveProject(project, { agents, allHandWritten });
+  const context = emitContext(project, resolution, scope);
+  const found = new Collector();
+  found.add(project.diagnostics, resolution.diagnostics, client.checkPlanned(context));
+
+  const emitters = client.emitters(context);
+  const outputs = EMITTED_KINDS.flatMap(({ name: kind, folder }) => {
+    const emitter: Emitter<{ id: string }> | undefined = emitters[folder];
+    return resolution[folder].map((value, index, all): Output => {
+      if (kind === "agent") onProgress?.(index, all.length);
+      const { id } = value;
+      if (emitter) return { kind, id, artifacts: found.take(emitter.emit(value)) };
+      found.add(unsupportedKind(client, scope, kind, id, project.catalogue[folder]));
+      return { kind, id, artifacts: [] };
+    });
+  });
+  const artifacts = outputs.flatMap((output) => output.artifacts);
+  found.add(checkCollisions(artifacts));
+
+  const patterns = Object.values(emitters).map(({ paths }) => paths);
+  return {
+    resolution,
+    outputs,
+    artifacts,
+    canWrite: (path) => patterns.some((pattern) => pattern.test(path)),
+    // A broken stack might have assigned the skill that another requires.
+    diagnostics: found.diagnostics.filter(({ code }) => !(resolution.team.broken && code === "skill-requires")),
+  };
+}
+
+/** The scope of an output folder, given from the project. */
+export function projectScope(disk: Disk, dir: string, { folder }: Client = claudeClient): Scope & { type: "project" } {
+  return { type: "project", dir, inPlace: dir === folder || disk.real(dir) === disk.real(folder) };
+}
+
+function emitContext({ disk, cache, config, catalogue }: Project, resolution: Resolution, scope: Scope): EmitContext {
+  const { team } = resolution;
+  const renderer = new Renderer(templatesByName(catalogue.templates), team.broken);
   const { name = "", description = "", author = "" } = config;
   const shared = { vars: team.vars, project: { name, description, author, stack: team.stacks.at(-1)?.id ?? "" } };
-  return { config, cache, renderer, target, shared, stamp: sha256(JSON.stringify([renderer.stamp, shared, target])) };
+  const stamp = sha256(JSON.stringify([renderer.stamp, shared]));
+  return { disk, cache, catalogue, values: resolution, scope, renderer, shared, stamp };
+}
+
+function unsupportedKind(
+  client: Client,
+  scope: Scope,
+  kind: KindName,
+  id: string,
+  index: Index<Definition>,
+): Diagnostic {
+  const where = scope.type === "plugin" ? `a ${client.name} plugin` : client.name;
+  const message = `${where} cannot take the ${kind} "${id}", so it is left out`;
+  const help = `Remove it with \`agentcc remove ${kind} ${id}\`, or set \`rules: { unsupported-kind: off }\`.`;
+  return diagnostic("unsupported-kind", message, { file: index.get(id)?.[0]?.source.file }, help);
 }

@@ -4,7 +4,7 @@ import type { UnsavedFile } from "../fs/overlay.js";
 import type { Workspace } from "../fs/workspace.js";
 import type { Artifact } from "../output/artifact.js";
 import type { Action } from "../output/plan.js";
-import type { Locks } from "./lockfile-plan.js";
+import type { Locks } from "../project/lockfile.js";
 
 export interface WriteOptions {
   /** Write nothing, and fail if anything would change. */
@@ -20,12 +20,14 @@ export interface WriteOptions {
 }
 
 /** The files that an output folder should hold. */
-export interface Build {
+export interface JobBuild {
   files: Artifact[];
   diagnostics: Diagnostic[];
   rules?: Rules;
-  /** The paths that `files` speaks for, when it is not the whole folder. */
-  covers?(path: string): boolean;
+  /** The paths in the manifest that this build may prune. Others belong to other jobs, or were not asked for. Default: all. */
+  mayPrune?(path: string): boolean;
+  /** Set when only some of the project was built, so cached results that it did not use are kept. */
+  partial?: boolean;
   /** Folders that hold sources, where no output may go. */
   sourceFolders: string[];
   /** What lock.yaml must say for these files to be built again elsewhere. */
@@ -41,16 +43,16 @@ export interface Job {
   output: string;
   /** Files to lay over the disk, for a run that writes nothing. */
   unsaved?: UnsavedFile[];
-  /** The paths that this kind of job can write. Any other in the manifest is another job's, and is never pruned. */
-  writes?: RegExp;
   /** Everything that the files depend on, other than what `build` reads through the workspace. */
   settings: unknown;
   /** The command that brings the folder up to date, for the help under `--check`. */
   command: string;
-  /** Set when another job of the same command speaks for lock.yaml. */
+  /** How to replace a file that is in the way, for a command that has no `--force` of its own. */
+  forceHint?: string;
+  /** Set when another job of the same command keeps lock.yaml up to date. */
   leaveLock?: boolean;
   /** Import heavy code inside this, so that an unchanged run never loads it. */
-  build(workspace: Workspace, dir: string): Promise<Build>;
+  build(workspace: Workspace, dir: string): Promise<JobBuild>;
 }
 
 export interface FileChange {
@@ -72,6 +74,10 @@ export interface JobResult {
 export interface SnapshotResult {
   diagnostics: Diagnostic[];
   paths: string[];
+}
+
+export function failedBuild(diagnostics: Diagnostic[]): JobBuild {
+  return { files: [], diagnostics, sourceFolders: [] };
 }
 
 export function writesNothing({ check, dryRun, diff }: WriteOptions): boolean {

@@ -4,13 +4,7 @@ import { caught } from "../diagnostics/result.js";
 import type { Disk } from "../fs/disk.js";
 import type { SourceChange } from "../fs/write-sources.js";
 import type { DiffSide } from "../output/diff.js";
-import { formatLock, LOCK_FILE, type Lock, pinKey } from "../project/lockfile.js";
-
-/** What lock.yaml says, and what it should. */
-export interface Locks {
-  before: Lock;
-  after: Lock;
-}
+import { formatLock, LOCK_FILE, type Lock, type Locks, pinKey } from "../project/lockfile.js";
 
 export interface LockStep extends Locks {
   action: "create" | "update" | "delete";

@@ -1,35 +1,41 @@
-import { findNamesakes } from "../clients/claude/name-clashes.js";
+import { agentPath } from "../clients/claude/emit.js";
+import { CLAUDE_FOLDER } from "../clients/claude/facts.js";
 import type { Workspace } from "../fs/workspace.js";
+import { sourceFoldersOf } from "../project/find-definitions.js";
 import { loadProject } from "../project/load.js";
-import { type Resolution, resolveProject } from "../project/resolve.js";
+import type { Resolution } from "../project/resolve.js";
 import { exactLock, mergedLock, usedPluginSkills } from "../project/wanted-lock.js";
-import { compileResolution } from "./build.js";
-import type { Build } from "./job.js";
-import { DEFAULT_OUTPUT, type PromptOptions } from "./prompt-options.js";
+import { build, projectScope } from "./build.js";
+import { failedBuild, type JobBuild } from "./job.js";
+import type { PromptOptions } from "./prompt-options.js";
 
-/** discover → resolve → sanitize → render → validate. */
-export async function buildPrompts(workspace: Workspace, dir: string, options: PromptOptions): Promise<Build> {
-  const project = await loadProject(workspace, options);
-  const inPlace = workspace.disk.real(dir) === workspace.disk.real(DEFAULT_OUTPUT);
-  const resolution = resolveProject(project, { agents: options.agents, allHandWritten: !inPlace });
-  const { files, diagnostics } = await compileResolution(project, resolution, { inPlace }, options.onProgress);
-  const covers = coverage(resolution, options);
+/** The files that `agentcc compile` wants in the output folder `dir`. */
+export async function buildPrompts(workspace: Workspace, dir: string, options: PromptOptions): Promise<JobBuild> {
+  const { value: project, diagnostics: notLoaded } = await loadProject(workspace, options);
+  if (!project) return failedBuild(notLoaded);
+  const { agents, only, onProgress } = options;
+  const scope = projectScope(project.disk, dir);
+  const { resolution, artifacts, canWrite, diagnostics } = build(project, { scope, agents, onProgress });
+  const partial = Boolean(agents || only);
+  const isAskedFor = askedFor(resolution, options);
   return {
-    files: covers ? files.filter(({ path }) => covers(path)) : files,
-    diagnostics: [...project.diagnostics, ...diagnostics, ...findNamesakes(workspace, dir, files)],
+    files: partial ? artifacts.filter(({ path }) => isAskedFor(path)) : artifacts,
+    diagnostics,
     rules: project.config.rules,
-    covers,
-    locks: covers ? mergedLock(project, usedPluginSkills(project, resolution)) : exactLock(project, resolution),
-    sourceFolders: inPlace ? project.sourceFolders : [...project.sourceFolders, ".claude/skills"],
+    mayPrune: (path) => canWrite(path) && isAskedFor(path),
+    partial,
+    locks: partial ? mergedLock(project, usedPluginSkills(project, resolution)) : exactLock(project, resolution),
+    sourceFolders: [...sourceFoldersOf(project), ...(scope.inPlace ? [] : [`${CLAUDE_FOLDER}/skills`])],
   };
 }
 
-/** A partial compile speaks only for what it built, and prunes nothing else. */
-function coverage(resolution: Resolution, { agents, only }: PromptOptions): Build["covers"] {
-  if (!agents && !only) return undefined;
-  const built = new Set([
-    ...resolution.agents.map(({ id }) => `agents/${id}.md`),
-    ...resolution.skills.map(({ id }) => `skills/${id}`),
-  ]);
-  return (path) => (!only || path.startsWith(`${only}/`)) && (!agents || built.has(path.split("/", 2).join("/")));
+/** A compile of some agents, or of one folder, leaves every other path as it is. */
+function askedFor(resolution: Resolution, { agents, only }: PromptOptions): (path: string) => boolean {
+  const built =
+    agents &&
+    new Set([
+      ...resolution.agents.map(({ id }) => agentPath(id)),
+      ...resolution.skills.map(({ id }) => `skills/${id}`),
+    ]);
+  return (path) => (!only || path.startsWith(`${only}/`)) && (!built || built.has(path.split("/", 2).join("/")));
 }

@@ -3,8 +3,6 @@ import type { SourceOptions } from "../project/sources/find-sources.js";
 import type { Progress } from "./build.js";
 import type { WriteOptions } from "./job.js";
 
-export const DEFAULT_OUTPUT = ".claude";
-
 export interface PromptOptions extends WriteOptions, SourceOptions {
   /** Absolute, or relative to the project. Default: `.claude`. */
   output?: string;

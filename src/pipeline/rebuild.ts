@@ -1,13 +1,17 @@
-import { attemptInto, type Diagnostic, diagnostic, Failure, hasErrors } from "../diagnostics/diagnostic.js";
+import { type Diagnostic, diagnostic, hasErrors } from "../diagnostics/diagnostic.js";
+import { caught } from "../diagnostics/result.js";
 import { applyRules } from "../diagnostics/rules.js";
 import type { Disk } from "../fs/disk.js";
 import { withMutex } from "../fs/mutex.js";
 import { StoredCache } from "../fs/stored-cache.js";
-import { checkCollisions, checkOutputFolder } from "../output/placement.js";
+import type { Workspace } from "../fs/workspace.js";
+import type { Artifact } from "../output/artifact.js";
+import { checkOutputFolder } from "../output/placement.js";
 import { type Plan, planOutput } from "../output/plan.js";
 import { LOCK_FILE } from "../project/lockfile.js";
-import { type Build, type Job, type JobResult, type SnapshotResult, type WriteOptions, writesNothing } from "./job.js";
-import { diffLock, planLock, staleLock, writeLock } from "./lockfile-plan.js";
+import { conflictHelp } from "./conflict-help.js";
+import { failedBuild, type Job, type JobResult, type SnapshotResult, type WriteOptions, writesNothing } from "./job.js";
+import { diffLock, type LockStep, planLock, staleLock, writeLock } from "./lockfile-plan.js";
 import type { Snapshot } from "./snapshot.js";
 
 interface Run {
@@ -30,40 +34,40 @@ export function rebuild(run: Run): Promise<JobResult> {
   });
 }
 
-async function buildAndWrite({ job, options, disk, dir, name, snapshot }: Run): Promise<JobResult> {
+/** Build, then plan, then apply. An error at one stage stops the next, so that nothing is written. */
+async function buildAndWrite(run: Run): Promise<JobResult> {
+  const { job, options, disk, dir, name, snapshot } = run;
   const cache = new StoredCache(disk, name);
   const workspace = { disk, cache };
   const writing = !writesNothing(options);
-  const build = await job.build(workspace, dir).catch(failedBuild);
-  const placement = [
-    ...checkCollisions(build.files),
-    ...checkOutputFolder(disk, dir, build.sourceFolders, build.files),
-  ];
-  const ofSources = applyRules([...build.diagnostics, ...placement], build.rules, options.strict);
+  const built = await job.build(workspace, dir).catch((error: unknown) => failedBuild(caught(error).diagnostics));
+  const { files, mayPrune, rules } = built;
+  const misplaced = checkOutputFolder(disk, dir, built.sourceFolders, files);
+  const ofSources = applyRules([...built.diagnostics, ...misplaced], rules, options.strict);
   if (hasErrors(ofSources)) {
-    if (writing) cache.save(false);
+    if (writing) cache.save({ dropUnused: false });
     return { ok: false, diagnostics: ofSources, files: [], inputs: disk.seen.keys() };
   }
 
-  const covers = (path: string): boolean => (job.writes?.test(path) ?? true) && (build.covers?.(path) ?? true);
-  const plan = planOutput(workspace, { dir, files: build.files, covers, force: options.force });
-  const unpinned = build.locks && planLock(disk, build.locks);
-  const lock = job.leaveLock ? undefined : unpinned;
-  const stale = options.check ? [...drift(plan, job.command), ...(lock ? [staleLock(lock, job.command)] : [])] : [];
-  const ofOutput = applyRules([...plan.diagnostics, ...stale], build.rules, options.strict);
-  const diff = options.diff
-    ? (await import("../output/diff.js")).diffPlan(disk, plan) + (lock ? await diffLock(lock) : "")
-    : undefined;
+  const help = ({ origin }: Artifact): string => conflictHelp(disk, origin, job.forceHint);
+  const plan = planOutput(workspace, { dir, files, mayPrune, force: options.force, conflictHelp: help });
+  const neededLock = built.locks && planLock(disk, built.locks);
+  const lock = job.leaveLock ? undefined : neededLock;
+  const stale = options.check
+    ? [...staleFiles(plan, job.command), ...(lock ? [staleLock(lock, job.command)] : [])]
+    : [];
+  const ofOutput = applyRules([...plan.diagnostics, ...stale], rules, options.strict);
+  const diff = options.diff ? await diffOf(disk, plan, lock) : undefined;
+
   if (writing && !hasErrors(ofOutput)) {
-    const { applyPlan } = await import("../output/apply.js");
-    ofOutput.push(...applyRules(attemptInto(ofOutput, () => applyPlan(workspace, plan)) ?? [], build.rules));
-    if (lock && !hasErrors(ofOutput)) ofOutput.push(...(await writeLock(disk, lock)));
-    // What was said about the output folder would not be said again, and may change what the next run finds.
-    if (ofOutput.length + plan.diagnostics.length === 0 && lock === unpinned) {
+    ofOutput.push(...applyRules(await write(workspace, plan, lock), rules));
+    // Don't snapshot a run with output warnings, even ones that `rules` hides: the next run would find another state.
+    // Nor one that left the lock stale for another job to write.
+    if (ofOutput.length + plan.diagnostics.length === 0 && lock === neededLock) {
       snapshot.record({ diagnostics: ofSources, paths: plan.steps.flatMap(({ wanted }) => wanted?.path ?? []) });
     }
   }
-  if (writing) cache.save(build.covers === undefined);
+  if (writing) cache.save({ dropUnused: !built.partial });
   return {
     ok: !hasErrors(ofOutput),
     diagnostics: [...ofSources, ...ofOutput],
@@ -76,12 +80,17 @@ async function buildAndWrite({ job, options, disk, dir, name, snapshot }: Run): 
   };
 }
 
-function failedBuild(error: unknown): Build {
-  if (error instanceof Failure) return { files: [], diagnostics: error.diagnostics, sourceFolders: [] };
-  throw error;
+async function diffOf(disk: Disk, plan: Plan, lock: LockStep | undefined): Promise<string> {
+  return (await import("../output/diff.js")).diffPlan(disk, plan) + (lock ? await diffLock(lock) : "");
 }
 
-function drift({ dir, steps }: Plan, command: string): Diagnostic[] {
+/** The lock comes last, so that it never pins what the output does not hold. */
+async function write(workspace: Workspace, plan: Plan, lock: LockStep | undefined): Promise<Diagnostic[]> {
+  const applied = (await import("../output/apply.js")).applyPlan(workspace, plan);
+  return lock && !hasErrors(applied) ? [...applied, ...(await writeLock(workspace.disk, lock))] : applied;
+}
+
+function staleFiles({ dir, steps }: Plan, command: string): Diagnostic[] {
   const states = { create: "is missing", update: "is out of date", delete: "is no longer generated" };
   return steps.flatMap(({ path, action }) =>
     action === "unchanged" || action === "conflict"

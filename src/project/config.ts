@@ -6,7 +6,8 @@ import { didYouMean } from "../diagnostics/suggest.js";
 import type { SourceFile } from "../fs/source-file.js";
 import { compilerFields } from "../kinds/agent/read.js";
 import { agentFields, checkClientNames } from "../kinds/frontmatter-fields.js";
-import { assignmentsSchema } from "../kinds/stack/schema.js";
+import { type KindFolder, kindsFor } from "../kinds/registry.js";
+import { assignmentsSchema, idLists } from "../kinds/stack/schema.js";
 import { modelsSchema } from "../llm/settings.js";
 import { type Fields, withoutNulls } from "../syntax/fields.js";
 import { placesIn } from "../syntax/frontmatter.js";
@@ -17,7 +18,7 @@ import { readYaml } from "../syntax/yaml-repair.js";
 const CONFIG_VERSION = 1;
 
 const ids = z.array(z.string()).optional();
-const selection = { agents: ids, skills: ids, commands: ids };
+const selection = idLists(kindsFor("add")) as Record<KindFolder, typeof ids>;
 const skillsOf = z.record(z.string(), z.array(z.string())).optional().describe("Skills to take from one agent only.");
 
 const { name: _name, ...overridable } = { ...compilerFields, ...agentFields };
@@ -82,6 +83,11 @@ export const configSchema = keys({
 });
 
 export type Config = z.infer<typeof configSchema>;
+
+/** The key under which the config lists all of a kind in place of the defaults. Only two kinds have one. */
+export function fullListKey(folder: KindFolder): "agents" | "commands" | undefined {
+  return folder === "agents" || folder === "commands" ? folder : undefined;
+}
 
 export interface ParsedConfig {
   /** Undefined when there is an error: an invalid config never falls back to defaults. */

@@ -1,22 +1,20 @@
+import { handWrittenSkills } from "../clients/claude/hand-written.js";
 import type { PluginSkill } from "../clients/claude/plugin/installed-skills.js";
-import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
+import { diagnostic } from "../diagnostics/diagnostic.js";
+import { Collector, type Result } from "../diagnostics/result.js";
+import type { Disk } from "../fs/disk.js";
 import { childOf } from "../fs/paths.js";
-import { listTree } from "../fs/tree.js";
 import type { Workspace } from "../fs/workspace.js";
-import { findAgents } from "../kinds/agent/find.js";
-import { findCommands } from "../kinds/command.js";
-import type { Catalogue, Definition, Index, Layer, TemplateRoot } from "../kinds/definition.js";
-import type { Found, LayerFolder } from "../kinds/layer.js";
+import type { Catalogue, LoadedKind } from "../kinds/catalogue.js";
+import type { Definition, Index, Layer } from "../kinds/definition.js";
+import type { Kind } from "../kinds/kind.js";
+import { type LayerFolder, SOURCES } from "../kinds/layer.js";
+import { DEFINITION_FOLDERS, type KindName } from "../kinds/registry.js";
 import type { SkillDefinition } from "../kinds/skill/definition.js";
-import { findHandWrittenSkills, findSkills } from "../kinds/skill/find.js";
-import { findListedStacks, findStacks } from "../kinds/stack/find.js";
 import { packageRoot } from "../package.js";
 
-const PROJECT: LayerFolder = { layer: { kind: "project", name: "project" }, dir: ".claude-src" };
+const PROJECT: LayerFolder = { layer: { kind: "project", name: "project" }, dir: SOURCES };
 const BUILTIN: Layer = { kind: "builtin", name: "built-in" };
-
-export const PROJECT_TEMPLATES = ".claude-src/agents/_templates";
-const PARTS = ["agents", "skills", "commands", "stacks", "templates"];
 
 /** A source that is on disk. `top` is its own folder, and `dir` the one within it that holds agents/ and the rest. */
 export interface SourceFolder extends LayerFolder {
@@ -25,65 +23,81 @@ export interface SourceFolder extends LayerFolder {
   checkout?: string;
 }
 
-export interface Discovery {
-  catalogue: Catalogue;
-  /** Folders that hold sources, where no output may go. */
-  sourceFolders: string[];
-  diagnostics: Diagnostic[];
+/** The layers between the project and the built-in library, and below it. */
+export interface OuterLayers {
+  sources: SourceFolder[];
+  /** Of two skills with one id, the earlier wins. */
+  plugins?: { skills: PluginSkill[]; aboveBuiltins: boolean };
 }
 
-export interface Plugins {
-  /** Of two with one id, the earlier wins. */
-  skills: PluginSkill[];
-  aboveBuiltins: boolean;
-}
-
-/** Finds everything in the project, its sources and the built-in library. */
-export function discover(workspace: Workspace, sources: SourceFolder[], plugins?: Plugins): Discovery {
-  const { disk } = workspace;
-  const builtin: LayerFolder = { layer: BUILTIN, dir: disk.relative(packageRoot) };
-  const lower = [...sources, builtin];
-  const layers = [PROJECT, ...lower];
-  const diagnostics: Diagnostic[] = [];
-  const stacks = [
-    findStacks(workspace, PROJECT),
-    ...sources.flatMap((source) => [findStacks(workspace, source), findListedStacks(workspace, source, source.top)]),
-    findStacks(workspace, builtin),
-  ];
-  const skills = [
-    findSkills(workspace, PROJECT),
-    findHandWrittenSkills(workspace),
-    ...lower.map((folder) => findSkills(workspace, folder)),
-  ];
-  const catalogue: Catalogue = {
-    agents: index(
-      "agent",
-      layers.map((folder) => findAgents(workspace, folder)),
-      diagnostics,
-    ),
-    skills: index("skill", skills, diagnostics),
-    commands: index(
-      "command",
-      layers.map((folder) => findCommands(workspace, folder)),
-      diagnostics,
-    ),
-    stacks: index("stack", stacks, diagnostics),
-    templates: findTemplates(workspace, sources, diagnostics),
-    claudeMd: disk.find(".claude-src/CLAUDE.md.liquid") ?? disk.find(".claude-src/CLAUDE.md"),
-  };
+/** Finds every definition of every kind, in the project, its outer layers and the built-in library. */
+export function findCatalogue(
+  workspace: Workspace,
+  kinds: LoadedKind[],
+  { sources, plugins }: OuterLayers,
+): Result<Catalogue> {
+  const found = new Collector();
+  const indexes = kinds.map((kind) => {
+    const handWritten = kind.name === "skill" ? handWrittenSkills(workspace) : [];
+    return [kind.folder, found.take(findIndex(workspace, kind.name, kind, sources, handWritten))];
+  });
+  const catalogue: Catalogue = Object.fromEntries(indexes);
   if (plugins) addPluginSkills(catalogue.skills, plugins);
-  const sourceFolders = [
-    PROJECT.dir,
+  return found.result(catalogue);
+}
+
+/** Finds the definitions of one kind. `handWritten` ones rank just below the project's. */
+export function findIndex<D extends Definition>(
+  workspace: Workspace,
+  name: KindName,
+  kind: Kind<D>,
+  sources: SourceFolder[],
+  handWritten: D[] = [],
+): Result<Index<D>> {
+  const found = new Collector();
+  const inLayer = (folder: LayerFolder): D[] => found.take(kind.find(workspace, folder));
+  const index: Index<D> = new Map();
+  for (const definition of [
+    inLayer(PROJECT),
+    handWritten,
+    ...lowerLayers(workspace.disk, sources).map(inLayer),
+  ].flat()) {
+    const { id, layer, source } = definition;
+    const known = index.get(id) ?? [];
+    const duplicate = !kind.allowsRepeats && known.find((other) => other.layer === layer);
+    if (!duplicate) {
+      index.set(id, [...known, definition]);
+      continue;
+    }
+    const message = `the ${name} "${id}" is defined twice: here and in ${duplicate.source.file}`;
+    const problem = diagnostic("duplicate-id", message, source, "Rename or delete one of them.");
+    duplicate.diagnostics = [...duplicate.diagnostics, problem];
+  }
+  return found.result(index);
+}
+
+/** The folders that hold sources, where no output may go. */
+export function sourceFoldersOf({ disk, sources }: { disk: Disk; sources: SourceFolder[] }): string[] {
+  return [
+    SOURCES,
     ".claude/templates",
     "specs",
     ...sources.map(({ top }) => top),
-    ...lower.flatMap(({ dir }) => PARTS.map((part) => childOf(dir, part))),
+    ...lowerLayers(disk, sources).flatMap(({ dir }) =>
+      [...DEFINITION_FOLDERS, "templates"].map((name) => childOf(dir, name)),
+    ),
   ];
-  return { catalogue, sourceFolders, diagnostics };
+}
+
+function lowerLayers(disk: Disk, sources: SourceFolder[]): LayerFolder[] {
+  return [...sources, { layer: BUILTIN, dir: disk.relative(packageRoot) }];
 }
 
 /** Each answers to `plugin:skill`, and to its bare id when no other layer does. */
-function addPluginSkills(byId: Index<SkillDefinition>, { skills, aboveBuiltins }: Plugins): void {
+function addPluginSkills(
+  byId: Index<SkillDefinition>,
+  { skills, aboveBuiltins }: NonNullable<OuterLayers["plugins"]>,
+): void {
   for (const skill of skills) {
     byId.set(skill.plugin.ref, [skill]);
     const known = byId.get(skill.id) ?? [];
@@ -91,46 +105,4 @@ function addPluginSkills(byId: Index<SkillDefinition>, { skills, aboveBuiltins }
     known.splice(builtin === -1 ? known.length : builtin, 0, skill);
     byId.set(skill.id, known);
   }
-}
-
-/** The template roots, in the order in which they are searched. */
-export function findTemplates(
-  workspace: Workspace,
-  sources: SourceFolder[],
-  diagnostics: Diagnostic[],
-): TemplateRoot[] {
-  const { disk } = workspace;
-  const roots: LayerFolder[] = [
-    { layer: PROJECT.layer, dir: PROJECT_TEMPLATES },
-    { layer: PROJECT.layer, dir: ".claude/templates" },
-    ...sources.flatMap((source) =>
-      ["agents/_templates", "templates"].map((part) => ({ ...source, dir: childOf(source.dir, part) })),
-    ),
-    { layer: BUILTIN, dir: childOf(disk.relative(packageRoot), "templates") },
-  ];
-  return roots.map(({ layer, dir, boundary }) => {
-    const tree = listTree(workspace, dir, { boundary: boundary ?? dir });
-    diagnostics.push(...tree.diagnostics);
-    return { layer, files: new Map(tree.value.map((name) => [name, disk.open(`${dir}/${name}`)])) };
-  });
-}
-
-function index<T extends Definition>(kind: string, scans: Found<T>[], diagnostics: Diagnostic[]): Index<T> {
-  const byId: Index<T> = new Map();
-  for (const scan of scans) {
-    diagnostics.push(...scan.diagnostics);
-    for (const definition of scan.definitions) {
-      const { id, layer, source } = definition;
-      const known = byId.get(id) ?? [];
-      const duplicate = known.find((other) => other.layer === layer);
-      if (!duplicate) {
-        byId.set(id, [...known, definition]);
-        continue;
-      }
-      const message = `the ${kind} "${id}" is defined twice: here and in ${duplicate.source.file}`;
-      const fault = diagnostic("duplicate-id", message, source, "Rename or delete one of them.");
-      duplicate.diagnostics = [...duplicate.diagnostics, fault];
-    }
-  }
-  return byId;
 }

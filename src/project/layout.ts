@@ -2,10 +2,10 @@ import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import { attempt } from "../diagnostics/result.js";
 import { nearest } from "../diagnostics/suggest.js";
 import type { Disk } from "../fs/disk.js";
+import { SOURCES } from "../kinds/layer.js";
+import { DEFINITION_FOLDERS } from "../kinds/registry.js";
 
-const TOP = ".claude-src";
-const FOLDERS = ["agents", "skills", "commands", "stacks"];
-const NAMES = [...FOLDERS, "config.yaml", "config.yml", "CLAUDE.md", "CLAUDE.md.liquid", "lock.yaml"];
+const NAMES = [...DEFINITION_FOLDERS, "config.yaml", "config.yml", "CLAUDE.md", "CLAUDE.md.liquid", "lock.yaml"];
 
 /** Files that are passed over when another is there. */
 const OUTRANKED = new Map([
@@ -15,27 +15,27 @@ const OUTRANKED = new Map([
 
 /** Finds what is in .claude-src/ but would count as absent, which means defaults and pruned outputs. */
 export function checkLayout(disk: Disk): Diagnostic[] {
-  if (!disk.isFolder(TOP)) return disk.stat(TOP) ? [notAFolder(TOP)] : [];
-  const { value: entries = [], diagnostics } = attempt(() => disk.list(TOP));
+  if (!disk.isFolder(SOURCES)) return disk.stat(SOURCES) ? [notAFolder(SOURCES)] : [];
+  const { value: entries = [], diagnostics } = attempt(() => disk.list(SOURCES));
   const names = entries.map(({ name }) => name);
   return [...diagnostics, ...names.flatMap((name) => checkEntry(disk, name, names) ?? [])];
 }
 
 function checkEntry(disk: Disk, name: string, names: string[]): Diagnostic | undefined {
-  const file = `${TOP}/${name}`;
+  const file = `${SOURCES}/${name}`;
   const unused = (help: string): Diagnostic => diagnostic("unused-file", `nothing reads ${file}`, { file }, help);
   if (NAMES.includes(name)) {
     if (!disk.stat(file))
       return diagnostic("unreadable-file", "this link leads nowhere", { file }, "Restore its target, or remove it.");
-    if (FOLDERS.includes(name) && !disk.isFolder(file)) return notAFolder(file);
+    if (DEFINITION_FOLDERS.includes(name) && !disk.isFolder(file)) return notAFolder(file);
     const winner = OUTRANKED.get(name);
     return winner && names.includes(winner) ? unused(`${winner} is used instead. Delete one of the two.`) : undefined;
   }
-  if (/^_?templates$/.test(name)) return unused(`A project's templates go in ${TOP}/agents/_templates/.`);
+  if (/^_?templates$/.test(name)) return unused(`A project's templates go in ${SOURCES}/agents/_templates/.`);
   if (/^[._]/.test(name)) return undefined;
   const meant = /^config\./i.test(name) ? "config.yaml" : nearest(name, NAMES);
   // Beside the real one, it is a backup or a note.
-  if (!meant || names.includes(meant) || disk.stat(`${TOP}/${meant}`)) return undefined;
+  if (!meant || names.includes(meant) || disk.stat(`${SOURCES}/${meant}`)) return undefined;
   return unused(`Did you mean ${meant}? If it is only a note, start its name with _.`);
 }
 

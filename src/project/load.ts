@@ -1,38 +1,72 @@
-import { type Diagnostic, Failure, hasErrors } from "../diagnostics/diagnostic.js";
+import { type Diagnostic, hasErrors } from "../diagnostics/diagnostic.js";
+import { Collector, orFail, type Result } from "../diagnostics/result.js";
+import { Disk } from "../fs/disk.js";
+import type { UnsavedFile } from "../fs/overlay.js";
+import type { SourceFile } from "../fs/source-file.js";
 import type { Workspace } from "../fs/workspace.js";
+import { type Catalogue, type LoadedKind, loadKinds } from "../kinds/catalogue.js";
+import type { Definition } from "../kinds/definition.js";
+import type { KindContext } from "../kinds/kind.js";
+import type { Config } from "./config.js";
 import { findConfig } from "./find-config.js";
-import { discover } from "./find-definitions.js";
+import { findCatalogue, type OuterLayers } from "./find-definitions.js";
 import { checkLayout } from "./layout.js";
 import { availablePluginSkills } from "./plugin-skills.js";
-import type { ProjectSources } from "./resolve.js";
 import { type FoundSources, findSources, type SourceOptions } from "./sources/find-sources.js";
 
-export interface Project extends ProjectSources, Workspace, Pick<FoundSources, "lock" | "pins"> {
-  sources: FoundSources["folders"];
-  sourceFolders: string[];
-  /** What is wrong with the config and the layout. Each definition carries its own. */
+/** A project with all that it can use. Nothing has been chosen or rendered yet. */
+export interface Project extends Workspace, OuterLayers, Pick<FoundSources, "lock" | "pins"> {
+  kinds: LoadedKind[];
+  config: Config;
+  configFile: SourceFile;
+  catalogue: Catalogue;
+  /** What is wrong with the config and the layout. Each definition carries its own problems. */
   diagnostics: Diagnostic[];
 }
 
-/** The discover stage. Throws a Failure when the config is invalid or a source cannot be had. */
-export async function loadProject(workspace: Workspace, options: SourceOptions = {}): Promise<Project> {
-  const layout = checkLayout(workspace.disk);
-  if (hasErrors(layout)) throw new Failure(layout);
+/** The load stage. The value is undefined when the config is invalid or a source cannot be had. */
+export async function loadProject(
+  workspace: Workspace,
+  options: SourceOptions = {},
+): Promise<Result<Project | undefined>> {
+  const found = new Collector();
+  found.add(checkLayout(workspace.disk));
+  if (hasErrors(found.diagnostics)) return found.result(undefined);
   const { config, source: configFile, diagnostics } = findConfig(workspace);
-  if (!config) throw new Failure(diagnostics);
-  const { folders, lock, pins, diagnostics: ofSources } = await findSources(workspace, config, configFile, options);
-  const found = discover(workspace, folders, {
-    skills: availablePluginSkills(workspace.disk, lock.pluginSkills),
-    aboveBuiltins: config.installMode === "plugin",
-  });
-  return {
+  found.add(diagnostics);
+  const fetched = config && found.take(await findSources(workspace, config, configFile, options));
+  if (!config || !fetched) return found.result(undefined);
+
+  const { folders: sources, lock, pins } = fetched;
+  const skills = availablePluginSkills(workspace.disk, lock.pluginSkills);
+  const layers = { sources, plugins: { skills, aboveBuiltins: config.installMode === "plugin" } };
+  const kinds = await loadKinds();
+  const catalogue = found.take(findCatalogue(workspace, kinds, layers));
+  return found.result({
     ...workspace,
-    ...found,
+    ...layers,
+    kinds,
     config,
     configFile,
-    sources: folders,
+    catalogue,
     lock,
     pins,
-    diagnostics: [...layout, ...diagnostics, ...ofSources, ...found.diagnostics],
-  };
+    diagnostics: found.diagnostics,
+  });
+}
+
+/** The same for a command that has nothing to say of a project that does not load. Throws a Failure then. */
+export async function openProject(workspace: Workspace, options?: SourceOptions): Promise<Project> {
+  return orFail(await loadProject(workspace, options));
+}
+
+/** The project with unsaved definitions laid over it. Its config and its sources stay, so nothing is fetched. */
+export function withUnsaved(project: Project, unsaved: UnsavedFile[]): Project {
+  const workspace = { disk: new Disk(project.disk.root, unsaved), cache: project.cache };
+  return { ...project, ...workspace, catalogue: findCatalogue(workspace, project.kinds, project).value };
+}
+
+/** What a kind needs in order to describe or copy one of its definitions. */
+export function kindContext({ disk, cache, catalogue }: Project, { folder }: LoadedKind): KindContext<Definition> {
+  return { disk, cache, index: catalogue[folder] };
 }

@@ -91,3 +91,9 @@ export function formatLock({ sources, pluginSkills }: Lock): string | undefined 
   const header = "# Written by agentcc. Commit it, and move it with `agentcc update`.\n";
   return header + stringify(data, { lineWidth: 0, blockQuote: false, aliasDuplicateObjects: false });
 }
+
+/** What lock.yaml says, and what it should. */
+export interface Locks {
+  before: Lock;
+  after: Lock;
+}

@@ -1,39 +1,26 @@
-import { compare } from "../diagnostics/compare.js";
-import { type Diagnostic, diagnostic, type Place } from "../diagnostics/diagnostic.js";
-import { didYouMean } from "../diagnostics/suggest.js";
-import type { Cache } from "../fs/cache.js";
-import type { SourceFile } from "../fs/source-file.js";
-import { type MergedAgent, mergeAgent } from "../kinds/agent/merge.js";
-import { type AgentSkill, resolveAgentSkills } from "../kinds/agent/skills.js";
-import type { Catalogue, Definition, Index, Layer } from "../kinds/definition.js";
-import { type IdReference, type Kind, lookUp, unknownId } from "../kinds/lookup.js";
-import { type ResolvedSkill, SkillResolver } from "../kinds/skill/resolver.js";
-import { placesIn } from "../syntax/frontmatter.js";
+import { type Diagnostic, Failure } from "../diagnostics/diagnostic.js";
+import { Collector, orFail } from "../diagnostics/result.js";
+import type { ResolvedAgent } from "../kinds/agent/skills.js";
+import { noValues, type Values } from "../kinds/catalogue.js";
+import type { Definition } from "../kinds/definition.js";
+import { INSTRUCTIONS_ID } from "../kinds/instructions.js";
+import { type IdReference, lookUp, typedId, unknownId } from "../kinds/lookup.js";
+import { type KindFolder, LISTED_KINDS } from "../kinds/registry.js";
+import { SkillResolver } from "../kinds/skill/resolver.js";
+import { assignmentsOf } from "../kinds/stack/assignments.js";
 import type { Config } from "./config.js";
-import { assignmentsOf, idReferences, resolveTeam, type Team } from "./team.js";
-
-/** A project as discovery found it. */
-export interface ProjectSources {
-  config: Config;
-  configFile: SourceFile;
-  catalogue: Catalogue;
-  cache: Cache;
-}
-
-export interface ResolvedAgent extends MergedAgent {
-  skills: AgentSkill[];
-}
+import { chooseAgents, narrowAgents, resolveAgent } from "./resolve-agents.js";
+import { configIds, idsInLayer, type Selectable, selectDefinitions } from "./select.js";
+import { resolveTeam, type Team } from "./team.js";
 
 /** What the project asks for, with every id turned into its definition. */
-export interface Resolution {
+export interface Resolution extends Values {
   team: Team;
-  /** Every agent that the config asks for, with those that are broken or that `agents` leaves out. */
-  chosen: Definition[];
-  agents: ResolvedAgent[];
-  skills: ResolvedSkill[];
-  commands: Definition[];
-  /** The parts of CLAUDE.md: each stack's, base first, then the project's. */
-  instructions: SourceFile[];
+  /**
+   * The definitions that the config asks for, by kind, with agents that are broken or that the option `agents` leaves
+   * out. Absent for a kind that is not chosen, such as templates.
+   */
+  used: { [Folder in KindFolder]?: Definition[] } & { agents: Definition[] };
   diagnostics: Diagnostic[];
 }
 
@@ -42,143 +29,88 @@ export interface ResolveOptions {
   agents?: string[];
   /** Ship every hand-written skill, because the output is not the folder they are in. */
   allHandWritten?: boolean;
+  /** Leave out the project's own definitions, unless something names them. */
+  withoutOwn?: boolean;
 }
 
-export function resolveProject(project: ProjectSources, options: ResolveOptions = {}): Resolution {
+/** The resolve stage. */
+export function resolveProject(project: Selectable, options: ResolveOptions = {}): Resolution {
   const { config, configFile, catalogue, cache } = project;
-  const diagnostics: Diagnostic[] = [];
-  const listed = (...path: string[]): IdReference[] => {
-    const ids = path.reduce<unknown>((value, key) => (value as Record<string, unknown> | undefined)?.[key], config);
-    return idReferences(ids as string[] | undefined, configFile, path);
+  const found = new Collector();
+  const team = found.take(resolveTeam(catalogue.stacks, config, configFile));
+  const own = (folder: KindFolder): IdReference[] =>
+    options.withoutOwn ? [] : idsInLayer(catalogue[folder], "project");
+
+  const resolver = new SkillResolver(catalogue.skills, cache);
+  const chosen = found.take(chooseAgents(project, team, own("agents")));
+  const agents = found
+    .take(narrowAgents(project, team, chosen, options.agents))
+    .flatMap((definition) => found.take(resolveAgent(project, definition, team, resolver)) ?? []);
+  const resolution: Resolution = {
+    ...noValues(),
+    team,
+    agents,
+    used: { agents: chosen, stacks: team.stacks },
+    diagnostics: found.diagnostics,
   };
-  const team = resolveTeam(catalogue.stacks, config, configFile, diagnostics);
-  const resolver = new SkillResolver(catalogue.skills, cache, diagnostics);
 
-  const removed = team.configured.filter(({ id }) => !team.members.has(id));
-  const keysOf = (mapping: object | undefined, ...path: string[]): IdReference[] =>
-    Object.keys(mapping ?? {}).map((id) => ({ id, place: (): Place => placesIn(configFile)([...path, id], "key") }));
-  const withheld = new Map(Object.entries(config.exclude?.skillsOf ?? {}));
-  const named = [...keysOf(config.overrides, "overrides"), ...keysOf(config.exclude?.skillsOf, "exclude", "skillsOf")];
-  for (const reference of [...team.configured, ...named]) lookUp("agent", catalogue.agents, reference, diagnostics);
-  const defaults = [...team.members.values(), ...ownedBy(catalogue.agents, "project")].filter(
-    ({ id }) => !removed.some((gone) => gone.id === id),
-  );
-  const chosen = select(
-    "agent",
-    catalogue.agents,
-    [...(config.agents ? listed("agents") : defaults), ...listed("include", "agents")],
-    listed("exclude", "agents"),
-    diagnostics,
-  );
+  if (!options.agents) {
+    const handWritten = options.allHandWritten ? idsInLayer(catalogue.skills, "hand-written") : [];
+    const unassigned = [
+      ...own("skills"),
+      ...handWritten,
+      ...configIds(project, "skills"),
+      ...configIds(project, "include", "skills"),
+    ];
+    for (const reference of unassigned)
+      if (!resolver.isAmong(reference.id, config.exclude?.skills)) resolver.use(reference);
+    found.add(checkUnusedSkillIds(project, team, chosen, resolver));
 
-  const excluded = config.exclude?.skills;
-  // A broken stack might have brought any agent that exists.
-  const asked = options.agents?.filter(
-    (id) => !team.broken || !catalogue.agents.has(id) || chosen.some((other) => other.id === id),
-  );
-  const agents = narrow(chosen, asked, catalogue, diagnostics).flatMap((definition): ResolvedAgent[] => {
-    const { id } = definition;
-    const fields = config.overrides?.[id];
-    const override = fields ? { fields, source: configFile, path: ["overrides", id] } : undefined;
-    const agent = mergeAgent(catalogue.agents, definition, override, diagnostics);
-    const assignments = assignmentsOf(team.members.get(id)).filter(
-      (given) => !resolver.isAmong(given.id, excluded) && !resolver.isAmong(given.id, withheld.get(id)),
-    );
-    if (agent)
-      return [{ ...agent, skills: resolveAgentSkills(agent, assignments, config.preload, resolver, diagnostics) }];
-    for (const assignment of assignments) resolver.take(assignment);
-    return [];
-  });
-  if (options.agents)
-    return { team, chosen, agents, skills: resolver.used, commands: [], instructions: [], diagnostics };
+    for (const { name, folder } of LISTED_KINDS) {
+      const definitions = found.take(
+        selectDefinitions(project, name, [...(team.listed.get(folder) ?? []), ...own(folder)]),
+      );
+      resolution.used[folder] = definitions;
+      Object.assign(resolution, { [folder]: definitions });
+    }
 
+    const ownInstructions = options.withoutOwn ? [] : (catalogue.instructions.get(INSTRUCTIONS_ID) ?? []);
+    const parts = [
+      ...team.stacks.flatMap(({ claudeMd }) => claudeMd ?? []),
+      ...ownInstructions.map(({ source }) => source),
+    ];
+    if (parts.length > 0) resolution.instructions = [{ id: INSTRUCTIONS_ID, parts }];
+  }
+  resolution.skills = resolver.used;
+  resolution.used.skills = resolution.skills.map(({ definition }) => definition);
+  found.add(resolver.diagnostics);
+  return resolution;
+}
+
+/** Any agent of the catalogue, as the project would compile it. Throws a Failure when it is unknown or too broken. */
+export function resolveOneAgent(project: Selectable, id: string): { agent: ResolvedAgent; resolution: Resolution } {
+  orFail(lookUp("agent", project.catalogue.agents, typedId(id)));
+  const exclude = project.config.exclude && { ...project.config.exclude, agents: undefined };
+  const config: Config = { ...project.config, agents: [id], include: undefined, exclude };
+  const resolution = resolveProject({ ...project, config }, { agents: [id] });
+  const [agent] = resolution.agents;
+  if (!agent) throw new Failure(resolution.diagnostics);
+  return { agent, resolution };
+}
+
+/** The config may name skills that reach no agent, and those must exist too. */
+function checkUnusedSkillIds(
+  project: Selectable,
+  team: Team,
+  chosen: Definition[],
+  resolver: SkillResolver,
+): Diagnostic[] {
   const chosenIds = new Set(chosen.map(({ id }) => id));
-  const idle = team.configured
-    .filter(({ id }) => !chosenIds.has(id))
-    .flatMap(({ id }) => assignmentsOf(team.members.get(id)));
-  const taken = [...withheld.keys()].flatMap((id) => listed("exclude", "skillsOf", id));
-  for (const reference of [...idle, ...listed("exclude", "skills"), ...taken]) {
-    if (!resolver.has(reference.id)) diagnostics.push(unknownId("skill", reference, resolver.ids()));
-  }
-  const own = [
-    ...ownedBy(catalogue.skills, "project"),
-    ...(options.allHandWritten ? ownedBy(catalogue.skills, "hand-written") : []),
-  ];
-  for (const reference of [...own, ...listed("skills"), ...listed("include", "skills")]) {
-    if (!resolver.isAmong(reference.id, excluded)) resolver.take(reference);
-  }
-
-  const commands = select(
-    "command",
-    catalogue.commands,
-    [
-      ...(config.commands ? listed("commands") : [...team.commands, ...ownedBy(catalogue.commands, "project")]),
-      ...listed("include", "commands"),
-    ].map(commandId),
-    listed("exclude", "commands").map(commandId),
-    diagnostics,
-  );
-  diagnostics.push(...hiddenCommands(commands, resolver.used));
-  const instructions = [...team.stacks.map((stack) => stack.claudeMd), catalogue.claudeMd].filter(
-    (part) => part !== undefined,
-  );
-  return { team, chosen, agents, skills: resolver.used, commands, instructions, diagnostics };
-}
-
-/** Skills and commands share one set of names in Claude Code, where the skill wins. */
-function hiddenCommands(commands: Definition[], skills: ResolvedSkill[]): Diagnostic[] {
-  return commands.flatMap((command) => {
-    const { id, source } = command;
-    const skill = skills.find((other) => other.id === id && !other.definition.plugin);
-    if (!skill || yieldsToSkill(command, skills)) return [];
-    const message = `Claude Code does not load this file: ${skill.definition.source.file} is "${id}" too`;
-    const help = `Rename one of them, or run \`agentcc remove command ${id}\`.`;
-    return { ...diagnostic("not-loaded", message, { file: source.file }, help), severity: "warning" };
-  });
-}
-
-/** A built-in command with the id of a built-in skill is a short form of it, so nothing is lost when the skill wins. */
-export function yieldsToSkill({ id, layer }: Definition, skills: ResolvedSkill[]): boolean {
-  return layer.kind === "builtin" && skills.some((skill) => skill.id === id && skill.definition.layer === layer);
-}
-
-function ownedBy(index: Index<Definition>, kind: Layer["kind"]): IdReference[] {
-  return [...index].flatMap(([id, [first]]) => (first?.layer.kind === kind ? { id, place: () => first.source } : []));
-}
-
-function commandId({ id, place }: IdReference): IdReference {
-  return { id: id.replaceAll("/", ":"), place };
-}
-
-/** The definitions of `wanted`, less `unwanted`, sorted by id. Every id in either must exist. */
-function select<T extends Definition>(
-  kind: Kind,
-  index: Index<T>,
-  wanted: IdReference[],
-  unwanted: IdReference[],
-  into: Diagnostic[],
-): T[] {
-  for (const reference of unwanted) lookUp(kind, index, reference, into);
-  const dropped = new Set(unwanted.map(({ id }) => id));
-  const found = wanted.flatMap((reference) =>
-    dropped.has(reference.id) ? [] : (lookUp(kind, index, reference, into) ?? []),
-  );
-  return [...new Set(found)].sort((a, b) => compare(a.id, b.id));
-}
-
-function narrow<T extends Definition>(
-  chosen: T[],
-  named: string[] | undefined,
-  catalogue: Catalogue,
-  into: Diagnostic[],
-): T[] {
-  if (!named) return chosen;
-  const ids = chosen.map(({ id }) => id);
-  for (const id of named.filter((name) => !ids.includes(name))) {
-    const help = catalogue.agents.has(id)
-      ? `Run \`agentcc add agent ${id}\` first.`
-      : didYouMean(id, ids, "`agentcc list agents` shows them all.");
-    into.push(diagnostic("unknown-agent", `this project has no agent named "${id}"`, {}, help));
-  }
-  return chosen.filter(({ id }) => named.includes(id));
+  return [
+    ...team.configured.flatMap(({ id }) => (chosenIds.has(id) ? [] : assignmentsOf(team.members.get(id)))),
+    ...configIds(project, "exclude", "skills"),
+    ...Object.keys(project.config.exclude?.skillsOf ?? {}).flatMap((id) =>
+      configIds(project, "exclude", "skillsOf", id),
+    ),
+  ].flatMap((reference) => (resolver.has(reference.id) ? [] : unknownId("skill", reference, resolver.ids())));
 }

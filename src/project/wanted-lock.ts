@@ -1,11 +1,10 @@
 import type { SkillDefinition } from "../kinds/skill/definition.js";
 import { inspectSkill } from "../kinds/skill/read.js";
-import type { Locks } from "../pipeline/lockfile-plan.js";
+import { assignmentsOf } from "../kinds/stack/assignments.js";
 import type { Project } from "./load.js";
-import { type LockedSkill, pinKey } from "./lockfile.js";
+import { type LockedSkill, type Locks, pinKey } from "./lockfile.js";
 import { lockedSkill } from "./plugin-skills.js";
 import type { Resolution } from "./resolve.js";
-import { assignmentsOf } from "./team.js";
 
 /** The lock that the whole project calls for, and no more. */
 export function exactLock(project: Project, resolution: Resolution): Locks {

@@ -19,3 +19,13 @@ export function textField(value: unknown): string {
 export function mappingField(value: unknown): Fields {
   return isMapping(value) ? value : {};
 }
+
+/** The value at a path of keys. */
+export function valueAt(data: unknown, path: string[]): unknown {
+  return path.reduce((value, key) => (isMapping(value) && Object.hasOwn(value, key) ? value[key] : undefined), data);
+}
+
+/** The list of ids at a path of keys, in data that a schema has checked. */
+export function idsAt(data: unknown, path: string[]): string[] {
+  return (valueAt(data, path) as string[] | undefined) ?? [];
+}

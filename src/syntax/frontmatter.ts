@@ -1,5 +1,6 @@
 import matter from "gray-matter";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
+import { type Locate, locator } from "../diagnostics/position.js";
 import { attempt } from "../diagnostics/result.js";
 import { LIMITS } from "../fs/limits.js";
 import type { SourceFile } from "../fs/source-file.js";
@@ -86,6 +87,11 @@ export function repairedText(text: string, { yaml, bodyLine, diagnostics }: Mark
     .split("\n")
     .toSpliced(firstLine - 1, repaired.length, ...repaired)
     .join("\n");
+}
+
+/** Turns offsets in the body into places in the file. */
+export function bodyLocator({ file, body, bodyLine }: Markdown): Locate {
+  return locator(file, body, bodyLine);
 }
 
 function unreadable(file: string, diagnostics: Diagnostic[]): Markdown {

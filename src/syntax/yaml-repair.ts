@@ -16,7 +16,7 @@ interface Repair {
 }
 
 /** Invalid frontmatter that Claude Code reads differently from what was meant. */
-export interface Misreading extends Repair {
+interface Misreading extends Repair {
   /** The fields that it gets wrong. Undefined when it reads none at all. */
   keys?: string[];
 }

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { chooseSkill } from "../../src/features/edit/choices/skills.js";
 import { applyRequest } from "../../src/features/edit/request.js";
 import { editingWorkspace } from "../../src/features/edit/workspace.js";
-import { loadProject } from "../../src/project/load.js";
+import { openProject } from "../../src/project/load.js";
 import { resolveProject } from "../../src/project/resolve.js";
 import { copyOf } from "../../src/syntax/yaml-edit/patch.js";
 import { agent, CONFIG, skill } from "../support/agents.js";
@@ -61,7 +61,7 @@ const requests = fc.oneof(
 );
 
 async function opener(dir: string) {
-  const base = await loadProject(editingWorkspace(dir));
+  const base = await openProject(editingWorkspace(dir));
   return (data: object) => ({
     ...base,
     config: copyOf(Object.fromEntries(Object.entries(data).filter(([, value]) => value !== null))),

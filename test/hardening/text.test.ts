@@ -5,9 +5,10 @@ import { parse, stringify } from "yaml";
 import { checkAgentFile } from "../../src/clients/claude/check/agent.js";
 import { locator } from "../../src/diagnostics/position.js";
 import { textSource } from "../../src/fs/source-file.js";
-import { sanitizePartial, stripDelimiters } from "../../src/kinds/agent/sanitize.js";
+import { sanitizePartial } from "../../src/kinds/agent/sanitize.js";
 import { checkText } from "../../src/kinds/checks/text.js";
 import { formatFrontmatter } from "../../src/syntax/format-frontmatter.js";
+import { stripDelimiters } from "../../src/syntax/liquid/delimiters.js";
 import { maskCode } from "../../src/syntax/markdown/mask.js";
 import { parsePlainYaml } from "../../src/syntax/plain-yaml.js";
 import { parseMapping, parseYamlDocument } from "../../src/syntax/yaml.js";
@@ -138,8 +139,7 @@ test("the sanitizer leaves no delimiter in metadata, and keeps a partial's code,
   fc.assert(
     fc.property(markdown, (source) => {
       expect(stripDelimiters(source)).not.toMatch(/\{[{%]|[%}]\}/);
-      const warnings = [];
-      const clean = sanitizePartial(source, locator("f", source), warnings);
+      const { value: clean, diagnostics: warnings } = sanitizePartial(source, locator("f", source));
       expect(clean.replace(/[{}%]/g, "")).toBe(source.replace(/[{}%]/g, ""));
       expect(warnings.length > 0).toBe(clean !== source);
       for (const code of maskCode(source).prose.matchAll(/\0+/g))
@@ -176,8 +176,7 @@ const FLOOD_RESULTS = {
 test.each(Object.entries(FLOODS))("a megabyte of %s is sanitized and validated", (name, flood) => {
   const [expected = {}, left = (text) => text] = FLOOD_RESULTS[name] ?? [];
   const source = flood(2 ** 20);
-  const found = [];
-  const clean = sanitizePartial(source, locator("f", source), found);
+  const { value: clean, diagnostics: found } = sanitizePartial(source, locator("f", source));
   const counts = {};
   for (const { code } of [...found, ...checkText(clean, locator("f", clean))]) counts[code] = (counts[code] ?? 0) + 1;
   expect(counts).toEqual(expected);

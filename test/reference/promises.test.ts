@@ -4,11 +4,9 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { commands, globalOptions } from "../../src/cli/table/index.js";
 import { catalogue } from "../../src/diagnostics/catalogue.js";
-import { agentSchema } from "../../src/kinds/agent/read.js";
-import { stackSchema } from "../../src/kinds/stack/schema.js";
-import { configSchema } from "../../src/project/config.js";
 import { agent, CONFIG, skill, TEMPLATES } from "../support/agents.js";
 import { project, repository } from "../support/project.js";
+import { schemas } from "./schemas.js";
 
 const fixture = (name: string) => path.join(repository, "test/fixtures", name);
 
@@ -93,12 +91,11 @@ function templateVariables() {
 }
 
 test("nothing that was promised has gone, and whatever is new is recorded", async () => {
-  const schemas = { config: configSchema, agent: agentSchema, stack: stackSchema };
   const current = [
     ...(await exported()),
     ...flags(),
     ...Object.keys(catalogue).map((code) => `code ${code}`),
-    ...Object.entries(schemas).flatMap(([name, schema]) =>
+    ...Object.entries(await schemas()).flatMap(([name, schema]) =>
       Object.keys(schema.shape).map((key) => `key ${name} ${key}`),
     ),
     ...templateVariables(),

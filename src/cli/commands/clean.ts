@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
+import { CLAUDE_FOLDER } from "../../clients/claude/facts.js";
 import { mergeResults } from "../../features/compile/compile-project.js";
 import { cleanOutput } from "../../pipeline/clean.js";
 import type { WriteOptions } from "../../pipeline/job.js";
-import { DEFAULT_OUTPUT } from "../../pipeline/prompt-options.js";
 import { hasWorkflows } from "../../workflow/build/compile-workflows.js";
 import { GENERATED } from "../../workflow/build/paths.js";
 import { outcomeOfJob } from "../changes.js";
@@ -11,7 +11,7 @@ import type { Call, Outcome } from "../command.js";
 export async function run(call: Call<WriteOptions & { output?: string }>): Promise<Outcome> {
   const { output, dryRun, force } = call.options;
   const results = [
-    await cleanOutput(call.root(), "prompts", output ? resolve(call.cwd, output) : DEFAULT_OUTPUT, { dryRun, force }),
+    await cleanOutput(call.root(), "prompts", output ? resolve(call.cwd, output) : CLAUDE_FOLDER, { dryRun, force }),
   ];
   if (!output && hasWorkflows(call.root()))
     results.push(await cleanOutput(call.root(), "workflows", GENERATED, { dryRun, force }));

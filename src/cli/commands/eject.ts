@@ -1,10 +1,10 @@
 import { eject } from "../../features/scaffold/eject.js";
-import type { Kind } from "../../kinds/lookup.js";
+import type { KindName } from "../../kinds/registry.js";
 import type { Call, Outcome } from "../command.js";
 import { outcomeOfCreation } from "../inspection.js";
 
 export async function run(call: Call): Promise<Outcome> {
-  const [kind, id] = call.args as [Kind | "template", string?];
+  const [kind, id] = call.args as [KindName, string?];
   const paths = await eject(call.root(), kind, id);
   return outcomeOfCreation(call, paths, "The output stays the same until you edit the copy.");
 }

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { plural, printable } from "../../diagnostics/terminal-text.js";
 import { type ImportResult, importProject } from "../../features/import/import.js";
 import { chosenFolder } from "../../fs/project-root.js";
+import { KINDS } from "../../kinds/registry.js";
 import type { Call, Outcome } from "../command.js";
 
 export async function run({ args: [dir], options, cwd, paint }: Call<{ split?: boolean }>): Promise<Outcome> {
@@ -15,7 +16,7 @@ export async function run({ args: [dir], options, cwd, paint }: Call<{ split?: b
 }
 
 function summary({ ok, diagnostics, imported, adopted, backup, agentsSource }: ImportResult): string[] {
-  const counts = (["agent", "skill", "command", "instructions"] as const).flatMap((kind) => {
+  const counts = KINDS.flatMap(({ name: kind }) => {
     const count = imported.filter((item) => item.kind === kind).length;
     return count === 0 ? [] : kind === "instructions" ? "CLAUDE.md" : plural(count, kind);
   });

@@ -51,7 +51,7 @@ export async function run(call: Call<Options>): Promise<Outcome> {
     const text = result.saved
       ? undefined
       : (backup ?? `Nothing was written. When the errors are settled, run \`${retry}\`.`);
-    return { root, diagnostics: pointToImport(root, diagnostics), data, text };
+    return { root, diagnostics: await pointToImport(root, diagnostics), data, text };
   }
   const left =
     importable &&

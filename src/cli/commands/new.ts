@@ -4,15 +4,15 @@ import { listTree } from "../../fs/tree.js";
 import { readOnlyWorkspace } from "../../fs/workspace.js";
 import { writeSources } from "../../fs/write-sources.js";
 import { SCAFFOLD_MARK } from "../../kinds/checks/text.js";
-import type { Kind } from "../../kinds/lookup.js";
-import { loadProject } from "../../project/load.js";
+import type { KindName } from "../../kinds/registry.js";
+import { openProject } from "../../project/load.js";
 import { WORKFLOW_SPECS } from "../../workflow/build/paths.js";
 import { workflowScaffold } from "../../workflow/build/scaffold.js";
 import type { Call, Outcome } from "../command.js";
 import { outcomeOfCreation, rootOrFolder } from "../inspection.js";
 
 export async function run(call: Call): Promise<Outcome> {
-  const [kind, name] = call.args as [Kind | "workflow", string];
+  const [kind, name] = call.args as [KindName | "workflow", string];
   const root = rootOrFolder(call);
   const workspace = readOnlyWorkspace(root);
   if (kind === "workflow") {
@@ -29,7 +29,7 @@ export async function run(call: Call): Promise<Outcome> {
   const { files, next, diagnostics } =
     kind === "workflow"
       ? { files: workflowScaffold(name), next: `run \`agentcc workflow run ${name}\``, diagnostics: [] }
-      : scaffold(await loadProject(workspace), kind, name);
+      : scaffold(await openProject(workspace), kind, name);
   const created = Object.entries(files).map(([path, content]) => ({ path, content }));
   checkFree(workspace.disk, created);
   await writeSources(workspace.disk, created);

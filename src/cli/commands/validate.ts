@@ -22,7 +22,7 @@ export async function run({ args, options, cwd }: Call<Options>): Promise<Outcom
   const start = realpathSync.native(chosenFolder(project, cwd));
   const root = (project === undefined ? findProjectRoot(start) : undefined) ?? start;
   const paths = args.length > 0 ? args.map((path) => resolve(cwd, path)) : [root];
-  const { files, diagnostics } = await validatePaths(root, paths, strict);
+  const { value: files, diagnostics } = await validatePaths(root, paths, strict);
   const verdict = diagnostics.length === 0 ? ": no problems" : "";
   const summary =
     files.length > 0 || diagnostics.length === 0 ? `Checked ${plural(files.length, "file")}${verdict}.` : "";

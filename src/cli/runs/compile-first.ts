@@ -9,17 +9,10 @@ import type { Call } from "../command.js";
 export async function compileFirst(call: Call, name: string): Promise<void> {
   const has = (file: string): boolean => existsSync(join(call.root(), file));
   if (!has(workflowSpecFile(name)) && has(generatedFile("workflow", name))) return;
-  const { ok, diagnostics, files } = await compileWorkflows(call.root(), { names: [name] });
-  if (!ok) {
-    // The commands that run workflows have no --force of their own.
-    const forced = `run \`agentcc workflow compile ${name} --force\``;
-    throw new Failure(
-      diagnostics.map((entry) => ({
-        ...entry,
-        help: entry.help?.replace("run again with --force", forced),
-      })),
-    );
-  }
+  // The commands that run workflows have no --force of their own.
+  const forceHint = `run \`agentcc workflow compile ${name} --force\``;
+  const { ok, diagnostics, files } = await compileWorkflows(call.root(), { names: [name], forceHint });
+  if (!ok) throw new Failure(diagnostics);
   // Warnings are news only when the spec has changed.
   if (!call.options.json && files.some(({ action }) => action !== "unchanged")) call.report({ diagnostics });
 }

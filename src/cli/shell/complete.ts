@@ -1,10 +1,11 @@
+import { kindsFor } from "../../kinds/registry.js";
 import type { ArgumentSpec, CommandSpec, CommandTable, OptionSpec } from "../command.js";
 import type { IdKind } from "./ids.js";
 
 /** Words that may come next, each with a description. */
 type Candidates = Map<string, string>;
 
-const KINDS: IdKind[] = ["agent", "skill", "command", "stack", "template", "workflow"];
+const ID_KINDS: IdKind[] = [...kindsFor("list").map(({ name }) => name), "workflow"];
 const HELP: OptionSpec = { flags: "--help", help: "show the usage" };
 
 export function firstWords(table: CommandTable): Candidates {
@@ -23,7 +24,7 @@ export async function complete(table: CommandTable, line: string, cwd: string): 
   const current = (words.pop() ?? "").slice(0, -1);
   const { spec, operands, pending, project } = parse(table, words);
   const ids = async (kind: IdKind | undefined): Promise<Candidates> =>
-    kind === undefined ? new Map() : plain((await import("./ids.js")).knownIds(kind, project, cwd));
+    kind === undefined ? new Map() : plain(await (await import("./ids.js")).knownIds(kind, project, cwd));
 
   let candidates: Candidates;
   if (pending) {
@@ -94,7 +95,7 @@ function kindOf({ name }: ArgumentSpec, [command, second]: string[]): IdKind | u
 }
 
 function kindIn(words: (string | undefined)[]): IdKind | undefined {
-  return KINDS.find((kind) => words.includes(kind));
+  return ID_KINDS.find((kind) => words.includes(kind));
 }
 
 function plain(words: readonly string[]): Candidates {

@@ -1,9 +1,10 @@
+import { kindsFor } from "../../kinds/registry.js";
 import type { ArgumentSpec, CommandSpec, OptionSpec } from "../command.js";
 
 const force: OptionSpec = { flags: "--force", help: "replace files that are in the way, keeping a copy of each" };
 
 const subject: ArgumentSpec[] = [
-  { name: "<kind>", help: "what it is", choices: ["agent", "skill", "command", "source"] },
+  { name: "<kind>", help: "what it is", choices: [...kindsFor("add").map(({ name }) => name), "source"] },
   { name: "<id>", help: "its id, or a source's folder or address" },
 ];
 

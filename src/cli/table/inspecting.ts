@@ -1,3 +1,4 @@
+import { kindsFor } from "../../kinds/registry.js";
 import type { CommandSpec } from "../command.js";
 
 export const inspectingCommands: CommandSpec[] = [
@@ -5,7 +6,7 @@ export const inspectingCommands: CommandSpec[] = [
     name: "new",
     summary: "Start an agent, skill, command, stack or workflow that compiles",
     arguments: [
-      { name: "<kind>", help: "what to start", choices: ["agent", "skill", "command", "stack", "workflow"] },
+      { name: "<kind>", help: "what to start", choices: [...kindsFor("new").map(({ name }) => name), "workflow"] },
       { name: "<name>", help: "its id; an agent may be category/id, and a command group:id" },
     ],
     examples: ["new agent review/api-reviewer", "new skill money", "new workflow release-notes"],
@@ -15,7 +16,7 @@ export const inspectingCommands: CommandSpec[] = [
     name: "eject",
     summary: "Copy something from a source or the library into the project, to edit it",
     arguments: [
-      { name: "<kind>", help: "what to copy", choices: ["template", "agent", "skill", "command", "stack"] },
+      { name: "<kind>", help: "what to copy", choices: kindsFor("eject").map(({ name }) => name) },
       { name: "[id]", help: "which one (default: the agent template, or the project's stack)" },
     ],
     examples: ["eject agent reviewer", "eject template", "eject template workflow"],
@@ -24,9 +25,7 @@ export const inspectingCommands: CommandSpec[] = [
   {
     name: "list",
     summary: "List what the project can use, where each comes from and what it hides",
-    arguments: [
-      { name: "[kind]", help: "only these", choices: ["agents", "skills", "stacks", "commands", "templates"] },
-    ],
+    arguments: [{ name: "[kind]", help: "only these", choices: kindsFor("list").map(({ folder }) => folder) }],
     examples: ["list", "list skills --verbose"],
     load: () => import("../commands/list.js"),
   },

@@ -1,5 +1,7 @@
 // What Claude Code accepts, as of client 2.1.358. The client moves fast, so what is not listed is only a warning.
 
+export const CLAUDE_FOLDER = ".claude";
+
 export const MODEL_ALIASES = ["sonnet", "opus", "haiku", "fable", "inherit"];
 export const PERMISSION_MODES = ["acceptEdits", "auto", "bypassPermissions", "default", "dontAsk", "plan"] as const;
 export const MEMORY_SCOPES = ["user", "project", "local"] as const;

@@ -1,79 +1,61 @@
-import { resolve, sep } from "node:path";
-import { attemptInto, type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import { posix, resolve, sep } from "node:path";
+import { diagnostic } from "../../diagnostics/diagnostic.js";
+import { attempt, type Result } from "../../diagnostics/result.js";
+import type { FolderEntry } from "../../fs/disk.js";
 import { childOf, splitPath } from "../../fs/paths.js";
-import { listTree } from "../../fs/tree.js";
+import { checkLinkLoop, listTree } from "../../fs/tree.js";
 import type { Workspace } from "../../fs/workspace.js";
 import { findAgents } from "../../kinds/agent/find.js";
-import type { AgentDefinition } from "../../kinds/definition.js";
 import { isIgnored } from "../../kinds/layer.js";
-import type { Fields } from "../../syntax/fields.js";
+import { readMarkdown } from "../../syntax/frontmatter.js";
+import { type ClientFolder, emptyFolder, type Installed, type ReadOptions } from "../client-folder.js";
+import { CLAUDE_FOLDER } from "./facts.js";
 import { PLUGIN_MANIFEST } from "./plugin/facts.js";
-import { pathsInPlugin, readPlugin } from "./plugin/manifest.js";
+import { type Plugin, pathsInPlugin, readPlugin } from "./plugin/manifest.js";
 
-export const CLIENT_PARTS = ["agents", "skills", "commands"] as const;
-
-export interface ClientFile {
-  file: string;
-  /** Its path within the folder of agents or commands. */
-  path: string;
-}
-
-export interface ClientSkill {
-  id: string;
-  dir: string;
-  /** Relative to `dir`. */
-  files: string[];
-}
-
-/** What Claude Code would look at in a folder. Paths are relative to the project. */
-export interface ClientFolder {
-  dir: string;
-  /** `other` is neither a .claude/ folder nor a plugin, so the client does not load it where it is. */
-  kind: "claude" | "plugin" | "other";
-  /** A plugin's name, and what its manifest holds. */
-  plugin?: { name: string; manifest: Fields };
-  agents: ClientFile[];
-  /** Agents in the form of sources, as a folder of partials. Only a folder of the kind `other` has them. */
-  partialAgents: AgentDefinition[];
-  skills: ClientSkill[];
-  commands: ClientFile[];
-  instructions?: string;
-  /** Files that Claude Code passes over, and folders that cannot be listed. */
-  diagnostics: Diagnostic[];
-}
-
-export interface ScanOptions {
-  /** No link may leave this folder. */
-  boundary?: string;
-  /** A marketplace's entry, which makes the folder a plugin and stands in for what its manifest lacks. */
-  entry?: Fields;
-}
-
-export function emptyFolder(dir: string): ClientFolder {
-  return { dir, kind: "other", agents: [], partialAgents: [], skills: [], commands: [], diagnostics: [] };
-}
+/** The folders that Claude Code reads in `.claude/` and in a plugin. */
+export const CLAUDE_PARTS = ["agents", "skills", "commands"] as const;
 
 /** Reads `dir` as a plugin, a .claude/ folder, one of its parts, one skill, or else a folder of agent files. */
-export function readClientFolder(
-  workspace: Workspace,
-  dir: string,
-  { boundary, entry }: ScanOptions = {},
-): ClientFolder {
+export function readClaudeFolder(workspace: Workspace, dir: string, options: ReadOptions = {}): ClientFolder {
   const { disk } = workspace;
+  const { entry, only } = options;
   const [name = "", parent] = resolve(disk.absolute(dir)).split(sep).reverse();
-  const scan = new Scan(workspace, dir, boundary);
+  const scan = new Scan(workspace, dir, options);
   const { found } = scan;
   const has = (path: string): boolean => disk.stat(childOf(dir, path)) !== undefined;
-  const part = CLIENT_PARTS.find((known) => known === name);
-  if ((part ? parent : name) === ".claude") found.kind = "claude";
-  if (entry || has(PLUGIN_MANIFEST)) scan.plugin(name, entry);
+  const part = CLAUDE_PARTS.find((known) => known === name);
+  if (only || (part ? parent : name) === CLAUDE_FOLDER) found.type = "client";
+  if (only) scan[`${only}s`](childOf(dir, `${only}s`));
+  else if (entry || has(PLUGIN_MANIFEST)) scan.plugin(readPlugin(disk, dir, name, entry));
   else if (has("SKILL.md") && part !== "skills") scan.skill(dir, name);
   else if (part) scan[part](dir);
-  else if (name === ".claude" || CLIENT_PARTS.some((known) => disk.isFolder(childOf(dir, known)))) {
-    for (const known of CLIENT_PARTS) scan[known](childOf(dir, known));
-    if (name === ".claude" && has("CLAUDE.md")) found.instructions = childOf(dir, "CLAUDE.md");
+  else if (name === CLAUDE_FOLDER || CLAUDE_PARTS.some((known) => disk.isFolder(childOf(dir, known)))) {
+    for (const known of CLAUDE_PARTS) scan[known](childOf(dir, known));
+    if (name === CLAUDE_FOLDER && has("CLAUDE.md")) scan.add("instructions", childOf(dir, "CLAUDE.md"), "CLAUDE.md");
   } else scan.loose(dir);
   return found;
+}
+
+/** The skills of an installed plugin. Its other files are not looked at. */
+export function readPluginSkills(workspace: Workspace, plugin: Plugin): Installed[] {
+  const scan = new Scan(workspace, plugin.dir, { only: "skill" });
+  scan.pluginSkills(plugin);
+  return scan.found.items;
+}
+
+/** A Markdown file with no surroundings, told by its name and its fields. */
+export function readLoneFile(workspace: Workspace, file: string): ClientFolder {
+  const { disk } = workspace;
+  const [name = "", parent = ""] = resolve(disk.absolute(file)).split(sep).reverse();
+  const dir = posix.dirname(file);
+  const scan = new Scan(workspace, dir, {});
+  // Checking it reports a file that cannot be read.
+  const text = attempt(() => disk.open(file).text()).value ?? "";
+  const isCommand = !/^name:/m.test(text) && /^(?:argument-hint|allowed-tools):|\$ARGUMENTS/m.test(text);
+  if (name === "SKILL.md") scan.found.items.push({ kind: "skill", id: parent, file, path: name });
+  else scan.add(name === "CLAUDE.md" ? "instructions" : isCommand ? "command" : "agent", file, name);
+  return scan.found;
 }
 
 class Scan {
@@ -82,93 +64,125 @@ class Scan {
   constructor(
     private readonly workspace: Workspace,
     dir: string,
-    private readonly boundary: string | undefined,
+    private readonly options: ReadOptions,
   ) {
     this.found = emptyFolder(dir);
   }
 
+  add(kind: "agent" | "command" | "instructions", file: string, path: string): void {
+    const stem = path.replace(/\.md$/, "");
+    const id = { agent: splitPath(stem)[1], command: stem.replaceAll("/", ":"), instructions: path }[kind];
+    if (!this.options.skip?.(file)) this.found.items.push({ kind, id, file, path });
+  }
+
   agents(dir: string): void {
-    const { found, workspace, boundary } = this;
-    const files = this.markdown(dir);
-    if (found.kind === "other" && files.some(({ path }) => /\/(?:intro|workflow)\.md$/.test(path))) {
+    const { found, workspace } = this;
+    const { disk } = workspace;
+    let paths = this.markdown(dir);
+    if (found.type === "other" && paths.some((path) => /\/(?:intro|workflow)\.md$/.test(path))) {
       const layer = { kind: "source", name: dir } as const;
-      const { definitions } = findAgents(workspace, { layer, dir: workspace.disk.relative(`${dir}/..`), boundary });
+      const { boundary } = this.options;
+      const definitions = findAgents(workspace, { layer, dir: disk.relative(`${dir}/..`), boundary }).value;
       found.partialAgents = definitions.filter(({ form }) => form === "folder");
-      const single = new Set(definitions.map(({ source }) => workspace.disk.relative(source.file)));
-      found.agents.push(...files.filter(({ file }) => single.has(workspace.disk.relative(file))));
-    } else found.agents.push(...files);
+      const single = new Set(definitions.map(({ source }) => disk.relative(source.file)));
+      paths = paths.filter((path) => single.has(disk.relative(childOf(dir, path))));
+    }
+    for (const path of paths) this.add("agent", childOf(dir, path), path);
   }
 
   commands(dir: string): void {
-    this.found.commands.push(...this.markdown(dir));
+    for (const path of this.markdown(dir)) this.add("command", childOf(dir, path), path);
   }
 
   skills(dir: string): void {
-    const files = this.list(dir);
-    const ids = new Set(files.flatMap((path) => /^([^/]+)\/SKILL\.md$/.exec(path)?.[1] ?? []));
-    const skills = new Map([...ids].map((id) => [id, { id, dir: childOf(dir, id), files: [] as string[] }]));
-    for (const path of files) {
-      const [id = "", ...rest] = path.split("/");
-      const skill = skills.get(id);
-      if (skill) skill.files.push(rest.join("/"));
-      else if (!isIgnored(path)) this.straySkill(dir, path);
+    const { disk } = this.workspace;
+    const { only, skip } = this.options;
+    for (const { name, kind } of this.entries(dir)) {
+      const folder = childOf(dir, name);
+      if (skip?.(`${folder}/SKILL.md`)) continue;
+      const loop = kind === "link" && disk.isFolder(folder) ? checkLinkLoop(disk, folder) : [];
+      if (loop.length > 0) this.found.diagnostics.push(...loop);
+      else if (this.holdsSkill(folder)) this.skill(folder, name);
+      else if (!only && !isIgnored(name)) {
+        const paths = disk.isFolder(folder) ? this.tree(folder).map((path) => `${name}/${path}`) : [name];
+        for (const path of paths) if (!isIgnored(path)) this.straySkill(dir, path);
+      }
     }
-    this.found.skills.push(...skills.values());
   }
 
   skill(dir: string, id: string): void {
-    this.found.skills.push({ id, dir, files: this.list(dir) });
+    const listFiles = (): Result<string[]> => listTree(this.workspace, dir, { boundary: this.options.boundary });
+    this.found.items.push({ kind: "skill", id, file: childOf(dir, "SKILL.md"), path: `${id}/SKILL.md`, listFiles });
   }
 
   loose(dir: string): void {
-    const files = this.list(dir).filter((path) => !/(?:^|\/)(?:\.|node_modules\/)/.test(path));
+    const files = this.tree(dir).filter((path) => !/(?:^|\/)(?:\.|node_modules\/)/.test(path));
     const folders = files.filter((path) => path.endsWith("/SKILL.md")).map((path) => splitPath(path)[0]);
     const within = (path: string): boolean => folders.some((folder) => path.startsWith(`${folder}/`));
     for (const folder of folders) if (!within(folder)) this.skill(childOf(dir, folder), splitPath(folder)[1]);
     for (const path of files.filter((file) => file.endsWith(".md") && !within(file))) {
-      const entry = { file: childOf(dir, path), path: path.replace(/^(?:.*\/)?(?:agents|commands)\//, "") };
-      const head = (): string =>
-        attemptInto([], () => this.workspace.disk.open(entry.file).text().slice(0, 4000)) ?? "";
-      if (/(?:^|\/)commands\//.test(path)) this.found.commands.push(entry);
-      // Documentation has frontmatter too, but no `name` or `tools` in it.
-      else if (/^\s*---[ \t]*\n(?:(?!---).*\n)*?(?:name|tools):/.test(head())) this.found.agents.push(entry);
+      const [file, inPart] = [childOf(dir, path), path.replace(/^(?:.*\/)?(?:agents|commands)\//, "")];
+      if (/(?:^|\/)commands\//.test(path)) this.add("command", file, inPart);
+      else if (this.looksLikeAgent(file)) this.add("agent", file, inPart);
     }
   }
 
   /** Paths in the manifest replace agents/ and commands/, and add to skills/. */
-  plugin(folderName: string, entry: Fields = {}): void {
-    const { found } = this;
+  plugin(plugin: Plugin): void {
+    const { dir, fields } = plugin;
     const { disk } = this.workspace;
-    const { name, fields: manifest } = readPlugin(disk, found.dir, folderName, entry);
-    Object.assign(found, { kind: "plugin", plugin: { name, manifest } });
-    const named = (part: string): string[] => pathsInPlugin(found.dir, manifest[part]);
-    for (const part of ["agents", "commands"] as const) {
-      for (const path of manifest[part] === undefined ? [childOf(found.dir, part)] : named(part)) {
+    Object.assign(this.found, { type: "plugin", plugin });
+    for (const kind of ["agent", "command"] as const) {
+      const part = `${kind}s` as const;
+      for (const path of fields[part] === undefined ? [childOf(dir, part)] : pathsInPlugin(dir, fields[part])) {
         if (disk.isFolder(path)) this[part](path);
-        else if (disk.stat(path)) found[part].push({ file: path, path: splitPath(path)[1] });
+        else if (disk.stat(path)) this.add(kind, path, splitPath(path)[1]);
       }
     }
-    for (const path of new Set([childOf(found.dir, "skills"), ...named("skills")])) {
-      const known = found.skills.some(({ dir }) => dir === path);
-      if (!disk.stat(childOf(path, "SKILL.md"))) this.skills(path);
-      else if (!known) this.skill(path, path === found.dir ? name : splitPath(path)[1]);
+    this.pluginSkills(plugin);
+  }
+
+  pluginSkills({ dir, skillFolders }: Plugin): void {
+    const { disk } = this.workspace;
+    for (const folder of skillFolders) {
+      const file = childOf(folder, "SKILL.md");
+      if (folder === childOf(dir, "skills") || !this.holdsSkill(folder)) this.skills(folder);
+      else if (!this.found.items.some((item) => item.file === file)) {
+        // A skill that is found only by its own path goes by its `name`.
+        const name = readMarkdown(disk.open(file)).fields?.name;
+        this.skill(folder, typeof name === "string" ? name : (resolve(disk.absolute(folder)).split(sep).at(-1) ?? ""));
+      }
     }
-    if (found.skills.length === 0 && disk.stat(childOf(found.dir, "SKILL.md"))) this.skill(found.dir, name);
   }
 
-  private list(dir: string): string[] {
-    const { value: files, diagnostics } = listTree(this.workspace, dir, { boundary: this.boundary });
+  /** From a listing, so that letter case counts on every system. */
+  private holdsSkill(folder: string): boolean {
+    return this.entries(folder).some(({ name, kind }) => name === "SKILL.md" && kind !== "folder");
+  }
+
+  /** Documentation has frontmatter too, but no `name` or `tools` in it. */
+  private looksLikeAgent(file: string): boolean {
+    return /^(?:name|tools):/m.test(readMarkdown(this.workspace.disk.open(file)).yaml?.text ?? "");
+  }
+
+  private entries(dir: string): FolderEntry[] {
+    const { value = [], diagnostics } = attempt(() => this.workspace.disk.list(dir));
     this.found.diagnostics.push(...diagnostics);
-    return files;
+    return value;
   }
 
-  private markdown(dir: string): ClientFile[] {
-    return this.list(dir).flatMap((path) => {
-      const file = childOf(dir, path);
-      if (path.endsWith(".md")) return { file, path };
+  private tree(dir: string): string[] {
+    const { value, diagnostics } = listTree(this.workspace, dir, this.options);
+    this.found.diagnostics.push(...diagnostics);
+    return value;
+  }
+
+  private markdown(dir: string): string[] {
+    return this.tree(dir).filter((path) => {
+      if (path.endsWith(".md")) return true;
       if (/\.(?:md|markdown|md\.txt)$/i.test(path) && !isIgnored(path))
-        this.passedOver(file, "its name does not end in .md", "Rename it.");
-      return [];
+        this.passedOver(childOf(dir, path), "its name does not end in .md", "Rename it.");
+      return false;
     });
   }
 

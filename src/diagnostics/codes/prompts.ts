@@ -29,6 +29,8 @@ export const promptCodes = {
   "unknown-skill": fatal("No layer has a skill of this id."),
   "unknown-command": fatal("No layer has a command of this id."),
   "unknown-stack": fatal("No layer has a stack of this id."),
+  "unknown-id": fatal("No layer has a definition of this id, for a kind that has no code of its own."),
+  "unsupported-kind": warning("A client, or a plugin, cannot take this kind of source, so it is left out."),
   "missing-skill": error("An agent's own `skills` field names a skill that no layer has."),
   "extends-cycle": fatal("Agents or stacks extend each other in a circle."),
   "missing-file": fatal("A folder lacks its agent.yaml, SKILL.md or stack.yaml."),

@@ -22,7 +22,7 @@ function absent(inputs: string[]): JobResult {
 async function withHints(root: string, result: JobResult): Promise<JobResult> {
   if (!result.diagnostics.some(({ code }) => code === "output-conflict" || code === "unknown-agent")) return result;
   const { pointToImport } = await import("../import/hints.js");
-  return { ...result, diagnostics: pointToImport(root, result.diagnostics) };
+  return { ...result, diagnostics: await pointToImport(root, result.diagnostics) };
 }
 
 export function mergeResults(results: JobResult[]): JobResult {

@@ -1,11 +1,8 @@
 import { posix } from "node:path";
 import type { Disk } from "../../fs/disk.js";
 import { type Original, readOriginal } from "../../fs/editable.js";
-import { textSource } from "../../fs/source-file.js";
 import type { MergedAgent } from "../../kinds/agent/merge.js";
-import { type PartialName, parseAgentFile, readAgentYaml } from "../../kinds/agent/read.js";
-import type { AgentDefinition, Catalogue } from "../../kinds/definition.js";
-import { readMarkdown } from "../../syntax/frontmatter.js";
+import type { PartialName } from "../../kinds/agent/read.js";
 import { inline } from "../../syntax/yaml-edit/format.js";
 
 const AGENTS = ".claude-src/agents";
@@ -41,33 +38,4 @@ export function startDraft(disk: Disk, agent: MergedAgent, partial?: PartialName
   if (own || !partial) return draft;
   const text = `${name === id ? "" : `id: ${inline(id)}\n`}extends: ${inline(id)}\n`;
   return { ...draft, override: { original: readOriginal(disk, `${folder}/agent.yaml`), text } };
-}
-
-/** The catalogue as it will be once the drafts are saved. */
-export function withDrafts(catalogue: Catalogue, drafts: Draft[]): Catalogue {
-  if (drafts.length === 0) return catalogue;
-  const agents = new Map(catalogue.agents);
-  for (const draft of drafts) {
-    const layers = agents.get(draft.agent) ?? [];
-    const own = layers[0]?.layer.kind === "project" ? layers[0] : undefined;
-    agents.set(draft.agent, [define(draft, own), ...layers.slice(own ? 1 : 0)]);
-  }
-  return { ...catalogue, agents };
-}
-
-function define({ agent, partial, original, text, override }: Draft, own?: AgentDefinition): AgentDefinition {
-  const source = textSource(original.file, text);
-  const layer = { kind: "project", name: "project" } as const;
-  if (!partial)
-    return {
-      ...own,
-      ...parseAgentFile(readMarkdown(source), posix.basename(source.file, ".md")),
-      form: "file",
-      layer,
-      source,
-      partials: {},
-    };
-  if (own) return { ...own, partials: { ...own.partials, [partial]: source } };
-  const yaml = textSource(override?.original.file ?? "", override?.text ?? "");
-  return { ...readAgentYaml(yaml, agent), form: "folder", layer, source: yaml, partials: { [partial]: source } };
 }

@@ -1,13 +1,14 @@
-import { CLIENT_PARTS, readClientFolder } from "../../clients/claude/read.js";
+import { claudeClient } from "../../clients/claude/client.js";
+import { itemsOfKind } from "../../clients/client-folder.js";
 import { diagnostic, Failure } from "../../diagnostics/diagnostic.js";
 import { plural } from "../../diagnostics/terminal-text.js";
 import { readOnlyWorkspace, type Workspace } from "../../fs/workspace.js";
-import { unknownId } from "../../kinds/lookup.js";
-import { readManifest } from "../../output/manifest.js";
+import { typedId, unknownId } from "../../kinds/lookup.js";
+import { KINDS } from "../../kinds/registry.js";
+import { generatedIn } from "../../output/manifest.js";
 import type { JobResult } from "../../pipeline/job.js";
-import { DEFAULT_OUTPUT } from "../../pipeline/prompt-options.js";
 import { readConfigFile } from "../../project/find-config.js";
-import { loadProject, type Project } from "../../project/load.js";
+import { openProject, type Project } from "../../project/load.js";
 import { resolveProject } from "../../project/resolve.js";
 import { copyOf } from "../../syntax/yaml-edit/patch.js";
 import { chooseStack, stackOf } from "./choices/team.js";
@@ -22,7 +23,7 @@ export interface Started extends JobResult {
 
 /** The folder as a project. Throws a Failure when there is no such stack, or `init` has nothing to do there. */
 export async function openForInit(root: string, stack: string | undefined): Promise<Project> {
-  const project = await loadProject(readOnlyWorkspace(root));
+  const project = await openProject(readOnlyWorkspace(root));
   const { file, bytes } = readConfigFile(project.disk);
   // A config with no stack, such as `import` writes, may still be given one.
   if (bytes && (stack === undefined || stackOf(project) !== undefined)) {
@@ -31,25 +32,19 @@ export async function openForInit(root: string, stack: string | undefined): Prom
   }
   const { stacks } = project.catalogue;
   if (stack === undefined || stacks.has(stack)) return project;
-  const unknown = unknownId("stack", { id: stack, place: () => ({}) }, stacks.keys());
-  const help = unknown.help?.replace(
-    /`agentcc list.*/,
-    () => `The stacks are ${[...stacks.keys()].sort().join(", ")}.`,
-  );
-  throw new Failure({ ...unknown, help });
+  const all = `The stacks are ${[...stacks.keys()].sort().join(", ")}.`;
+  throw new Failure(unknownId("stack", typedId(stack), stacks.keys(), all));
 }
 
 /** What someone else put in `.claude/`, in words. Undefined when there is nothing. */
 export function handWritten(workspace: Workspace): string | undefined {
-  if (!workspace.disk.isFolder(DEFAULT_OUTPUT)) return undefined;
-  const { files } = readManifest(workspace.disk, DEFAULT_OUTPUT).manifest;
-  const foreign = (file: string): boolean => !files.has(file.slice(DEFAULT_OUTPUT.length + 1));
-  const folder = readClientFolder(workspace, DEFAULT_OUTPUT);
-  const parts = CLIENT_PARTS.flatMap((part) => {
-    const count = folder[part].filter((item) => foreign("file" in item ? item.file : `${item.dir}/SKILL.md`)).length;
-    return count === 0 ? [] : plural(count, part.slice(0, -1));
+  const folder = claudeClient.read(workspace, claudeClient.folder, {
+    skip: generatedIn(workspace.disk, claudeClient.folder),
   });
-  if (folder.instructions && foreign(folder.instructions)) parts.push("a CLAUDE.md");
+  const parts = KINDS.flatMap(({ name }) => {
+    const count = itemsOfKind(folder, name).length;
+    return count === 0 ? [] : name === "instructions" ? "a CLAUDE.md" : plural(count, name);
+  });
   return parts.length === 0 ? undefined : new Intl.ListFormat("en-GB").format(parts);
 }
 
@@ -57,7 +52,7 @@ export function handWritten(workspace: Workspace): string | undefined {
 export async function startProject(root: string, stack: string | undefined, force?: boolean): Promise<Started> {
   const workspace = readOnlyWorkspace(root);
   const original = readConfigFile(workspace.disk);
-  const project = await loadProject(workspace);
+  const project = await openProject(workspace);
   const changed = { ...project, config: copyOf(project.config) };
   chooseStack(changed, stack);
   // A config that says nothing but its version loses nothing to the commented one.
@@ -66,8 +61,8 @@ export async function startProject(root: string, stack: string | undefined, forc
     ? { original, text: starterConfig(stack) }
     : reviseConfig(original, project.config, changed.config);
   const trial = await tryProposal({ root, config, force });
-  const { chosen, commands } = resolveProject(changed);
-  const ids = { agents: chosen.map(({ id }) => id), commands: commands.map(({ id }) => id) };
+  const { used, commands } = resolveProject(changed);
+  const ids = { agents: used.agents.map(({ id }) => id), commands: commands.map(({ id }) => id) };
   if (trial.ok) return { ...(await saveProposal({ root, config, force })), saved: true, ...ids };
   return { ...trial, files: [], diagnostics: placesOnDisk(config, trial.diagnostics), saved: false, ...ids };
 }

@@ -1,24 +1,20 @@
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { applyRules } from "../../diagnostics/rules.js";
-import { cached } from "../../fs/cache.js";
-import { promptText } from "../../kinds/agent/budget.js";
-import { compileAgent } from "../../kinds/agent/render.js";
-import type { CompileContext } from "../../kinds/render-context.js";
-import type { Estimator } from "../../llm/tokens.js";
-import { createContext } from "../../pipeline/build.js";
-import { type ProjectSources, type Resolution, type ResolvedAgent, resolveProject } from "../../project/resolve.js";
+import { promptTokens } from "../../kinds/agent/budget.js";
+import type { ResolvedAgent } from "../../kinds/agent/skills.js";
+import { noValues } from "../../kinds/catalogue.js";
+import type { Artifact } from "../../output/artifact.js";
+import { build } from "../../pipeline/build.js";
+import type { Project } from "../../project/load.js";
+import { type Resolution, resolveProject } from "../../project/resolve.js";
 
-/** What a project would compile to. Agents are rendered only when their tokens are asked for. */
+/** What a project would compile to. It is built only when its tokens or its warnings are asked for. */
 export class Preview {
   readonly resolution: Resolution;
   private readonly agents: Map<string, ResolvedAgent>;
-  private readonly counts = new Map<string, number>();
-  private context: CompileContext | undefined;
+  private files: Map<string, Artifact | undefined> | undefined;
 
-  constructor(
-    readonly project: ProjectSources,
-    private readonly estimate: Estimator,
-  ) {
+  constructor(readonly project: Project) {
     this.resolution = resolveProject(project);
     this.agents = new Map(this.resolution.agents.map((agent) => [agent.id, agent]));
   }
@@ -30,8 +26,9 @@ export class Preview {
 
   /** Estimated as `maxTokens` counts them. 0 for an agent that does not compile. */
   tokensOf(id: string): number {
-    if (!this.counts.has(id)) this.counts.set(id, this.count(id));
-    return this.counts.get(id) ?? 0;
+    this.files ??= this.buildAgents();
+    const [agent, file] = [this.agents.get(id), this.files.get(id)];
+    return agent && file ? promptTokens(agent, file, this.project.cache) : 0;
   }
 
   get tokens(): number {
@@ -40,16 +37,16 @@ export class Preview {
 
   /** What is wrong with an agent's skills, such as a broken `requires`. */
   warningsOf(id: string): Diagnostic[] {
-    const { diagnostics } = resolveProject(this.project, { agents: [id] });
+    const { diagnostics } = build(this.project, { agents: [id] });
     const ofSkills = diagnostics.filter(({ code }) => code.startsWith("skill-"));
     return applyRules(ofSkills, this.project.config.rules);
   }
 
-  private count(id: string): number {
-    const agent = this.agents.get(id);
-    this.context ??= createContext(this.project, this.resolution, { inPlace: true });
-    const [file] = agent ? compileAgent(agent, this.context, []) : [];
-    if (!agent || !file) return 0;
-    return cached(this.project.cache, `preview ${file.hash}`, 0, () => this.estimate(promptText(agent, file)));
+  private buildAgents(): Map<string, Artifact | undefined> {
+    const { resolution } = this;
+    const { outputs } = build(this.project, {
+      resolution: { ...resolution, ...noValues(), agents: resolution.agents },
+    });
+    return new Map(outputs.map(({ id, artifacts }) => [id, artifacts[0]]));
   }
 }

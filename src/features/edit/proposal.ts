@@ -38,9 +38,13 @@ export function reviseConfig(original: Original, before: Config, after: Config):
 }
 
 export function revisionsOf({ config, drafts = [] }: Proposal): Revision[] {
-  const all = [...drafts.flatMap((draft) => [draft, ...(draft.override ? [draft.override] : [])]), config];
-  const byFile = new Map(all.map((revision) => [revision.original.file, revision]));
-  return [...byFile.values()].filter(({ original, text }) => text !== original.text);
+  return [...draftRevisions(drafts), ...(config.text === config.original.text ? [] : [config])];
+}
+
+/** Drafts of one agent share the agent.yaml that makes it the project's. */
+export function draftRevisions(drafts: Draft[]): Revision[] {
+  const all = drafts.flatMap((draft) => [draft, ...(draft.override ? [draft.override] : [])]);
+  return [...new Map(all.map((revision) => [revision.original.file, revision])).values()];
 }
 
 export function sourceChanges(proposal: Proposal): FileChange[] {

@@ -3,17 +3,21 @@ import { hideCredentials } from "../../diagnostics/credentials.js";
 import { diagnostic, Failure } from "../../diagnostics/diagnostic.js";
 import { didYouMean } from "../../diagnostics/suggest.js";
 import type { Workspace } from "../../fs/workspace.js";
-import { unknownId } from "../../kinds/lookup.js";
+import type { ResolvedAgent } from "../../kinds/agent/skills.js";
+import { kindNamed } from "../../kinds/catalogue.js";
+import { typedId, unknownId } from "../../kinds/lookup.js";
+import type { KindName } from "../../kinds/registry.js";
 import type { Config } from "../../project/config.js";
-import { type ProjectSources, type ResolvedAgent, resolveProject } from "../../project/resolve.js";
+import type { Project } from "../../project/load.js";
+import { resolveProject } from "../../project/resolve.js";
 import { fromCaller, parseAddress } from "../../project/sources/address.js";
 import { chooseSkill, isKnownSkill, isShipped, namesOf, shipSkill } from "./choices/skills.js";
 import { dropSources, sourceMatcher, sourcesOf } from "./choices/sources.js";
-import { agentsOf, chooseAgent, chooseCommand, commandsOf } from "./choices/team.js";
+import { chooseDefinition, idsOf } from "./choices/team.js";
 
 export interface Request {
   adding: boolean;
-  kind: "agent" | "skill" | "command" | "source";
+  kind: KindName | "source";
   id: string;
   /** The agent whose skill it is. */
   agent?: string;
@@ -24,39 +28,38 @@ export interface Request {
 }
 
 /** What a request is about. */
-interface Subject<T = Config> {
+interface RequestTarget<T = Config> {
   isIn(target: T): boolean;
   change(target: T): void;
 }
 
-export function definitionSubject(
-  project: ProjectSources,
-  kind: "agent" | "skill" | "command",
-  request: Request,
-): Subject {
-  const id = kind === "command" ? request.id.replaceAll("/", ":") : request.id;
-  const index = project.catalogue[`${kind}s`];
+export function definitionTarget(project: Project, kind: KindName, request: Request): RequestTarget {
+  const { folder, normalizeId } = kindNamed(project.kinds, kind);
+  const id = normalizeId?.(request.id) ?? request.id;
+  const index = project.catalogue[folder];
   const known = kind === "skill" ? isKnownSkill(project, id) : index.has(id);
-  const [list, choose] = kind === "agent" ? [agentsOf, chooseAgent] : [commandsOf, chooseCommand];
-  const { isIn, change }: Subject<ProjectSources> =
+  const { isIn, change }: RequestTarget<Project> =
     kind === "skill"
-      ? skillSubject(project, request)
-      : { isIn: (target) => list(target).includes(id), change: (target) => choose(target, id, request.adding) };
+      ? skillTarget(project, request)
+      : {
+          isIn: (target) => idsOf(target, kind).includes(id),
+          change: (target) => chooseDefinition(target, kind, id, request.adding),
+        };
   return {
     isIn: (config) => isIn({ ...project, config }),
     change(config) {
       const before = JSON.stringify(config);
       change({ ...project, config });
-      // An id that the config names and nothing defines can be removed, which mends the project.
+      // An id that the config names and nothing defines can be removed, which fixes the project.
       if (!known && (request.adding || JSON.stringify(config) === before))
-        throw new Failure(unknownId(kind, { id, place: () => ({}) }, index.keys()));
+        throw new Failure(unknownId(kind, typedId(id), index.keys()));
     },
   };
 }
 
-function skillSubject(project: ProjectSources, { adding, id, agent, preload }: Request): Subject<ProjectSources> {
+function skillTarget(project: Project, { adding, id, agent, preload }: Request): RequestTarget<Project> {
   const matches = namesOf(project, id);
-  const holders = (target: ProjectSources): ResolvedAgent[] => {
+  const holders = (target: Project): ResolvedAgent[] => {
     const { agents, diagnostics } = resolveProject(target, { agents: agent === undefined ? undefined : [agent] });
     const absent = diagnostics.filter(({ code, file }) => code === "unknown-agent" && file === undefined);
     if (absent.length > 0) throw new Failure(absent);
@@ -78,7 +81,7 @@ function skillSubject(project: ProjectSources, { adding, id, agent, preload }: R
   };
 }
 
-export function sourceSubject({ disk }: Workspace, before: Config, { adding, id, cwd }: Request): Subject {
+export function sourceTarget({ disk }: Workspace, before: Config, { adding, id, cwd }: Request): RequestTarget {
   const address = fromCaller(id, cwd);
   const matches = sourceMatcher(disk.root, adding ? [address] : [id, address]);
   const isIn = (config: Config): boolean => sourcesOf(config).some(matches);

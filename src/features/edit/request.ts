@@ -5,10 +5,10 @@ import { textSource } from "../../fs/source-file.js";
 import type { JobResult } from "../../pipeline/job.js";
 import { readConfig } from "../../project/config.js";
 import { findConfig, readConfigFile } from "../../project/find-config.js";
-import { loadProject } from "../../project/load.js";
+import { openProject } from "../../project/load.js";
 import { copyOf } from "../../syntax/yaml-edit/patch.js";
 import { diffOf, placesOnDisk, reviseConfig, saveProposal, tryProposal } from "./proposal.js";
-import { definitionSubject, type Request, sourceSubject } from "./request-targets.js";
+import { definitionTarget, type Request, sourceTarget } from "./request-targets.js";
 import { recallText, rememberText } from "./undo.js";
 import { editingWorkspace } from "./workspace.js";
 
@@ -30,24 +30,24 @@ async function edit(root: string, request: Request): Promise<RequestResult> {
   const { config, diagnostics } = findConfig(workspace);
   if (!config) throw new Failure(diagnostics);
   // A source that cannot be had must still be removable.
-  const subject =
+  const target =
     kind === "source"
-      ? sourceSubject(workspace, config, request)
-      : definitionSubject(await loadProject(workspace), kind, request);
+      ? sourceTarget(workspace, config, request)
+      : definitionTarget(await openProject(workspace), kind, request);
   const changed = copyOf(config);
-  subject.change(changed);
+  target.change(changed);
   const revision = reviseConfig(original, config, changed);
   if (revision.text === original.text) return { ok: true, saved: false, diagnostics: [], files: [], inputs: [] };
 
   const what = JSON.stringify([kind, hideCredentials(id), agent]);
   const earlier = adding ? undefined : recallText(workspace.disk, what, original.text);
   const restored = earlier === undefined ? undefined : readConfig(textSource(original.file, earlier)).config;
-  if (earlier !== undefined && restored && !subject.isIn(restored)) revision.text = earlier;
+  if (earlier !== undefined && restored && !target.isIn(restored)) revision.text = earlier;
 
   const proposal = { root, config: revision, force };
   const trial = await tryProposal(proposal);
   if (!trial.ok) return { ...trial, saved: false, files: [], diagnostics: placesOnDisk(revision, trial.diagnostics) };
   const result = await saveProposal(proposal);
-  if (adding && !subject.isIn(config)) rememberText(workspace.disk, what, original.text, revision.text);
+  if (adding && !target.isIn(config)) rememberText(workspace.disk, what, original.text, revision.text);
   return { ...result, saved: true, diff: diffOf(original.file, original.text, revision.text) };
 }

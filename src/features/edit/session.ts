@@ -1,21 +1,20 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Original } from "../../fs/editable.js";
 import type { PartialName } from "../../kinds/agent/read.js";
-import { type Estimator, loadEstimator } from "../../llm/tokens.js";
+import type { KindName } from "../../kinds/registry.js";
 import { readConfigFile } from "../../project/find-config.js";
-import { loadProject, type Project } from "../../project/load.js";
-import type { ProjectSources } from "../../project/resolve.js";
+import { openProject, type Project, withUnsaved } from "../../project/load.js";
 import { copyOf } from "../../syntax/yaml-edit/patch.js";
 import { chooseSkill, type SkillUse } from "./choices/skills.js";
-import { agentsOf, chooseAgent, chooseCommand, chooseModel, chooseStack } from "./choices/team.js";
-import { type Draft, startDraft, withDrafts } from "./drafts.js";
+import { agentsOf, chooseDefinition, chooseModel, chooseStack } from "./choices/team.js";
+import { type Draft, startDraft } from "./drafts.js";
 import { Preview } from "./preview.js";
-import { type Proposal, reviseConfig } from "./proposal.js";
+import { draftRevisions, type Proposal, reviseConfig, unsavedFiles } from "./proposal.js";
 import { editingWorkspace } from "./workspace.js";
 
 export type Choice =
   | { kind: "stack"; value: string | undefined }
-  | { kind: "agent" | "command"; id: string; value: boolean }
+  | { kind: "definition"; of: KindName; id: string; value: boolean }
   | { kind: "skill"; agent: string; id: string; value: SkillUse }
   | { kind: "model"; agent: string; value: string | undefined };
 
@@ -30,21 +29,23 @@ export class Session {
   preview: Preview;
   private choices: Choice[] = [];
   private drafts: Draft[] = [];
+  /** The saved project, with the drafts laid over it. */
+  private drafted: Project;
 
   private constructor(
     private readonly project: Project,
     private readonly original: Original,
-    readonly estimate: Estimator,
   ) {
-    this.saved = new Preview(project, estimate);
+    this.saved = new Preview(project);
+    this.drafted = project;
     this.preview = this.saved;
   }
 
   static async open(root: string): Promise<Session> {
     const workspace = editingWorkspace(root);
     const original = readConfigFile(workspace.disk);
-    const project = await loadProject(workspace);
-    return new Session(project, original, await loadEstimator());
+    const project = await openProject(workspace);
+    return new Session(project, original);
   }
 
   get root(): string {
@@ -61,19 +62,19 @@ export class Session {
     const others = this.choices.filter((other) => subject(other) !== subject(choice));
     const [without, within] = [this.play(others), this.play([...others, choice])];
     this.choices = isDeepStrictEqual(copyOf(without.config), copyOf(within.config)) ? others : [...others, choice];
-    this.preview = new Preview(within, this.estimate);
+    this.preview = new Preview(within);
   }
 
   /** How the project would look with one more choice. */
   suppose(choice: Choice): Preview {
-    return new Preview(this.play([...this.choices, choice]), this.estimate);
+    return new Preview(this.play([...this.choices, choice]));
   }
 
   /** The draft of a part of an agent's prompt: the one in hand, or a new one. */
   draftOf(id: string, partial?: PartialName): Draft | undefined {
     const known = this.drafts.find((draft) => draft.agent === id && draft.partial === partial);
     if (known) return known;
-    const agent = new Preview({ ...this.project, config: { agents: [id] } }, this.estimate).agent(id);
+    const agent = new Preview({ ...this.project, config: { agents: [id] } }).agent(id);
     return agent && startDraft(this.project.disk, agent, partial);
   }
 
@@ -84,7 +85,8 @@ export class Session {
   keep(draft: Draft): void {
     const others = this.drafts.filter(({ original }) => original.file !== draft.original.file);
     this.drafts = draft.text === draft.base ? others : [...others, draft];
-    this.preview = new Preview(this.play(this.choices), this.estimate);
+    this.drafted = withUnsaved(this.project, unsavedFiles(draftRevisions(this.drafts)));
+    this.preview = new Preview(this.play(this.choices));
   }
 
   /** Throws a Failure when the config's text cannot take the changes. */
@@ -94,14 +96,11 @@ export class Session {
   }
 
   /** The stack comes first, so that the rest are differences from the stack that is saved. */
-  private play(choices: Choice[]): ProjectSources {
-    const catalogue = withDrafts(this.project.catalogue, this.drafts);
-    const project = { ...this.project, catalogue, config: copyOf(this.project.config) };
+  private play(choices: Choice[]): Project {
+    const project = { ...this.drafted, config: copyOf(this.project.config) };
     for (const choice of choices) if (choice.kind === "stack") chooseStack(project, choice.value);
-    for (const choice of choices) {
-      if (choice.kind === "agent") chooseAgent(project, choice.id, choice.value);
-      if (choice.kind === "command") chooseCommand(project, choice.id, choice.value);
-    }
+    for (const choice of choices)
+      if (choice.kind === "definition") chooseDefinition(project, choice.of, choice.id, choice.value);
     const agents = new Set(agentsOf(project));
     for (const choice of choices) {
       if (!("agent" in choice) || !agents.has(choice.agent)) continue;

@@ -1,13 +1,13 @@
 import { checkAgentFile } from "../../clients/claude/check/agent.js";
-import type { ClientFile, ClientFolder } from "../../clients/claude/read.js";
+import { type ClientFolder, type Installed, itemsOfKind } from "../../clients/client-folder.js";
 import { catalogue } from "../../diagnostics/catalogue.js";
 import { type Diagnostic, diagnostic, Failure } from "../../diagnostics/diagnostic.js";
 import { splitPath } from "../../fs/paths.js";
 import { type SourceFile, textSource } from "../../fs/source-file.js";
 import { listTree } from "../../fs/tree.js";
 import type { Workspace } from "../../fs/workspace.js";
+import type { AgentDefinition } from "../../kinds/agent/definition.js";
 import { parseAgentFile } from "../../kinds/agent/read.js";
-import type { AgentDefinition } from "../../kinds/definition.js";
 import { listField } from "../../kinds/frontmatter-fields.js";
 import { idProblem } from "../../kinds/ids.js";
 import { isIgnored, isNote } from "../../kinds/layer.js";
@@ -18,7 +18,7 @@ import { splitAgent } from "./split.js";
 /** Undefined for a note that was never meant as an agent. Throws a Failure for an agent that cannot be a source. */
 export function agentItem(
   main: SourceFile,
-  { path }: ClientFile,
+  { path }: Installed,
   folder: ClientFolder,
   splits: (id: string) => boolean,
 ): ImportItem | undefined {
@@ -78,7 +78,7 @@ export function partialAgentItem(workspace: Workspace, definition: AgentDefiniti
 function unprefixSkills(main: SourceFile, skills: string[], folder: ClientFolder): string {
   const lines = main.text().split("\n");
   for (const name of skills) {
-    const own = folder.plugin && folder.skills.find(({ id }) => name === `${folder.plugin?.name}:${id}`);
+    const own = folder.plugin && itemsOfKind(folder, "skill").find(({ id }) => name === `${folder.plugin?.name}:${id}`);
     if (!own) continue;
     const index = (placesIn(main)(["skills"], { text: name }).line ?? 1) - 1;
     lines[index] = lines[index]?.replace(name, () => own.id) ?? "";

@@ -1,6 +1,6 @@
+import { CLAUDE_FOLDER } from "../../clients/claude/facts.js";
 import type { Workspace } from "../../fs/workspace.js";
 import { readManifest } from "../../output/manifest.js";
-import { DEFAULT_OUTPUT } from "../../pipeline/prompt-options.js";
 import type { Config } from "../../project/config.js";
 
 /** Where the agents-inc CLI keeps the agents that are built into it. */
@@ -13,7 +13,7 @@ const OUR_KEYS = ["extends", "include", "exclude", "overrides", "preload"];
 export function agentsIncAgents({ disk }: Workspace, config: Config): string[] | undefined {
   const has = (key: string): boolean => key in config;
   if (!ITS_KEYS.some(has) || OUR_KEYS.some(has)) return undefined;
-  const owned = [...readManifest(disk, DEFAULT_OUTPUT).manifest.files.keys()];
+  const owned = [...readManifest(disk, CLAUDE_FOLDER).value.files.keys()];
   if (owned.some((path) => path.startsWith("agents/"))) return undefined;
   return config.agents ?? (typeof config.stack === "object" ? Object.keys(config.stack) : []);
 }

@@ -1,5 +1,6 @@
 import type { Original } from "../../fs/editable.js";
-import type { Config } from "../../project/config.js";
+import { KINDS } from "../../kinds/registry.js";
+import { type Config, fullListKey } from "../../project/config.js";
 import { editYaml } from "../../syntax/yaml-edit/patch.js";
 import { AGENTS_INC_SOURCE } from "./agents-inc.js";
 import type { ImportItem } from "./item.js";
@@ -11,11 +12,12 @@ export function configFor(original: Original, config: Config, items: ImportItem[
   if (!original.bytes) return NEW_CONFIG;
   return editYaml(original.file, original.text, (data) => {
     if (needsAgentsSource) data.agentsSource = AGENTS_INC_SOURCE;
-    for (const key of ["agents", "commands"] as const) {
-      const listed = config[key];
-      if (!listed) continue;
+    for (const { name, folder } of KINDS) {
+      const key = fullListKey(folder);
+      const listed = key && config[key];
+      if (!key || !listed) continue;
       const shipped = [...listed, ...(config.include?.[key] ?? [])].map((id) => id.replaceAll("/", ":"));
-      const missing = items.filter(({ kind, id }) => `${kind}s` === key && !shipped.includes(id));
+      const missing = items.filter(({ kind, id }) => kind === name && !shipped.includes(id));
       if (missing.length > 0) data[key] = [...listed, ...missing.map(({ id }) => id)];
     }
   });

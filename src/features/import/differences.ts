@@ -1,12 +1,12 @@
 import { IGNORED_IN_PLUGINS } from "../../clients/claude/plugin/facts.js";
-import type { ClientFolder } from "../../clients/claude/read.js";
+import type { ClientFolder } from "../../clients/client-folder.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { locator } from "../../diagnostics/position.js";
 import type { Disk } from "../../fs/disk.js";
 import { childOf } from "../../fs/paths.js";
 import { decode } from "../../fs/text.js";
 import { parseAgentFile } from "../../kinds/agent/read.js";
-import type { Catalogue } from "../../kinds/definition.js";
+import type { Catalogue } from "../../kinds/catalogue.js";
 import { listField } from "../../kinds/frontmatter-fields.js";
 import { placesIn, readMarkdown } from "../../syntax/frontmatter.js";
 import { type ImportItem, notImported, pathOf } from "./item.js";
@@ -24,7 +24,7 @@ export function pluginDifferences(disk: Disk, { dir, plugin }: ClientFolder, ite
   if (!plugin || items.length === 0) return [];
   const found = OTHER_PARTS.flatMap(([key, path, home]) => {
     const file = childOf(dir, path);
-    if (plugin.manifest[key] === undefined && !disk.stat(file)) return [];
+    if (plugin.fields[key] === undefined && !disk.stat(file)) return [];
     const help = `If you need them, copy them to ${home}.`;
     return notImported(`the plugin's ${key} are no prompts`, disk.stat(file) ? { file } : {}, help);
   });

@@ -1,28 +1,28 @@
-import { readClientFolder } from "../../clients/claude/read.js";
+import { claudeClient } from "../../clients/claude/client.js";
+import { CLAUDE_FOLDER } from "../../clients/claude/facts.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { readOnlyWorkspace } from "../../fs/workspace.js";
-import { DEFAULT_OUTPUT } from "../../pipeline/prompt-options.js";
 import { findConfig } from "../../project/find-config.js";
 import { AGENTS_INC_SOURCE, agentsIncAgents } from "./agents-inc.js";
 import { survey } from "./survey.js";
 
 /** Gives the errors of a compile that `import` would settle a help that says so. */
-export function pointToImport(root: string, diagnostics: Diagnostic[]): Diagnostic[] {
+export async function pointToImport(root: string, diagnostics: Diagnostic[]): Promise<Diagnostic[]> {
   const workspace = readOnlyWorkspace(root);
-  const { config } = findConfig(workspace);
+  const { config, source } = findConfig(workspace);
   if (!config) return diagnostics;
   const older = agentsIncAgents(workspace, config) ?? [];
   const conflicts = diagnostics.some(({ code }) => code === "output-conflict");
-  const found = conflicts ? survey(workspace, config, readClientFolder(workspace, DEFAULT_OUTPUT)) : undefined;
+  const found = conflicts ? await survey(workspace, config, claudeClient.read(workspace, CLAUDE_FOLDER)) : undefined;
   const items = [...(found?.fresh ?? []), ...(found?.known ?? [])];
   const importable = new Set(items.flatMap(({ originals }) => originals.map(({ file }) => file)));
   const moves = "The agents-inc CLI made this project. Run `agentcc import`";
   return diagnostics.map((entry) => {
-    const { code, file = "", message } = entry;
-    if (code === "unknown-agent" && !config.agentsSource && older.some((id) => message.endsWith(`"${id}"`)))
+    const { code, file = "" } = entry;
+    if (code === "unknown-agent" && file === source.file && !config.agentsSource && older.length > 0)
       return { ...entry, help: `${moves}, which adds ${AGENTS_INC_SOURCE} as the source of its agents.` };
     if (code !== "output-conflict") return entry;
-    if (older.some((id) => file === `${DEFAULT_OUTPUT}/agents/${id}.md`))
+    if (older.some((id) => file === `${CLAUDE_FOLDER}/agents/${id}.md`))
       return { ...entry, help: `${moves}, which saves a copy of its outputs and takes them over.` };
     const help =
       "To keep yours, run `agentcc import`, which makes it a source. To replace it, add --force, which saves a copy.";

@@ -1,3 +1,4 @@
+import { CLAUDE_FOLDER } from "../../clients/claude/facts.js";
 import { type Diagnostic, Failure, hasErrors } from "../../diagnostics/diagnostic.js";
 import { applyRules } from "../../diagnostics/rules.js";
 import { Disk } from "../../fs/disk.js";
@@ -6,17 +7,18 @@ import { withMutex } from "../../fs/mutex.js";
 import { isProject } from "../../fs/project-root.js";
 import { readOnlyWorkspace, type Workspace } from "../../fs/workspace.js";
 import { type SourceChange, writeSources } from "../../fs/write-sources.js";
+import { SOURCES } from "../../kinds/layer.js";
+import type { KindName } from "../../kinds/registry.js";
 import { backUp } from "../../output/backup.js";
 import { type Manifest, readManifest } from "../../output/manifest.js";
 import { outputMode } from "../../output/ownership.js";
 import { takeOwnership } from "../../output/take-ownership.js";
 import type { FileChange } from "../../pipeline/job.js";
-import { DEFAULT_OUTPUT } from "../../pipeline/prompt-options.js";
 import { jobName } from "../../pipeline/run.js";
 import { findConfig, readConfigFile } from "../../project/find-config.js";
 import { AGENTS_INC_SOURCE, agentsIncAgents } from "./agents-inc.js";
 import { configFor } from "./config.js";
-import { type ImportKind, pathOf, SOURCES } from "./item.js";
+import { pathOf } from "./item.js";
 import { findLicences } from "./licences.js";
 import { isInPlace, nothingFound, readOrigin } from "./read-origin.js";
 import { survey } from "./survey.js";
@@ -33,7 +35,7 @@ export interface ImportResult {
   /** False when the project needs mending before it compiles. The import itself is done either way. */
   ok: boolean;
   diagnostics: Diagnostic[];
-  imported: { kind: ImportKind; id: string; from: string; to: string }[];
+  imported: { kind: KindName; id: string; from: string; to: string }[];
   /** The files of `.claude/` that a compile may now replace. */
   adopted: string[];
   /** The folder that holds a copy of each of those. */
@@ -51,7 +53,7 @@ export interface ImportResult {
 export async function importProject(root: string, options: ImportOptions = {}): Promise<ImportResult> {
   // Before the lock, whose folder must not be left where there is nothing to import.
   readOrigin(readOnlyWorkspace(root), options.from);
-  return withMutex(root, jobName("prompts", DEFAULT_OUTPUT), async () => {
+  return withMutex(root, jobName("prompts", CLAUDE_FOLDER), async () => {
     const configIsNew = !readConfigFile(new Disk(root)).bytes;
     const done = await adopt(readOnlyWorkspace(root), options);
     const obstacles = isProject(root) ? await findObstacles(root, configIsNew && done.files.length > 0) : [];
@@ -70,13 +72,13 @@ async function adopt(workspace: Workspace, { from, split }: ImportOptions): Prom
   const inPlace = isInPlace(origin.dir);
 
   const older = (inPlace && agentsIncAgents(workspace, config)) || [];
-  const present = new Set(origin.agents.map(({ file }) => file));
-  const oldOutputs = older.map((id) => `${DEFAULT_OUTPUT}/agents/${id}.md`).filter((file) => present.has(file));
+  const present = new Set(origin.items.map(({ file }) => file));
+  const oldOutputs = older.map((id) => `${CLAUDE_FOLDER}/agents/${id}.md`).filter((file) => present.has(file));
   // Outputs whose manifest was lost are not hand-written.
   const planned = inPlace && isProject(disk.root) ? (await tryCompile(disk.root))?.files : undefined;
   const current = (planned ?? []).flatMap(({ path, action }) => (action === "unchanged" ? path : []));
   const outputs = new Set([...oldOutputs, ...current]);
-  const { fresh, known, diagnostics, hasAgent } = survey(workspace, config, origin, { split, outputs });
+  const { fresh, known, diagnostics, hasAgent } = await survey(workspace, config, origin, { split, outputs });
   const taken = [...fresh, ...known];
   if (taken.length + diagnostics.length === 0 && !(inPlace && isProject(disk.root)))
     throw nothingFound(`${origin.dir} holds no agent, skill or command`);
@@ -102,7 +104,7 @@ async function adopt(workspace: Workspace, { from, split }: ImportOptions): Prom
   // The manifest comes last: until it is written, no compile may replace anything.
   const copies = backUp(disk, adopted);
   await writeSources(disk, changes);
-  takeOwnership(disk, DEFAULT_OUTPUT, manifest, copies);
+  takeOwnership(disk, CLAUDE_FOLDER, manifest, copies);
 
   const files = changes.map(({ path, original }): FileChange => ({ path, action: original ? "update" : "create" }));
   const [first] = copies;
@@ -117,7 +119,7 @@ async function adopt(workspace: Workspace, { from, split }: ImportOptions): Prom
 }
 
 function soundManifest({ disk }: Workspace): Manifest {
-  const { manifest, diagnostics } = readManifest(disk, DEFAULT_OUTPUT);
+  const { value: manifest, diagnostics } = readManifest(disk, CLAUDE_FOLDER);
   if (diagnostics.length === 0) return manifest;
   if (hasErrors(diagnostics)) throw new Failure(diagnostics);
   const message = "the manifest is damaged, so generated files cannot be told from hand-written ones";

@@ -1,7 +1,7 @@
 import { type Diagnostic, diagnostic, type Place } from "../../diagnostics/diagnostic.js";
 import type { SourceFile } from "../../fs/source-file.js";
-
-export type ImportKind = "agent" | "skill" | "command" | "instructions";
+import { SOURCES } from "../../kinds/layer.js";
+import type { KindName } from "../../kinds/registry.js";
 
 export interface ImportedFile {
   /** Relative to the item's folder, or "" when the item is one file. */
@@ -12,7 +12,7 @@ export interface ImportedFile {
 
 /** An agent, a skill, a command or CLAUDE.md, read and ready to become a source. */
 export interface ImportItem {
-  kind: ImportKind;
+  kind: KindName;
   id: string;
   /** The file that defines it. */
   main: SourceFile;
@@ -26,8 +26,6 @@ export interface ImportItem {
   /** What to say if it is imported. */
   notes: Diagnostic[];
 }
-
-export const SOURCES = ".claude-src";
 
 export function pathOf(target: string, file: ImportedFile | undefined): string {
   return `${SOURCES}/${target}${file?.name ? `/${file.name}` : ""}`;

@@ -1,66 +1,78 @@
-import type { ClientFile, ClientFolder, ClientSkill } from "../../clients/claude/read.js";
-import { attemptInto, type Diagnostic, diagnostic, Failure } from "../../diagnostics/diagnostic.js";
+import { posix } from "node:path";
+import type { ClientFolder, Installed } from "../../clients/client-folder.js";
+import { diagnostic, Failure } from "../../diagnostics/diagnostic.js";
+import { attempt, Collector, type Result } from "../../diagnostics/result.js";
 import type { Disk } from "../../fs/disk.js";
-import { childOf } from "../../fs/paths.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import type { Workspace } from "../../fs/workspace.js";
 import { checkReadable } from "../../kinds/checks/frontmatter.js";
 import { checkId } from "../../kinds/ids.js";
+import { INSTRUCTIONS_ID } from "../../kinds/instructions.js";
 import { isIgnored } from "../../kinds/layer.js";
+import { folderOfKind, KINDS } from "../../kinds/registry.js";
 import { readMarkdown } from "../../syntax/frontmatter.js";
 import { agentItem, partialAgentItem } from "./agent-item.js";
 import { type ImportItem, leftFor, notImported } from "./item.js";
 
-export interface ReadOptions {
+export interface ItemOptions {
   splits(id: string): boolean;
   /** Files that are settled already, and are not even read. */
   skips(file: string): boolean;
 }
 
-/** Reads what can become a source. What cannot is added to `into`, with the reason. */
+/** Reads what can become a source. The diagnostics say why the rest cannot. */
 export function readItems(
   workspace: Workspace,
   folder: ClientFolder,
-  { splits, skips }: ReadOptions,
-  into: Diagnostic[],
-): ImportItem[] {
+  { splits, skips }: ItemOptions,
+): Result<ImportItem[]> {
   const { disk } = workspace;
-  const problems = [...folder.diagnostics];
+  const found = new Collector();
+  found.add(folder.diagnostics);
   const read = (file: string, make: (main: SourceFile) => ImportItem | undefined): ImportItem[] =>
-    [skips(file) ? undefined : attemptInto(problems, () => make(disk.open(file)))].filter((item) => item !== undefined);
-  // Part of a skill is no skill, so one whose folder could not be listed whole is left out.
-  const whole = ({ dir }: ClientSkill): boolean => !folder.diagnostics.some(({ file }) => file?.startsWith(`${dir}/`));
+    [skips(file) ? undefined : found.take(attempt(() => make(disk.open(file))))].filter((item) => item !== undefined);
+  const itemOf = (installed: Installed, main: SourceFile): ImportItem | undefined => {
+    if (installed.kind === "agent") return agentItem(main, installed, folder, splits);
+    if (installed.kind === "instructions") return instructionsItem(main);
+    return installed.listFiles
+      ? folderItem(disk, main, installed, installed.listFiles())
+      : markdownItem(main, installed);
+  };
   const items = [
-    ...folder.agents.flatMap((agent) => read(agent.file, (main) => agentItem(main, agent, folder, splits))),
+    ...folder.items.flatMap((installed) => read(installed.file, (main) => itemOf(installed, main))),
     ...folder.partialAgents.flatMap((agent) => read(agent.source.file, () => partialAgentItem(workspace, agent))),
-    ...folder.skills
-      .filter(whole)
-      .flatMap((skill) => read(childOf(skill.dir, "SKILL.md"), (main) => skillItem(disk, main, skill))),
-    ...folder.commands.flatMap((command) => read(command.file, (main) => commandItem(main, command))),
-    ...(folder.instructions === undefined ? [] : read(folder.instructions, instructionsItem)),
   ];
-  into.push(...problems.map(leftFor));
-  return withoutDuplicates(items, into);
+  const distinct = withoutDuplicates(KINDS.flatMap(({ name }) => items.filter(({ kind }) => kind === name)));
+  return { value: distinct.value, diagnostics: [...found.diagnostics.map(leftFor), ...distinct.diagnostics] };
 }
 
-function skillItem(disk: Disk, main: SourceFile, { id, dir, files: names }: ClientSkill): ImportItem {
+/** A skill, with all of its files. */
+function folderItem(
+  disk: Disk,
+  main: SourceFile,
+  { kind, id, path }: Installed,
+  listing: Result<string[]>,
+): ImportItem {
+  // Part of a skill is no skill, so one whose folder cannot be listed whole is left out.
+  if (listing.diagnostics.length > 0) throw new Failure(listing.diagnostics);
   checkCopy(main, [id]);
-  const originals = names.map((name) => disk.open(childOf(dir, name)));
+  const names = listing.value;
+  const originals = names.map((name) => disk.open(posix.join(main.file, "..", name)));
   const files = originals.map((source, at) => ({ name: names[at] ?? "", bytes: source.bytes(), mode: source.mode }));
-  const target = `skills/${id}`;
-  return { kind: "skill", id, main, originals, output: `${target}/SKILL.md`, target, files, notes: [] };
+  const folder = folderOfKind(kind);
+  return { kind, id, main, originals, output: `${folder}/${path}`, target: `${folder}/${id}`, files, notes: [] };
 }
 
-function commandItem(main: SourceFile, { path }: ClientFile): ImportItem | undefined {
+function markdownItem(main: SourceFile, { kind, id, path }: Installed): ImportItem | undefined {
   if (isIgnored(path) && !isIgnored(path.slice(0, -3))) return undefined;
-  const parts = path.slice(0, -3).split("/");
-  checkCopy(main, parts);
-  return oneFile("command", parts.join(":"), main, `commands/${path}`);
+  checkCopy(main, path.slice(0, -3).split("/"));
+  return oneFile(kind, id, main, `${folderOfKind(kind)}/${path}`);
 }
 
 function instructionsItem(main: SourceFile): ImportItem {
+  // Throws for a file that is no text.
   main.text();
-  return oneFile("instructions", "CLAUDE.md", main, "CLAUDE.md");
+  return oneFile("instructions", INSTRUCTIONS_ID, main, INSTRUCTIONS_ID);
 }
 
 function oneFile(kind: ImportItem["kind"], id: string, main: SourceFile, target: string): ImportItem {
@@ -82,17 +94,19 @@ function checkCopy(main: SourceFile, names: string[]): void {
 }
 
 /** Nothing says which of two files with one id Claude Code loads, so neither is chosen. */
-function withoutDuplicates(items: ImportItem[], into: Diagnostic[]): ImportItem[] {
+function withoutDuplicates(items: ImportItem[]): Result<ImportItem[]> {
+  const found = new Collector();
   const groups = new Map<string, ImportItem[]>();
   for (const item of items) {
     const key = item.output.toLowerCase();
     groups.set(key, [...(groups.get(key) ?? []), item]);
   }
-  return items.filter((item) => {
+  const distinct = items.filter((item) => {
     const duplicate = groups.get(item.output.toLowerCase())?.find((other) => other !== item);
     if (!duplicate) return true;
     const why = `${duplicate.main.file} is also the ${item.kind} "${duplicate.id}"`;
-    into.push(notImported(why, item.main, "Rename or delete one of them. Then import again."));
+    found.add(notImported(why, item.main, "Rename or delete one of them. Then import again."));
     return false;
   });
+  return found.result(distinct);
 }

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from "node:path";
-import type { ClientFolder } from "../../clients/claude/read.js";
+import type { ClientFolder } from "../../clients/client-folder.js";
 import type { Disk } from "../../fs/disk.js";
 import { isLicenceName } from "../../fs/licences.js";
 import { isWithin } from "../../fs/paths.js";

@@ -1,14 +1,18 @@
 import { join } from "node:path";
-import { attemptInto, type Diagnostic } from "../../diagnostics/diagnostic.js";
+import { CLAUDE_FOLDER } from "../../clients/claude/facts.js";
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { Collector, type Result } from "../../diagnostics/result.js";
 import type { Disk } from "../../fs/disk.js";
 import { sha256 } from "../../fs/hash.js";
 import { splitPath } from "../../fs/paths.js";
 import type { SourceFile } from "../../fs/source-file.js";
-import type { Catalogue, Definition, Index } from "../../kinds/definition.js";
+import type { Catalogue } from "../../kinds/catalogue.js";
+import type { Definition, Index } from "../../kinds/definition.js";
+import { SOURCES } from "../../kinds/layer.js";
+import { folderOfKind } from "../../kinds/registry.js";
 import { readActual } from "../../output/ownership.js";
-import { DEFAULT_OUTPUT } from "../../pipeline/prompt-options.js";
 import type { Config } from "../../project/config.js";
-import { type ImportItem, notImported, SOURCES } from "./item.js";
+import { type ImportItem, notImported } from "./item.js";
 import { isInPlace } from "./read-origin.js";
 
 /** The project as it is before the import. */
@@ -27,8 +31,9 @@ export interface Placed {
   known: ImportItem[];
 }
 
-/** Decides what becomes of each item. One that must stay as it is goes to `into`, with the reason. */
-export function placeItems(items: ImportItem[], destination: Destination, into: Diagnostic[]): Placed {
+/** Decides what becomes of each item. The diagnostics say why one must stay as it is. */
+export function placeItems(items: ImportItem[], destination: Destination): Result<Placed> {
+  const found = new Collector();
   const placed: Placed = { fresh: [], known: [] };
   const targets = new Targets(destination);
   for (const item of items) {
@@ -39,12 +44,12 @@ export function placeItems(items: ImportItem[], destination: Destination, into: 
       excluded(item, destination) ??
       (same ? undefined : source ? hasOtherSource(item, source.main) : inTheWay(item, destination));
     const free = refusal || same ? undefined : targets.take(item);
-    if (refusal) into.push(refusal);
+    if (refusal) found.add(refusal);
     else if (same) placed.known.push(item);
     else if (free) placed.fresh.push(free);
-    else into.push(notImported(`${SOURCES}/${item.target} is in the way`, item.main, "Move it. Then import again."));
+    else found.add(notImported(`${SOURCES}/${item.target} is in the way`, item.main, "Move it. Then import again."));
   }
-  return placed;
+  return found.result(placed);
 }
 
 export function ownDefinition<T extends Definition>(index: Index<T>, id: string): T | undefined {
@@ -57,10 +62,9 @@ interface Source {
   files?: Map<string, SourceFile>;
 }
 
-function sourceOf({ kind, id }: ImportItem, { agents, skills, commands, claudeMd }: Catalogue): Source | undefined {
-  if (kind === "instructions") return claudeMd && { main: claudeMd };
-  const skill = kind === "skill" ? ownDefinition(skills, id) : undefined;
-  const definition = kind === "skill" ? skill : ownDefinition<Definition>(kind === "agent" ? agents : commands, id);
+function sourceOf({ kind, id }: ImportItem, catalogue: Catalogue): Source | undefined {
+  const definition = ownDefinition<Definition>(catalogue[folderOfKind(kind)], id);
+  const skill = kind === "skill" ? ownDefinition(catalogue.skills, id) : undefined;
   return definition && { main: definition.source, files: skill?.files };
 }
 
@@ -83,8 +87,8 @@ function hasOtherSource({ kind, id, main }: ImportItem, source: SourceFile): Dia
 /** A link or a clone is kept up to date by some other means, which a compile would undo. */
 function keptElsewhere({ kind, main, originals }: ImportItem, { disk }: Destination): Diagnostic | undefined {
   if (!isInPlace(main.file)) return undefined;
-  const output = disk.real(DEFAULT_OUTPUT);
-  const linked = originals.find(({ file }) => disk.real(file) !== join(output, file.slice(DEFAULT_OUTPUT.length)));
+  const output = disk.real(CLAUDE_FOLDER);
+  const linked = originals.find(({ file }) => disk.real(file) !== join(output, file.slice(CLAUDE_FOLDER.length)));
   const stays = "It goes on working where it is. To import it,";
   if (linked) return notImported("this is reached through a link", linked, `${stays} replace the link with a copy.`);
   const clone = kind === "skill" && disk.stat(`${splitPath(main.file)[0]}/.git`);
@@ -93,18 +97,17 @@ function keptElsewhere({ kind, main, originals }: ImportItem, { disk }: Destinat
 
 /** The next compile would delete a file that it owns and does not want. */
 function excluded({ kind, id, main }: ImportItem, { config }: Destination): Diagnostic | undefined {
-  if (kind === "instructions") return undefined;
   const removed = kind === "agent" && typeof config.stack === "object" && config.stack[id] === null;
-  const listed = config.exclude?.[`${kind}s`]?.some((name) => name.replaceAll("/", ":") === id);
+  const listed = config.exclude?.[folderOfKind(kind)]?.some((name) => name.replaceAll("/", ":") === id);
   const help = `Remove it from \`${listed ? "exclude" : "stack"}\` there. Then import again.`;
   return removed || listed ? notImported(`the config leaves out the ${kind} "${id}"`, main, help) : undefined;
 }
 
 /** What comes from outside must not stand in conflict with a hand-written file. */
 function inTheWay({ main, output }: ImportItem, { disk, owns }: Destination): Diagnostic | undefined {
-  const file = `${DEFAULT_OUTPUT}/${output}`;
+  const file = `${CLAUDE_FOLDER}/${output}`;
   if (isInPlace(main.file) || !disk.stat(file) || owns(file)) return undefined;
-  if (attemptInto([], () => readActual(disk, file)?.matches(sha256(main.bytes())))) return undefined;
+  if (readActual(disk, file)?.matches(sha256(main.bytes()))) return undefined;
   return notImported(`the hand-written ${file} has its name`, main, "Rename or delete one of them. Then import again.");
 }
 

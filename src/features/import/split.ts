@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { textSource } from "../../fs/source-file.js";
 import { compilerFields, readAgentYaml } from "../../kinds/agent/read.js";
-import { sanitizePartial, stripDelimiters } from "../../kinds/agent/sanitize.js";
+import { sanitizePartial } from "../../kinds/agent/sanitize.js";
 import type { Fields } from "../../syntax/fields.js";
 import { formatFrontmatter } from "../../syntax/format-frontmatter.js";
 import { parseMarkdown } from "../../syntax/frontmatter.js";
+import { stripDelimiters } from "../../syntax/liquid/delimiters.js";
 import type { ImportedFile } from "./item.js";
 import { cutIntoPartials } from "./sections.js";
 
@@ -23,7 +24,7 @@ export function splitAgent(id: string, text: string): ImportedFile[] | string {
   const values = Object.values({ ...fields, ...added }).flat();
   const stripped =
     values.some((value) => typeof value === "string" && stripDelimiters(value) !== value) ||
-    Object.values(partials).some((partial) => sanitizePartial(partial, () => ({}), []) !== partial);
+    Object.values(partials).some((partial) => sanitizePartial(partial, () => ({})).value !== partial);
   if (stripped) added.sanitize = false;
 
   // The frontmatter is kept as it was written, comments included.

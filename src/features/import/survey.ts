@@ -1,14 +1,15 @@
-import type { ClientFolder } from "../../clients/claude/read.js";
+import { CLAUDE_FOLDER } from "../../clients/claude/facts.js";
+import type { ClientFolder } from "../../clients/client-folder.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { Collector } from "../../diagnostics/result.js";
 import type { Workspace } from "../../fs/workspace.js";
-import { readManifest } from "../../output/manifest.js";
-import { DEFAULT_OUTPUT } from "../../pipeline/prompt-options.js";
+import { loadKinds } from "../../kinds/catalogue.js";
+import { generatedIn } from "../../output/manifest.js";
 import type { Config } from "../../project/config.js";
-import { discover } from "../../project/find-definitions.js";
+import { findCatalogue } from "../../project/find-definitions.js";
 import { borrowedSkills, pluginDifferences } from "./differences.js";
 import { readItems } from "./items.js";
 import { ownDefinition, type Placed, placeItems } from "./placement.js";
-import { isInPlace } from "./read-origin.js";
 
 export interface Survey extends Placed {
   diagnostics: Diagnostic[];
@@ -23,30 +24,34 @@ export interface SurveyOptions {
 }
 
 /** Works out what an import of `origin` would do. Changes nothing. */
-export function survey(
+export async function survey(
   workspace: Workspace,
   config: Config,
   origin: ClientFolder,
   options: SurveyOptions = {},
-): Survey {
+): Promise<Survey> {
   const { disk } = workspace;
-  const { files, pending } = readManifest(disk, DEFAULT_OUTPUT).manifest;
-  const { catalogue } = discover(workspace, []);
-  const owns = (file: string): boolean =>
-    isInPlace(file) && [files, pending].some((map) => map.has(file.slice(DEFAULT_OUTPUT.length + 1)));
+  // The compile that follows reports what is wrong with the project itself.
+  const { value: catalogue } = findCatalogue(workspace, await loadKinds(), { sources: [] });
+  const owns = generatedIn(disk, CLAUDE_FOLDER);
   const skips = (file: string): boolean => owns(file) || options.outputs?.has(file) === true;
   // An agent that was imported before is compared in the form that it has.
   const splits = (id: string): boolean => {
     const form = ownDefinition(catalogue.agents, id)?.form;
     return form ? form === "folder" : options.split === true;
   };
-  const diagnostics: Diagnostic[] = [];
-  const items = readItems(workspace, origin, { splits, skips }, diagnostics);
-  const { fresh, known } = placeItems(items, { disk, config, catalogue, owns }, diagnostics);
-  diagnostics.push(
-    ...fresh.flatMap(({ notes }) => notes),
-    ...pluginDifferences(disk, origin, fresh),
-    ...borrowedSkills(fresh, catalogue),
+  const found = new Collector();
+  const items = found.take(readItems(workspace, origin, { splits, skips }));
+  const { fresh, known } = found.take(placeItems(items, { disk, config, catalogue, owns }));
+  found.add(
+    fresh.flatMap(({ notes }) => notes),
+    pluginDifferences(disk, origin, fresh),
+    borrowedSkills(fresh, catalogue),
   );
-  return { fresh, known, diagnostics, hasAgent: (id) => ownDefinition(catalogue.agents, id) !== undefined };
+  return {
+    fresh,
+    known,
+    diagnostics: found.diagnostics,
+    hasAgent: (id) => ownDefinition(catalogue.agents, id) !== undefined,
+  };
 }

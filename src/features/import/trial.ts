@@ -1,5 +1,6 @@
 import { catalogue } from "../../diagnostics/catalogue.js";
-import { attemptInto, type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import { attempt } from "../../diagnostics/result.js";
 import { Disk } from "../../fs/disk.js";
 import { changeText } from "../../fs/editable.js";
 import { readOnlyWorkspace } from "../../fs/workspace.js";
@@ -17,7 +18,7 @@ import { lenientConfig } from "./config.js";
 export async function tryCompile(root: string): Promise<JobResult | undefined> {
   const workspace = readOnlyWorkspace(root);
   const { config, source } = findConfig(workspace);
-  const pins = attemptInto([], () => readLock(workspace.disk))?.sources ?? [];
+  const pins = attempt(() => readLock(workspace.disk)).value?.sources ?? [];
   const local = nameSources(config ?? {}, source, {}).every(
     ({ address }) =>
       address.kind !== "git" || pins.some((pin) => pinKey(pin) === pinKey(address) && isCached(address, pin.commit)),

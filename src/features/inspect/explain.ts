@@ -3,12 +3,12 @@ import { applyRules } from "../../diagnostics/rules.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { promptText } from "../../kinds/agent/budget.js";
 import { PARTIAL_NAMES } from "../../kinds/agent/read.js";
-import type { AgentSkill, Delivery } from "../../kinds/agent/skills.js";
-import { indexTemplates, templateId } from "../../kinds/template.js";
-import { type Estimator, loadEstimator } from "../../llm/tokens.js";
-import { compileResolution } from "../../pipeline/build.js";
-import { type ProjectSources, type ResolvedAgent, resolveProject } from "../../project/resolve.js";
-import { resolveOneAgent } from "../../project/resolve-agent.js";
+import type { AgentSkill, Delivery, ResolvedAgent } from "../../kinds/agent/skills.js";
+import { templateId } from "../../kinds/template.js";
+import { estimateTokens } from "../../llm/tokens.js";
+import { build } from "../../pipeline/build.js";
+import type { Project } from "../../project/load.js";
+import { resolveOneAgent, resolveProject } from "../../project/resolve.js";
 import { parseMarkdown } from "../../syntax/frontmatter.js";
 import { type Origin, originOf } from "./inventory.js";
 
@@ -45,27 +45,21 @@ export interface Explanation {
   maxTokens?: number;
 }
 
-export async function explainAgent(
-  project: ProjectSources,
-  id: string,
-): Promise<{ explanation: Explanation; diagnostics: Diagnostic[] }> {
+export function explainAgent(project: Project, id: string): { explanation: Explanation; diagnostics: Diagnostic[] } {
   const { config, catalogue } = project;
   const { agent, resolution } = resolveOneAgent(project, id);
-  const estimate = await loadEstimator();
-  const render = async (variant: ResolvedAgent): Promise<{ text?: string; diagnostics: Diagnostic[] }> => {
+  const render = (variant: ResolvedAgent): { text?: string; diagnostics: Diagnostic[] } => {
     // A budget that is broken is what one comes here to look into, not a reason to fail.
-    const agents = [{ ...variant, settings: { ...variant.settings, maxTokens: undefined } }];
-    const unbudgeted = { ...project, config: { ...config, maxTokens: undefined } };
-    const { files, diagnostics } = await compileResolution(
-      unbudgeted,
-      { ...resolution, agents, skills: [] },
-      { inPlace: true },
-    );
-    return { text: files[0] && promptText(variant, files[0]), diagnostics: applyRules(diagnostics, config.rules) };
+    const agents = [{ ...variant, budget: undefined }];
+    const { artifacts, diagnostics } = build(project, { resolution: { ...resolution, agents, skills: [] } });
+    return {
+      text: artifacts[0] && promptText(variant, artifacts[0]),
+      diagnostics: applyRules(diagnostics, config.rules),
+    };
   };
-  const { text, diagnostics } = await render(agent);
+  const { text, diagnostics } = render(agent);
   if (text === undefined) throw new Failure(diagnostics);
-  const tokens = estimate(text);
+  const tokens = estimateTokens(text);
 
   const section = (name: string, source: SourceFile, count: number): Section => {
     const holds = agent.chain.find((link) =>
@@ -74,21 +68,23 @@ export async function explainAgent(
     return { name, ...originOf({ layer: (holds ?? agent.chain[0]).layer, source }), tokens: Math.max(0, count) };
   };
   const sections = [
-    section("frontmatter", agent.chain[0].source, estimate(text.slice(0, text.indexOf("\n---", 3) + 4))),
+    section("frontmatter", agent.chain[0].source, estimateTokens(text.slice(0, text.indexOf("\n---", 3) + 4))),
   ];
   if (agent.body)
-    sections.push(section("body", agent.body, estimate(parseMarkdown(agent.body.file, agent.body.text()).body)));
+    sections.push(section("body", agent.body, estimateTokens(parseMarkdown(agent.body.file, agent.body.text()).body)));
   for (const name of PARTIAL_NAMES) {
     const { [name]: source, ...partials } = agent.partials;
     if (!source) continue;
     // A template may wrap, repeat or leave out a partial, so its share is what the prompt loses without it.
-    const without = (await render({ ...agent, partials })).text;
-    sections.push(section(name, source, without === undefined ? estimate(source.text()) : tokens - estimate(without)));
+    const without = render({ ...agent, partials }).text;
+    sections.push(
+      section(name, source, without === undefined ? estimateTokens(source.text()) : tokens - estimateTokens(without)),
+    );
   }
-  const skills = agent.skills.map((entry) => explainSkill(entry, project, estimate));
+  const skills = agent.skills.map((entry) => explainSkill(entry, project));
   const rest = [...sections, ...skills].reduce((left, part) => left - part.tokens, tokens);
   const templateName = agent.body ? "skills" : templateId(agent.settings.template ?? "agent");
-  const template = indexTemplates(catalogue.templates)
+  const template = catalogue.templates
     .get(templateName.replace(/^builtin\//, ""))
     ?.at(templateName.startsWith("builtin/") ? -1 : 0);
   if (template && (!agent.body || skills.length > 0))
@@ -96,23 +92,23 @@ export async function explainAgent(
 
   const explanation: Explanation = {
     id,
-    used: resolveProject(project, { agents: [] }).chosen.some((chosen) => chosen.id === id),
+    used: resolveProject(project, { agents: [] }).used.agents.some((chosen) => chosen.id === id),
     definitions: agent.chain.map((link) => ({ id: link.id, ...originOf(link) })),
     overrides: Object.keys(config.overrides?.[id] ?? {}),
     sections,
     skills,
     tokens,
-    maxTokens: agent.settings.maxTokens ?? config.maxTokens,
+    maxTokens: agent.budget?.tokens,
   };
   return { explanation, diagnostics };
 }
 
-function explainSkill(entry: AgentSkill, project: ProjectSources, estimate: Estimator): ExplainedSkill {
+function explainSkill(entry: AgentSkill, project: Project): ExplainedSkill {
   const { skill, delivery, assignment } = entry;
   const { definition, info } = skill;
   const id = definition.plugin?.ref ?? skill.id;
-  const body = definition.plugin ? 0 : estimate(skill.body());
-  const pointer = (): number => estimate(`- \`${id}\`: ${info.description}\n${assignment?.usage ?? info.usage}`);
+  const body = definition.plugin ? 0 : estimateTokens(skill.body());
+  const pointer = (): number => estimateTokens(`- \`${id}\`: ${info.description}\n${assignment?.usage ?? info.usage}`);
   const notes = [
     delivery === "listed" && `Missing under \`claude --agent\`, since ${whyListed(entry, project)}.`,
     delivery === "listed" && definition.plugin && "Its tokens are not counted.",
@@ -136,7 +132,7 @@ function reasonFor({ assignment, place }: AgentSkill): string {
   return assignment.category ? `${giver}, under ${assignment.category}` : giver;
 }
 
-function whyListed({ skill, ownName }: AgentSkill, { config }: ProjectSources): string {
+function whyListed({ skill, ownName }: AgentSkill, { config }: Project): string {
   if (ownName !== undefined) return "the agent's own `skills` field names it";
   if (skill.definition.plugin) return "it belongs to a plugin";
   return config.preload === "frontmatter"

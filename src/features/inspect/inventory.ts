@@ -1,14 +1,9 @@
 import { compare } from "../../diagnostics/compare.js";
-import { mergeAgent } from "../../kinds/agent/merge.js";
-import type { Definition, Index } from "../../kinds/definition.js";
-import { inspectSkill } from "../../kinds/skill/read.js";
-import { indexTemplates } from "../../kinds/template.js";
-import { type ProjectSources, resolveProject } from "../../project/resolve.js";
-import { readMarkdown } from "../../syntax/frontmatter.js";
-
-export const SHELVES = ["agents", "skills", "stacks", "commands", "templates"] as const;
-
-export type Shelf = (typeof SHELVES)[number];
+import { kindNamed } from "../../kinds/catalogue.js";
+import type { Definition } from "../../kinds/definition.js";
+import type { KindFolder, KindName } from "../../kinds/registry.js";
+import { kindContext, type Project } from "../../project/load.js";
+import { resolveProject } from "../../project/resolve.js";
 
 export interface Origin {
   layer: string;
@@ -28,48 +23,25 @@ export function originOf({ layer, source }: Pick<Definition, "layer" | "source">
   return { layer: layer.name, file: source.file };
 }
 
-/** Everything on some shelves. A faulty definition is listed like any other: a list is how one finds the fix. */
-export function takeInventory(project: ProjectSources, shelves: readonly Shelf[]): [Shelf, InventoryEntry[]][] {
-  const { catalogue, cache } = project;
-  const { chosen, skills, team, commands } = resolveProject(project, { allHandWritten: true });
-  const items: Record<Shelf, () => InventoryEntry[]> = {
-    agents: () =>
-      itemsOf(
-        catalogue.agents,
-        chosen,
-        (agent) => mergeAgent(catalogue.agents, agent, undefined, [])?.fields.description,
-      ),
-    skills: () =>
-      itemsOf(
-        // A plugin's skill also answers to its bare id, which would list it twice.
-        new Map([...catalogue.skills].filter(([id, [first]]) => (first?.plugin?.ref ?? id) === id)),
-        skills.map(({ definition }) => definition),
-        (skill) => inspectSkill(skill, cache).value?.description,
-      ),
-    stacks: () => itemsOf(catalogue.stacks, team.stacks, ({ stack }) => stack?.description),
-    commands: () => itemsOf(catalogue.commands, commands, ({ source }) => readMarkdown(source).fields?.description),
-    templates: () => itemsOf(indexTemplates(catalogue.templates), undefined, () => ""),
-  };
-  return shelves.map((shelf) => [shelf, items[shelf]()]);
-}
-
-function itemsOf<T extends Definition>(
-  index: Index<T>,
-  inUse: Definition[] | undefined,
-  describe: (definition: T) => unknown,
-): InventoryEntry[] {
-  const used = inUse && new Set(inUse);
-  return [...index]
-    .sort(([a], [b]) => compare(a, b))
-    .flatMap(([id, [first, ...hidden]]) => {
-      if (!first) return [];
-      const description = describe(first);
-      return {
-        id,
-        ...originOf(first),
-        description: typeof description === "string" ? description : "",
-        used: used && [first, ...hidden].some((definition) => used.has(definition)),
-        shadows: hidden.map(originOf),
-      };
-    });
+/** Everything of some kinds, by their folders. A broken definition is listed like any other: a list is how one finds the fix. */
+export function takeInventory(project: Project, names: KindName[]): [KindFolder, InventoryEntry[]][] {
+  const { used } = resolveProject(project, { allHandWritten: true });
+  return names.map((name) => {
+    const kind = kindNamed(project.kinds, name);
+    const context = kindContext(project, kind);
+    const inUse = used[kind.folder] && new Set(used[kind.folder]);
+    const entries = [...context.index]
+      .sort(([a], [b]) => compare(a, b))
+      .flatMap(([id, [first, ...hidden]]) => {
+        if (!first || kind.isAlias?.(id, first)) return [];
+        return {
+          id,
+          ...originOf(first),
+          description: kind.describe?.(first, context) ?? "",
+          used: inUse && [first, ...hidden].some((definition) => inUse.has(definition)),
+          shadows: hidden.map(originOf),
+        };
+      });
+    return [kind.folder, entries];
+  });
 }

@@ -1,7 +1,8 @@
 import { clip, oneLine } from "../../diagnostics/terminal-line.js";
 import type { Paint } from "../../diagnostics/terminal-text.js";
+import type { KindFolder } from "../../kinds/registry.js";
 import type { ExplainedSkill, Explanation } from "./explain.js";
-import type { InventoryEntry, Origin, Shelf } from "./inventory.js";
+import type { InventoryEntry, Origin } from "./inventory.js";
 
 export interface Look {
   paint: Paint;
@@ -13,9 +14,9 @@ export interface Look {
 
 const BAR = 10;
 
-export function inventoryText(shelves: [Shelf, InventoryEntry[]][], verbose: boolean, look: Look): string {
+export function inventoryText(inventory: [KindFolder, InventoryEntry[]][], verbose: boolean, look: Look): string {
   const { paint, columns, label } = look;
-  const blocks = shelves.map(([shelf, items]) => {
+  const blocks = inventory.map(([folder, items]) => {
     const from = ({ layer, shadows }: InventoryEntry): string =>
       [layer, ...shadows.map((hidden) => hidden.layer)].join(", hides ");
     const idWidth = widest(items.map(({ id }) => id));
@@ -32,9 +33,9 @@ export function inventoryText(shelves: [Shelf, InventoryEntry[]][], verbose: boo
       const files = [label(file), ...shadows.map((hidden) => `hides ${label(hidden.file)}`)];
       return [row, ...files.map((path) => paint("dim", `    ${oneLine(path)}`))];
     });
-    return [paint("bold", shelf), ...lines].join("\n");
+    return [paint("bold", folder), ...lines].join("\n");
   });
-  const marked = shelves.some(([, items]) => items.some(({ used }) => used));
+  const marked = inventory.some(([, items]) => items.some(({ used }) => used));
   return [...blocks, ...(marked ? [`${paint("green", "●")} used by this project`] : [])].join("\n\n");
 }
 

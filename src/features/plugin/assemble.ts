@@ -1,11 +1,12 @@
 import { PLUGIN_MANIFEST } from "../../clients/claude/plugin/facts.js";
 import { compare } from "../../diagnostics/compare.js";
-import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { diagnostic, hasErrors } from "../../diagnostics/diagnostic.js";
+import { Collector, type Result } from "../../diagnostics/result.js";
 import { sha256 } from "../../fs/hash.js";
+import { build } from "../../pipeline/build.js";
 import type { Project } from "../../project/load.js";
 import { formatJson } from "../../syntax/json.js";
 import type { Bundle } from "./bundles.js";
-import { compileComponents } from "./components.js";
 import type { Listing } from "./existing.js";
 import { type PluginFile, pluginFile } from "./plugin-file.js";
 import { type Marketplace, pluginReadme } from "./readme.js";
@@ -16,10 +17,10 @@ export interface Assembly {
   marketplace: Marketplace;
   licencesOf(bundle: Bundle): PluginFile[];
   /** The version for content with this hash. */
-  versionOf(bundle: Bundle, hash: string): string;
+  versionOf(bundle: Bundle, hash: string): Result<string>;
 }
 
-export interface Plugin {
+export interface BuiltPlugin {
   manifest: Listing & { version: string };
   hash: string;
   /** Sorted by path. */
@@ -27,12 +28,13 @@ export interface Plugin {
 }
 
 /** One whole plugin: its components, licences, README and manifest. */
-export async function assemblePlugin(bundle: Bundle, assembly: Assembly, into: Diagnostic[]): Promise<Plugin> {
+export function assemblePlugin(bundle: Bundle, assembly: Assembly): Result<BuiltPlugin> {
+  const found = new Collector();
   const { project, marketplace } = assembly;
   const { name, from } = bundle;
   const origin = project.configFile.file;
-  const components = await compileComponents(project, bundle, into);
-  const dependencies = dependenciesOf(project, bundle, into);
+  const components = found.take(buildComponents(project, bundle));
+  const dependencies = found.take(dependenciesOf(project, bundle));
   const description =
     bundle.description.trim() || (from === "project" ? `The agents and skills of ${name}` : `The ${from}`);
   const instructions = components.some(({ path }) => path.startsWith("hooks/"));
@@ -55,6 +57,19 @@ export async function assemblePlugin(bundle: Bundle, assembly: Assembly, into: D
   const hash = sha256(
     JSON.stringify([fields, files.map(({ path, bytes, executable }) => [path, sha256(bytes), executable])]),
   );
-  const manifest = { name, version: assembly.versionOf(bundle, hash), ...fields };
-  return { manifest, hash, files: [pluginFile(PLUGIN_MANIFEST, formatJson(manifest), origin), ...files] };
+  const manifest = { name, version: found.take(assembly.versionOf(bundle, hash)), ...fields };
+  return found.result({ manifest, hash, files: [pluginFile(PLUGIN_MANIFEST, formatJson(manifest), origin), ...files] });
+}
+
+/** Its agents, skills, commands and instructions. */
+function buildComponents(project: Project, { name, from, place, resolution }: Bundle): Result<PluginFile[]> {
+  const { artifacts, diagnostics } = build(project, { scope: { type: "plugin", name }, resolution });
+  if (artifacts.length === 0 && !hasErrors(diagnostics)) {
+    const help = "Give it an agent, a skill or a command.";
+    diagnostics.push(diagnostic("plugin-empty", `the ${from} has nothing to package`, place(), help));
+  }
+  return {
+    value: artifacts.map(({ path, content, origin, mode }) => pluginFile(path, content(), origin, mode)),
+    diagnostics,
+  };
 }

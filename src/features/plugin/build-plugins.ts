@@ -1,9 +1,11 @@
-import { type Diagnostic, hasErrors, type Place } from "../../diagnostics/diagnostic.js";
+import { CLAUDE_FOLDER } from "../../clients/claude/facts.js";
+import { hasErrors, type Place } from "../../diagnostics/diagnostic.js";
+import { Collector } from "../../diagnostics/result.js";
 import type { Workspace } from "../../fs/workspace.js";
 import { type Artifact, textArtifact } from "../../output/artifact.js";
-import type { Build } from "../../pipeline/job.js";
-import { DEFAULT_OUTPUT } from "../../pipeline/prompt-options.js";
-import { loadProject } from "../../project/load.js";
+import type { JobBuild } from "../../pipeline/job.js";
+import { sourceFoldersOf } from "../../project/find-definitions.js";
+import { openProject } from "../../project/load.js";
 import { mergedLock, usedPluginSkills } from "../../project/wanted-lock.js";
 import { placesIn } from "../../syntax/frontmatter.js";
 import { archive, archivePath, pluginOf } from "./archive.js";
@@ -24,8 +26,8 @@ export async function buildPlugins(
   dir: string,
   selection: Selection,
   { zip, force }: PluginOptions,
-): Promise<Build> {
-  const project = await loadProject(workspace);
+): Promise<JobBuild> {
+  const project = await openProject(workspace);
   const { config, configFile, disk } = project;
   const existing = readExisting(disk, dir);
   const { releases } = existing;
@@ -43,12 +45,10 @@ export async function buildPlugins(
     ...checkMarketplaceName(marketplace.name, marketplace.place),
     ...checkPluginNames(bundles, new Map(others.map(([name, { from }]) => [name, from]))),
   ];
-  const diagnostics: Diagnostic[] = [
-    ...project.diagnostics,
-    ...problems,
-    ...(force ? [] : checkForeign(dir, existing)),
-  ];
-  const base = { diagnostics, rules: config.rules, sourceFolders: [...project.sourceFolders, DEFAULT_OUTPUT] };
+  const found = new Collector();
+  const { diagnostics } = found;
+  found.add(project.diagnostics, problems, force ? [] : checkForeign(dir, existing));
+  const base = { diagnostics, rules: config.rules, sourceFolders: [...sourceFoldersOf(project), CLAUDE_FOLDER] };
   if (hasErrors(problems)) return { ...base, files: [] };
 
   const pinned = config.plugin?.version;
@@ -58,13 +58,13 @@ export async function buildPlugins(
     project,
     marketplace,
     licencesOf: licenceFinder(project),
-    versionOf: ({ name }, hash) => nextVersion(name, hash, releases.get(name), pin, diagnostics),
+    versionOf: ({ name }, hash) => nextVersion(name, hash, releases.get(name), pin),
   };
   const files: Artifact[] = [];
   const keptArchives = new Set<string>();
   for (const bundle of bundles) {
     const { name, from } = bundle;
-    const { manifest, hash, files: contents } = await assemblePlugin(bundle, assembly, diagnostics);
+    const { manifest, hash, files: contents } = found.take(assemblePlugin(bundle, assembly));
     const { version } = manifest;
     const last = releases.get(name);
     releases.set(name, { version, hash, from, all: all ?? (last?.from === from ? last.all : undefined) });
@@ -74,9 +74,7 @@ export async function buildPlugins(
       contents.map((file) => artifactIn(`plugins/${name}`, file)).map((file) => [file.path, file]),
     );
     files.push(...wanted.values());
-    diagnostics.push(
-      ...checkStrays(workspace, dir, `plugins/${name}`, (path) => wanted.has(path) || existing.owns(path)),
-    );
+    found.add(checkStrays(workspace, dir, `plugins/${name}`, (path) => wanted.has(path) || existing.owns(path)));
     if (zip) files.push(archive(archivePath(name, version), contents, configFile.file));
     else keptArchives.add(archivePath(name, version));
   }
@@ -90,11 +88,11 @@ export async function buildPlugins(
   );
   const paths = new Set(files.map(({ path }) => path));
   const built = new Set(bundles.map(({ name }) => name));
-  const covers = (path: string): boolean => {
+  const mayPrune = (path: string): boolean => {
     const plugin = pluginOf(path);
     if (plugin === undefined) return paths.has(path);
     return built.has(plugin) ? !keptArchives.has(path) : !listings.has(plugin);
   };
   const borrowed = bundles.flatMap(({ resolution }) => usedPluginSkills(project, resolution));
-  return { ...base, files, covers, locks: mergedLock(project, borrowed) };
+  return { ...base, files, mayPrune, partial: true, locks: mergedLock(project, borrowed) };
 }

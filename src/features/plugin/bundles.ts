@@ -1,10 +1,13 @@
 import { type Diagnostic, diagnostic, Failure, type Place } from "../../diagnostics/diagnostic.js";
-import { lookUp } from "../../kinds/lookup.js";
+import { orFail } from "../../diagnostics/result.js";
+import type { ResolvedAgent } from "../../kinds/agent/skills.js";
+import { noValues, type Values } from "../../kinds/catalogue.js";
+import { lookUp, typedId } from "../../kinds/lookup.js";
 import { type ResolvedSkill, SkillResolver } from "../../kinds/skill/resolver.js";
 import type { Config } from "../../project/config.js";
-import { type ProjectSources, type Resolution, type ResolvedAgent, resolveProject } from "../../project/resolve.js";
-import { resolveOneAgent } from "../../project/resolve-agent.js";
-import { resolveTeam, type Team } from "../../project/team.js";
+import type { Project } from "../../project/load.js";
+import { type Resolution, resolveOneAgent, resolveProject } from "../../project/resolve.js";
+import { emptyTeam, type Team } from "../../project/team.js";
 import { placesIn } from "../../syntax/frontmatter.js";
 import { kebabCase } from "./names.js";
 import type { Selection } from "./options.js";
@@ -22,9 +25,8 @@ export interface Bundle {
 }
 
 const NOWHERE = (): Place => ({});
-const NOTHING_ELSE = { chosen: [], commands: [], instructions: [] };
 
-export function chooseBundles(project: ProjectSources, projectName: string, selection: Selection): Bundle[] {
+export function chooseBundles(project: Project, projectName: string, selection: Selection): Bundle[] {
   switch (selection.kind) {
     case "skill":
       return [namedSkill(project, selection.id)];
@@ -41,27 +43,30 @@ export function chooseBundles(project: ProjectSources, projectName: string, sele
   return [
     whole,
     ...resolution.agents.map((agent) => agentBundle(agent, resolution.team, [])),
-    ...resolution.skills.flatMap((skill) => (skill.definition.plugin ? [] : skillBundle(project, skill, []))),
+    ...resolution.skills.flatMap((skill) => (skill.definition.plugin ? [] : skillBundle(project, skill))),
   ];
 }
 
-function namedSkill(project: ProjectSources, id: string): Bundle {
-  const diagnostics: Diagnostic[] = [];
-  const skill = new SkillResolver(project.catalogue.skills, project.cache, diagnostics).take({ id, place: NOWHERE });
+function namedSkill(project: Project, id: string): Bundle {
+  const resolver = new SkillResolver(project.catalogue.skills, project.cache);
+  const skill = resolver.use(typedId(id));
+  const { diagnostics } = resolver;
   if (!skill) throw new Failure(diagnostics);
-  if (!skill.definition.plugin) return skillBundle(project, skill, diagnostics);
+  if (!skill.definition.plugin) return skillBundle(project, skill);
   const message = `"${id}" belongs to ${skill.definition.layer.name}, so it is not yours to package`;
   throw new Failure(diagnostic("plugin-foreign-skill", message, {}, "Have your users install that plugin."));
 }
 
 /** A skill, with all that it `requires`. */
-function skillBundle(project: ProjectSources, skill: ResolvedSkill, diagnostics: Diagnostic[]): Bundle {
-  const resolver = new SkillResolver(project.catalogue.skills, project.cache, diagnostics);
+function skillBundle(project: Project, skill: ResolvedSkill): Bundle {
+  const diagnostics: Diagnostic[] = [];
+  const resolver = new SkillResolver(project.catalogue.skills, project.cache);
+  resolver.use(typedId(skill.id));
   const skills = new Map([[skill.id, skill]]);
   for (const { id: user, info, definition } of skills.values()) {
     for (const id of definition.plugin ? [] : info.requires) {
       const place = (): Place => placesIn(definition.files.get("metadata.yaml") ?? definition.source)(["requires"]);
-      const required = resolver.has(id) ? resolver.take({ id, place }) : undefined;
+      const required = resolver.has(id) ? resolver.use({ id, place }) : undefined;
       if (required) skills.set(required.id, required);
       else if (!resolver.has(id)) {
         const help = "Add that skill, or take it out of `requires`.";
@@ -69,17 +74,16 @@ function skillBundle(project: ProjectSources, skill: ResolvedSkill, diagnostics:
       }
     }
   }
-  const team: Team = { stacks: [], broken: false, members: new Map(), configured: [], commands: [], vars: {} };
   return {
     name: kebabCase(skill.id),
     from: `skill ${skill.id}`,
     description: skill.info.description,
     place: () => ({ file: skill.definition.source.file }),
-    resolution: { team, agents: [], skills: [...skills.values()], ...NOTHING_ELSE, diagnostics },
+    resolution: resolutionOf({ skills: [...skills.values()] }, emptyTeam(), [...diagnostics, ...resolver.diagnostics]),
   };
 }
 
-function namedAgent(project: ProjectSources, id: string): Bundle {
+function namedAgent(project: Project, id: string): Bundle {
   const { agent, resolution } = resolveOneAgent(project, id);
   return agentBundle(agent, resolution.team, resolution.diagnostics);
 }
@@ -91,33 +95,24 @@ function agentBundle(agent: ResolvedAgent, team: Team, diagnostics: Diagnostic[]
     from: `agent ${agent.id}`,
     description: String(agent.fields.description ?? ""),
     place: () => ({ file: agent.chain[0].source.file }),
-    resolution: { team, agents: [agent], skills, ...NOTHING_ELSE, diagnostics },
+    resolution: resolutionOf({ agents: [agent], skills }, team, diagnostics),
   };
 }
 
 /** A stack as it is defined, without what the project's config adds to it or takes away. */
-function namedStack(project: ProjectSources, id: string): Bundle {
-  const { catalogue, configFile } = project;
-  const diagnostics: Diagnostic[] = [];
-  const stack = lookUp("stack", catalogue.stacks, { id, place: NOWHERE }, diagnostics);
-  if (!stack) throw new Failure(diagnostics);
-  const config: Config = { extends: id, vars: project.config.vars, preload: project.config.preload };
-  const team = resolveTeam(catalogue.stacks, config, configFile, []);
-  const agents = [...team.members.keys()].filter((member) => catalogue.agents.has(member));
-  const resolution = resolveProject({ ...project, config }, { agents });
-  const commands = team.commands.flatMap(
-    ({ id, place }) =>
-      lookUp("command", catalogue.commands, { id: id.replaceAll("/", ":"), place }, resolution.diagnostics) ?? [],
-  );
+function namedStack(project: Project, id: string): Bundle {
+  const stack = orFail(lookUp("stack", project.catalogue.stacks, typedId(id)));
+  const { vars, preload, sanitize, maxTokens } = project.config;
+  const config: Config = { extends: id, vars, preload, sanitize, maxTokens };
   return {
     name: kebabCase(id),
     from: `stack ${id}`,
     description: stack.stack?.description ?? "",
     place: () => ({ file: stack.source.file }),
-    resolution: {
-      ...resolution,
-      commands: [...new Set(commands)],
-      instructions: team.stacks.flatMap(({ claudeMd }) => claudeMd ?? []),
-    },
+    resolution: resolveProject({ ...project, config }, { withoutOwn: true }),
   };
+}
+
+function resolutionOf(values: Partial<Values>, team: Team, diagnostics: Diagnostic[]): Resolution {
+  return { ...noValues(), ...values, team, used: { agents: [] }, diagnostics };
 }

@@ -7,7 +7,7 @@ import { gitHistory } from "../../fs/git-history.js";
 import { isLicenceName } from "../../fs/licences.js";
 import { listTree } from "../../fs/tree.js";
 import type { Workspace } from "../../fs/workspace.js";
-import { readManifest } from "../../output/manifest.js";
+import { generatedIn } from "../../output/manifest.js";
 import type { JsonFile } from "../../syntax/json.js";
 import { keepHighest, type Releases, readReleases, releasesInPatch, VERSIONS_FILE } from "./versions.js";
 
@@ -36,8 +36,8 @@ export interface Existing {
 const HARMLESS = /^(?:\.git.*|\.agentcc-staging|\.DS_Store|Thumbs\.db|README(?:\.\w+)?)$/i;
 
 export function readExisting(disk: Disk, dir: string): Existing {
-  const { files, pending } = readManifest(disk, dir).manifest;
-  const owns = (path: string): boolean => files.has(path) || pending.has(path);
+  const isGenerated = generatedIn(disk, dir);
+  const owns = (path: string): boolean => isGenerated(`${dir}/${path}`);
   const record = disk.find(`${dir}/${VERSIONS_FILE}`);
   const releases: Releases = record ? readReleases(record) : new Map();
   // A revert or a deletion takes back the record, but not what users have installed.

@@ -1,15 +1,25 @@
 import { posix } from "node:path";
 import { isLicenceName } from "../../fs/licences.js";
+import type { SourceFile } from "../../fs/source-file.js";
 import { listTree } from "../../fs/tree.js";
 import { packageRoot } from "../../package.js";
 import type { Project } from "../../project/load.js";
 import type { Bundle } from "./bundles.js";
-import { promptSources } from "./components.js";
 import { kebabCase } from "./names.js";
 import { type PluginFile, pluginFile } from "./plugin-file.js";
 
 /** Where `agentcc import` keeps the licences of what it brought in. */
 const IMPORTED = ".claude-src/licenses";
+
+/** The sources of every text that the client sends to the model. */
+function promptSources({ resolution: { agents, skills, commands, instructions } }: Bundle): SourceFile[] {
+  return [
+    ...agents.flatMap(({ body, partials }) => body ?? Object.values(partials)),
+    ...skills.flatMap(({ definition }) => (definition.plugin ? [] : definition.source)),
+    ...commands.map(({ source }) => source),
+    ...instructions.flatMap(({ parts }) => parts),
+  ];
+}
 
 /**
  * Returns a function that finds the licence files in every folder between a plugin's sources and the top of their

@@ -21,7 +21,7 @@ export function pluginFile(path: string, content: string | Buffer, origin: strin
 }
 
 /** Undefined for a binary file. A PDF may be all ASCII, and still breaks when its offsets move. */
-export function textOf(bytes: Buffer): string | undefined {
+function textOf(bytes: Buffer): string | undefined {
   return bytes.includes(0) || !isUtf8(bytes) || bytes.toString("latin1", 0, 5) === "%PDF-"
     ? undefined
     : bytes.toString();

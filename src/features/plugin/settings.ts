@@ -1,7 +1,8 @@
 import semver from "semver";
 import { compare } from "../../diagnostics/compare.js";
 import { type Diagnostic, diagnostic, type Place } from "../../diagnostics/diagnostic.js";
-import type { ProjectSources } from "../../project/resolve.js";
+import { Collector, type Result } from "../../diagnostics/result.js";
+import type { Project } from "../../project/load.js";
 import { placesIn } from "../../syntax/frontmatter.js";
 import type { Bundle } from "./bundles.js";
 
@@ -14,7 +15,7 @@ export interface Dependency {
 const DEPENDENCY = /^([\w.-]+)(?:@([\w.-]+))?$/;
 
 /** Checks the config's `plugin` key for what the client would refuse. */
-export function checkSettings({ config, configFile }: ProjectSources): Diagnostic[] {
+export function checkSettings({ config, configFile }: Project): Diagnostic[] {
   const { version, homepage, repository, dependencies = [] } = config.plugin ?? {};
   const found: Diagnostic[] = [];
   const check = (
@@ -41,7 +42,8 @@ export function checkSettings({ config, configFile }: ProjectSources): Diagnosti
  * The other plugins whose skills a plugin uses. Their marketplaces come from the config and not from what is
  * installed here, so that every machine builds the same bytes.
  */
-export function dependenciesOf({ config }: ProjectSources, bundle: Bundle, into: Diagnostic[]): Dependency[] {
+export function dependenciesOf({ config }: Project, bundle: Bundle): Result<Dependency[]> {
+  const found = new Collector();
   const declared = (config.plugin?.dependencies ?? []).map((entry): Dependency => {
     const [, name = "", marketplace] = DEPENDENCY.exec(entry) ?? [];
     return { name, marketplace };
@@ -60,7 +62,7 @@ export function dependenciesOf({ config }: ProjectSources, bundle: Bundle, into:
     const place: Place = (reference ?? bundle).place();
     const message = `"${ref}" is not copied, and will be missing unless the plugin "${owner}" is installed too`;
     const help = `Add ${owner}@MARKETPLACE to \`plugin.dependencies\`; \`claude plugin list\` shows its marketplace.`;
-    into.push(diagnostic("plugin-dependency", message, place, help));
+    found.add(diagnostic("plugin-dependency", message, place, help));
   }
-  return [...used].sort((a, b) => compare(a.name, b.name));
+  return found.result([...used].sort((a, b) => compare(a.name, b.name)));
 }

@@ -1,7 +1,8 @@
 import semver from "semver";
 import * as z from "zod";
 import { compare } from "../../diagnostics/compare.js";
-import { type Diagnostic, diagnostic, Failure, type Place } from "../../diagnostics/diagnostic.js";
+import { diagnostic, Failure, type Place } from "../../diagnostics/diagnostic.js";
+import type { Result } from "../../diagnostics/result.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { parseJsonObject } from "../../syntax/json.js";
 
@@ -59,7 +60,7 @@ export function keepHighest(releases: Releases, name: string, release: Release):
     releases.set(name, release);
 }
 
-export interface Pin {
+export interface PinnedVersion {
   version: string;
   place(): Place;
 }
@@ -69,18 +70,16 @@ export function nextVersion(
   name: string,
   hash: string,
   last: Release | undefined,
-  pin: Pin | undefined,
-  into: Diagnostic[],
-): string {
-  if (!last) return pin?.version ?? "1.0.0";
+  pin: PinnedVersion | undefined,
+): Result<string> {
+  if (!last) return { value: pin?.version ?? "1.0.0", diagnostics: [] };
   const version = hash === last.hash ? last.version : (semver.inc(last.version, "patch") as string);
-  if (!pin) return version;
-  if (pin.version === version || semver.gt(pin.version, last.version)) return pin.version;
+  if (!pin) return { value: version, diagnostics: [] };
+  if (pin.version === version || semver.gt(pin.version, last.version)) return { value: pin.version, diagnostics: [] };
   const message =
     pin.version === last.version
       ? `"${name}" has changed since it was built as ${pin.version}, and its users would not get the change`
       : `"${name}" was already built as ${last.version}, which is above ${pin.version}`;
   const help = `Raise it to ${version} or above, or remove it to have versions rise by themselves.`;
-  into.push(diagnostic("plugin-version-pinned", message, pin.place(), help));
-  return version;
+  return { value: version, diagnostics: [diagnostic("plugin-version-pinned", message, pin.place(), help)] };
 }

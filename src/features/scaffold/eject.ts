@@ -1,36 +1,39 @@
 import { diagnostic, Failure } from "../../diagnostics/diagnostic.js";
+import { orFail } from "../../diagnostics/result.js";
+import type { UnsavedFile } from "../../fs/overlay.js";
 import { readOnlyWorkspace } from "../../fs/workspace.js";
 import { writeSources } from "../../fs/write-sources.js";
-import type { Kind } from "../../kinds/lookup.js";
+import { kindNamed, type LoadedKind } from "../../kinds/catalogue.js";
+import { isOwn } from "../../kinds/definition.js";
+import { lookUp, typedId } from "../../kinds/lookup.js";
+import type { KindName } from "../../kinds/registry.js";
 import { outputMode } from "../../output/ownership.js";
-import { compileResolution } from "../../pipeline/build.js";
-import { loadProject, type Project } from "../../project/load.js";
-import { resolveProject } from "../../project/resolve.js";
-import { copiesOf } from "./copies.js";
-import { checkFree } from "./create.js";
+import { build } from "../../pipeline/build.js";
+import { kindContext, openProject, type Project, withUnsaved } from "../../project/load.js";
+import { alreadyExists, checkFree } from "./create.js";
 
 /** Copies a definition into the project, if the output would stay the same. Returns its files. */
-export async function eject(root: string, kind: Kind | "template", given: string | undefined): Promise<string[]> {
-  const project = await loadProject(readOnlyWorkspace(root));
+export async function eject(root: string, name: KindName, given: string | undefined): Promise<string[]> {
+  const project = await openProject(readOnlyWorkspace(root));
+  const kind = kindNamed(project.kinds, name);
   const { config } = project;
-  const defaults = { template: "agent", stack: config.extends ?? config.stack };
-  const id = given ?? (kind === "template" || kind === "stack" ? defaults[kind] : undefined);
+  const defaults: Partial<Record<KindName, unknown>> = { template: "agent", stack: config.extends ?? config.stack };
+  const id = given ?? defaults[name];
   if (typeof id !== "string")
     throw new Failure(
-      diagnostic("usage", `name the ${kind} to eject`, {}, `\`agentcc list ${kind}s\` shows them all.`),
+      diagnostic("usage", `name the ${name} to eject`, {}, `\`agentcc list ${kind.folder}\` shows them all.`),
     );
 
   const files = copiesOf(project, kind, id);
   checkFree(project.disk, files);
-  const before = await outputOf(project);
-  const after = await outputOf(await loadProject(readOnlyWorkspace(root, files)));
+  const [before, after] = [outputOf(project), outputOf(withUnsaved(project, files))];
   const changed = [...before.keys(), ...after.keys()].find((path) => before.get(path) !== after.get(path));
   if (changed !== undefined) {
     const [message, help] = before.has(changed)
       ? [`a copy of "${id}" would change ${changed}`, "Copy its files by hand, and review `agentcc compile --diff`."]
       : [
-          `this project does not use the ${kind} "${id}", and would compile its own copy`,
-          `Run \`agentcc add ${kind} ${id}\` first.`,
+          `this project does not use the ${name} "${id}", and would compile its own copy`,
+          `Run \`agentcc add ${name} ${id}\` first.`,
         ];
     throw new Failure(diagnostic("eject-changes-output", message, {}, help));
   }
@@ -38,7 +41,17 @@ export async function eject(root: string, kind: Kind | "template", given: string
   return files.map(({ path }) => path);
 }
 
-async function outputOf(project: Project): Promise<Map<string, string>> {
-  const { files } = await compileResolution(project, resolveProject(project), { inPlace: true });
-  return new Map(files.map(({ path, hash, mode = 0 }) => [path, `${hash} ${outputMode(mode)}`]));
+/** Throws a Failure when the id is unknown, or all that it stands for is the project's already. */
+function copiesOf(project: Project, kind: LoadedKind, typed: string): UnsavedFile[] {
+  const context = kindContext(project, kind);
+  const id = kind.normalizeId?.(typed) ?? typed;
+  const definitions = kind.matching?.(id, context.index) ?? [orFail(lookUp(kind.name, context.index, typedId(id)))];
+  const [first] = definitions;
+  if (first && definitions.every(isOwn))
+    throw alreadyExists(`the project's own ${kind.name} "${id}"`, first.source.file, "Edit it there.");
+  return definitions.flatMap((definition) => (isOwn(definition) ? [] : (kind.copies?.(definition, context) ?? [])));
+}
+
+function outputOf(project: Project): Map<string, string> {
+  return new Map(build(project).artifacts.map(({ path, hash, mode = 0 }) => [path, `${hash} ${outputMode(mode)}`]));
 }

@@ -1,13 +1,12 @@
 import { type Diagnostic, diagnostic, Failure } from "../../diagnostics/diagnostic.js";
-import { SCAFFOLD_MARK } from "../../kinds/checks/text.js";
-import type { Definition } from "../../kinds/definition.js";
+import { kindNamed, type LoadedKind } from "../../kinds/catalogue.js";
+import { type Definition, type Index, isOwn } from "../../kinds/definition.js";
 import { checkId } from "../../kinds/ids.js";
-import { isIgnored } from "../../kinds/layer.js";
-import type { Kind } from "../../kinds/lookup.js";
+import { isIgnored, SOURCES } from "../../kinds/layer.js";
+import type { KindName } from "../../kinds/registry.js";
+import { type Config, fullListKey } from "../../project/config.js";
 import type { Project } from "../../project/load.js";
 import { resolveTeam } from "../../project/team.js";
-import type { Fields } from "../../syntax/fields.js";
-import { formatFrontmatter } from "../../syntax/format-frontmatter.js";
 import { alreadyExists } from "./create.js";
 
 export interface Scaffold {
@@ -18,39 +17,35 @@ export interface Scaffold {
   diagnostics: Diagnostic[];
 }
 
-const blank = (what: string): string => `${SCAFFOLD_MARK} ${what}`;
-const yaml = (fields: Fields): string => `${formatFrontmatter(fields)}\n`;
-const markdown = (fields: Fields, body: string): string => `---\n${yaml(fields)}---\n\n${body}\n`;
-
 /** The files of a new definition. Throws a Failure when the name is bad or taken. */
-export function scaffold(project: Project, kind: Kind, name: string): Scaffold {
-  const parts = kind === "agent" ? name.split("/") : kind === "command" ? name.split(/[:/]/) : [name];
-  const path = parts.join("/");
-  const id = kind === "command" ? parts.join(":") : (parts.at(-1) as string);
-  const problems = parts.flatMap((part) => checkId(part, () => ({})));
+export function scaffold(project: Project, kindName: KindName, name: string): Scaffold {
+  const { catalogue, config, configFile, disk } = project;
+  const kind = kindNamed(project.kinds, kindName);
+  const stack = resolveTeam(catalogue.stacks, config, configFile).value.stacks.at(-1)?.id;
+  const starter = kind.starter?.(name, stack);
+  if (!starter) throw new Error(`the registry offers the kind "${kindName}" to \`new\`, and it has no starter`);
+  const { id, names, path } = starter;
+  const problems = names.flatMap((part) => checkId(part, () => ({})));
   if (problems.length > 0) throw new Failure(problems);
   if (/\s/.test(name)) {
     const help = `Use hyphens, as in ${name.toLowerCase().replace(/\s+/g, "-")}.`;
     throw new Failure(diagnostic("invalid-id", `"${name}" holds a space, so it cannot be typed as a name`, {}, help));
   }
-  if (isIgnored(kind === "command" ? `${path}.md` : path)) {
+  if (isIgnored(path)) {
     const help = "Choose a name that does not start with `_`, and is not README or the like.";
     throw new Failure(diagnostic("invalid-id", `"${name}" would be taken for a note, and never compiled`, {}, help));
   }
-  const diagnostics = checkTaken(project, kind, id);
-  const dir = `.claude-src/${kind}s/${path}`;
-  // A single-file definition of that name, or loose partials, would become part of this one.
-  if (kind !== "command" && project.disk.stat(dir)) throw alreadyExists(dir, dir, "Choose another name.");
-  return { files: filesOf(project, kind, id, dir), next: nextStep(project, kind, id), diagnostics };
+  const diagnostics = checkTaken(kindName, catalogue[kind.folder], id);
+  const place = `${SOURCES}/${path}`;
+  // Whatever is in a folder of that name would become part of the new definition.
+  if (disk.stat(place)) throw alreadyExists(place, place, "Choose another name.");
+  const files = Object.entries(starter.files).map(([file, text]) => [`${SOURCES}/${file}`, text]);
+  return { files: Object.fromEntries(files), next: starter.next ?? nextStep(config, kind, id), diagnostics };
 }
 
-function checkTaken({ catalogue }: Project, kind: Kind, id: string): Diagnostic[] {
-  const index: Map<string, Definition[]> = catalogue[`${kind}s`];
+function checkTaken(kind: KindName, index: Index<Definition>, id: string): Diagnostic[] {
   for (const [other, [first]] of index) {
-    if (
-      other.toLowerCase() === id.toLowerCase() &&
-      (first?.layer.kind === "project" || first?.layer.kind === "hand-written")
-    )
+    if (other.toLowerCase() === id.toLowerCase() && first && isOwn(first))
       throw alreadyExists(`the ${kind} "${other}"`, first.source.file, "Edit it, or choose another name.");
   }
   const layer = index.get(id)?.[0]?.layer;
@@ -59,45 +54,9 @@ function checkTaken({ catalogue }: Project, kind: Kind, id: string): Diagnostic[
   return [diagnostic("scaffold-shadows", `this hides the ${kind} "${id}" (${layer.name})`, {}, help)];
 }
 
-function filesOf(project: Project, kind: Kind, id: string, dir: string): Record<string, string> {
-  switch (kind) {
-    case "agent":
-      return {
-        [`${dir}/agent.yaml`]: `${yaml({ description: blank("when Claude Code should delegate to this agent.") })}# The fewest that serve. Without this key, the agent has every tool.\ntools: [Read, Grep, Glob]\n`,
-        [`${dir}/intro.md`]: `${blank("the agent's job, and what a good result is.")}\n`,
-        [`${dir}/workflow.md`]: `1. ${blank("the steps that it would not take unprompted.")}\n`,
-        [`${dir}/output-format.md`]: `${blank("what its report holds. Delete this file to use its category's format.")}\n`,
-      };
-    case "skill":
-      return {
-        [`${dir}/SKILL.md`]: markdown(
-          { name: id, description: blank("what this covers, and when to load it.") },
-          `# ${id}\n\n${blank("the facts and steps that a model lacks. Put long material in files beside this one.")}`,
-        ),
-      };
-    case "command":
-      return {
-        [`${dir}.md`]: markdown(
-          { description: blank("what this command does.") },
-          `${blank("what to do with these arguments.")} $ARGUMENTS`,
-        ),
-      };
-    case "stack": {
-      const { catalogue, config, configFile } = project;
-      const current = resolveTeam(catalogue.stacks, config, configFile, []).stacks.at(-1)?.id;
-      const fields = { name: id, description: blank("the projects that this suits."), extends: current ?? "general" };
-      return {
-        [`${dir}/stack.yaml`]: `${yaml(fields)}# Agents to add, or skills to give them, such as \`tester: [vitest]\`.\nagents: {}\ncommands: []\n`,
-        [`${dir}/CLAUDE.md`]: `${blank("what holds in every project of this stack.")}\n`,
-      };
-    }
-  }
-}
-
-function nextStep({ config }: Project, kind: Kind, id: string): string {
-  if (kind === "stack") return `set \`extends: ${id}\` in the config`;
-  if (kind === "skill") return `run \`agentcc add skill ${id} --to AGENT\`, or \`agentcc compile\``;
-  // A config with a list of its own takes in nothing by default.
-  const left = config[`${kind}s`]?.includes(id) === false || config.exclude?.[`${kind}s`]?.includes(id);
-  return left ? `run \`agentcc add ${kind} ${id}\`` : "run `agentcc compile`";
+function nextStep(config: Config, { name, folder }: LoadedKind, id: string): string {
+  // A config with a full list takes in nothing by default.
+  const key = fullListKey(folder);
+  const leftOut = (key && config[key]?.includes(id) === false) || config.exclude?.[folder]?.includes(id);
+  return leftOut ? `run \`agentcc add ${name} ${id}\`` : "run `agentcc compile`";
 }

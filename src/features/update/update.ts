@@ -2,22 +2,26 @@ import { isDeepStrictEqual } from "node:util";
 import { type Diagnostic, Failure, hasErrors } from "../../diagnostics/diagnostic.js";
 import { applyRules } from "../../diagnostics/rules.js";
 import { readOnlyWorkspace } from "../../fs/workspace.js";
-import type { Layer } from "../../kinds/definition.js";
+import type { KindName } from "../../kinds/registry.js";
 import type { Artifact } from "../../output/artifact.js";
-import { checkCollisions } from "../../output/placement.js";
-import { compileResolution } from "../../pipeline/build.js";
+import { type Build, build } from "../../pipeline/build.js";
 import { type FileChange, type WriteOptions, writesNothing } from "../../pipeline/job.js";
 import { planLock, writeLock } from "../../pipeline/lockfile-plan.js";
 import { findConfig } from "../../project/find-config.js";
-import { loadProject, type Project } from "../../project/load.js";
+import { openProject, type Project } from "../../project/load.js";
 import { formatLock, LOCK_FILE, type Lock, pinKey } from "../../project/lockfile.js";
-import { type Resolution, resolveProject } from "../../project/resolve.js";
 import { readLock, type SourceOptions } from "../../project/sources/find-sources.js";
 import { nameSources, type SourceFlags } from "../../project/sources/named.js";
 import { exactLock } from "../../project/wanted-lock.js";
-import { diffItem } from "./diff.js";
-import { compareItems, type Item, itemsOfLayer, itemsOfOutput, keyOf } from "./items.js";
-import { permissionChanges } from "./permission-changes.js";
+import {
+  checkPermissions,
+  compareVersions,
+  diffChange,
+  keyOf,
+  type Version,
+  versionsInBuild,
+  versionsInLayer,
+} from "./changes.js";
 import { chooseTargets, currentLock, type GitSource, loosenedLock } from "./targets.js";
 
 export interface UpdateOptions extends SourceFlags, Pick<WriteOptions, "dryRun" | "diff" | "strict"> {
@@ -26,7 +30,7 @@ export interface UpdateOptions extends SourceFlags, Pick<WriteOptions, "dryRun" 
 }
 
 export interface Change {
-  kind: Item["kind"];
+  kind: KindName;
   id: string;
   action: "added" | "changed" | "removed";
 }
@@ -52,11 +56,9 @@ export interface UpdateResult {
   diff?: string;
 }
 
-interface State {
+/** The project under one lock. */
+interface State extends Build {
   project: Project;
-  resolution: Resolution;
-  files: Artifact[];
-  diagnostics: Diagnostic[];
 }
 
 /** Moves the lock, unless the project would no longer compile. The output is left alone, so that what arrives can be read first. */
@@ -69,25 +71,25 @@ export async function update(root: string, options: UpdateOptions): Promise<Upda
   const named = nameSources(config, source, options);
   const targets = chooseTargets(named, lock, options.target);
   const current = currentLock(lock, named);
-  const now = await compileUnder(root, loosenedLock(workspace, lock, targets), options);
-  const old = await compileUnder(root, current, { ...options, pinnedOnly: true });
+  const now = await buildUnder(root, loosenedLock(workspace, lock, targets), options);
+  const old = await buildUnder(root, current, { ...options, pinnedOnly: true });
   const { after } = exactLock(now.project, now.resolution);
 
   // A source that was not asked for is pinned too if it had no pin, and that must not pass unseen.
   const moves = chooseTargets(named, lock, undefined)
     .sources.map((entry) => ({ entry, from: commitOf(current, entry), to: commitOf(after, entry) ?? "" }))
     .filter(({ entry, from, to }) => from !== to || targets.sources.some(({ name }) => name === entry.name))
-    .map((move) => ({ ...move, changes: compareItems(itemsOf(old, move.entry), itemsOf(now, move.entry)) }));
+    .map((move) => ({ ...move, changes: compareVersions(versionsIn(old, move.entry), versionsIn(now, move.entry)) }));
   const changes = moves.flatMap((move) => move.changes);
   // What is used is judged as compiled, since a template, a stack or a parent agent can grant as much as its own file.
-  const used = itemsOfOutput(now.files);
+  const used = versionsInBuild(now);
   const usedKeys = new Set(used.map(keyOf));
-  const powers = [
-    ...compareItems(itemsOfOutput(old.files), used).flatMap((change) => permissionChanges(disk, change, true)),
-    ...changes.flatMap((change) => (usedKeys.has(keyOf(change)) ? [] : permissionChanges(disk, change, false))),
+  const permissions = [
+    ...compareVersions(versionsInBuild(old), used).flatMap((change) => checkPermissions(now.project, change, true)),
+    ...changes.flatMap((change) => (usedKeys.has(keyOf(change)) ? [] : checkPermissions(now.project, change, false))),
   ];
   const errors = applyRules(now.diagnostics, config.rules).filter(({ severity }) => severity === "error");
-  const diagnostics = [...errors, ...applyRules(powers, config.rules, options.strict)];
+  const diagnostics = [...errors, ...applyRules(permissions, config.rules, options.strict)];
 
   const step = hasErrors(diagnostics) ? undefined : planLock(disk, { before: lock, after });
   if (step && !writesNothing(options)) diagnostics.push(...(await writeLock(disk, step)));
@@ -99,32 +101,23 @@ export async function update(root: string, options: UpdateOptions): Promise<Upda
     })),
     pluginSkills: changedSkills(lock, after),
     files: step && !hasErrors(diagnostics) ? [{ path: LOCK_FILE, action: step.action }] : [],
-    outputs: changedOutputs(old.files, now.files),
-    ...(options.diff && { diff: changes.map(diffItem).join("") }),
+    outputs: changedOutputs(old.artifacts, now.artifacts),
+    ...(options.diff && { diff: changes.map(diffChange).join("") }),
   };
 }
 
-async function compileUnder(root: string, lock: Lock, options: SourceOptions): Promise<State> {
+async function buildUnder(root: string, lock: Lock, options: SourceOptions): Promise<State> {
   const workspace = readOnlyWorkspace(root, [{ path: LOCK_FILE, content: formatLock(lock) }]);
-  const project = await loadProject(workspace, options);
-  const resolution = resolveProject(project);
-  const { files, diagnostics } = await compileResolution(project, resolution, { inPlace: true });
-  return {
-    project,
-    resolution,
-    files,
-    diagnostics: [...project.diagnostics, ...diagnostics, ...checkCollisions(files)],
-  };
+  const project = await openProject(workspace, options);
+  return { ...build(project), project };
 }
 
 function commitOf({ sources }: Lock, { address }: GitSource): string | undefined {
   return sources.find((pin) => pinKey(pin) === pinKey(address))?.commit;
 }
 
-function itemsOf({ project: { catalogue } }: State, { name }: GitSource): Item[] {
-  // Every source has template roots, even if they are empty.
-  const isIt = (layer: Layer): boolean => layer.kind === "source" && layer.name === name;
-  return itemsOfLayer(catalogue, catalogue.templates.map(({ layer }) => layer).find(isIt));
+function versionsIn({ project }: State, { name }: GitSource): Version[] {
+  return versionsInLayer(project, project.sources.find(({ layer }) => layer.name === name)?.layer);
 }
 
 function actionOf(before: unknown, after: unknown): Change["action"] {

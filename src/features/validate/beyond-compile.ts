@@ -1,70 +1,50 @@
-import { type Checked, checkFolder } from "../../clients/claude/check/folder.js";
-import { checkCopied, type Listed } from "../../clients/claude/check/skill-file.js";
-import { readClientFolder } from "../../clients/claude/read.js";
-import { Failure } from "../../diagnostics/diagnostic.js";
+import { claudeClient } from "../../clients/claude/client.js";
+import { Collector, type Result } from "../../diagnostics/result.js";
 import type { Workspace } from "../../fs/workspace.js";
+import type { Values } from "../../kinds/catalogue.js";
 import type { Definition, Index } from "../../kinds/definition.js";
-import { readManifest } from "../../output/manifest.js";
-import { DEFAULT_OUTPUT } from "../../pipeline/prompt-options.js";
+import { generatedIn } from "../../output/manifest.js";
 import { loadProject, type Project } from "../../project/load.js";
-import { resolveProject, yieldsToSkill } from "../../project/resolve.js";
-import { checkAgentSource } from "./definitions.js";
+import { type Resolution, resolveProject } from "../../project/resolve.js";
 
 /**
- * What a compile does not look at: the project's sources that its config leaves out, its skills taken together,
- * and the hand-written files of .claude/. Empty when the project cannot be opened, which a compile reports.
+ * What a compile does not look at: the project's sources that its config leaves out, its skills taken together, and the
+ * hand-written files of .claude/. The value is the files that a compile and this have checked between them.
  */
-export async function checkBeyondCompile(workspace: Workspace): Promise<Checked> {
-  const project = await loadProject(workspace).catch((error: unknown) => {
-    if (!(error instanceof Failure)) throw error;
-  });
-  if (!project) return { files: [], diagnostics: [] };
-  const { agents, skills, commands, stacks, claudeMd } = project.catalogue;
+export async function checkBeyondCompile(workspace: Workspace): Promise<Result<string[]>> {
+  // The compile has reported why a project does not load.
+  const { value: project } = await loadProject(workspace);
+  if (!project) return { value: [], diagnostics: [] };
   const resolution = resolveProject(project);
-  const compiled = new Set(resolution.agents.flatMap(({ chain }) => chain));
-  const diagnostics = [
-    ...own(agents).flatMap((agent) => (compiled.has(agent) ? [] : checkAgentSource(agent))),
-    ...[...own(skills), ...own(commands), ...own(stacks)].flatMap((definition) => definition.diagnostics),
-  ];
-  for (const { source } of [...own(skills), ...own(commands)])
-    if (!source.file.endsWith(".liquid")) diagnostics.push(...checkCopied(source).diagnostics);
+  const found = new Collector();
+  const sources = found.take(checkOwnDefinitions(project, resolution));
+  const handWritten = found.take(checkHandWritten(project, resolution));
+  return found.result([...sources, ...[project.disk.find(project.configFile.file)?.file ?? []].flat(), ...handWritten]);
+}
 
-  // Read again, since the client sees nothing of what metadata.yaml adds.
-  const shipped = [
-    ...resolution.skills.flatMap(({ definition }) => (definition.plugin ? [] : definition)),
-    ...resolution.commands.filter((command) => !yieldsToSkill(command, resolution.skills)),
-  ];
-  const planned = shipped.flatMap(({ id, source }): Listed[] => {
-    const info = checkCopied(source).value;
-    return info ? [{ id, info, source }] : [];
+function checkOwnDefinitions({ kinds, catalogue }: Project, { agents, used }: Resolution): Result<string[]> {
+  const found = new Collector();
+  // A compile knows better what these become, since it sanitizes and renders them.
+  const compiled = new Set<Definition>([...agents.flatMap(({ chain }) => chain), ...(used.skills ?? [])]);
+  const files = kinds.flatMap((kind) => {
+    const index: Index<Definition> = catalogue[kind.folder];
+    return [...index.values()].flat().flatMap((definition) => {
+      const checked = definition.layer.kind === "project" ? kind.check?.(definition) : undefined;
+      if (checked && !compiled.has(definition)) found.add(definition.diagnostics, checked.diagnostics);
+      return checked?.value ?? [];
+    });
   });
-  const handWritten = checkHandWritten(project, planned);
-  const sources = [
-    ...[agents, skills, commands, stacks].flatMap((index) => own<Definition>(index).map(({ source }) => source)),
-    ...own(agents).flatMap(({ partials }) => Object.values(partials)),
-    ...[claudeMd ?? [], project.disk.find(project.configFile.file) ?? []].flat(),
-  ];
-  return {
-    files: [...sources.map(({ file }) => file), ...handWritten.files],
-    diagnostics: [...diagnostics, ...handWritten.diagnostics],
-  };
+  return found.result(files);
 }
 
-function own<T extends Definition>(index: Index<T>): T[] {
-  return [...index.values()].flat().filter(({ layer }) => layer.kind === "project");
-}
-
-/** Generated agents are read too, since a hand-written one may clash with them, but their problems belong to their sources. */
-function checkHandWritten(project: Project, planned: Listed[]): Checked {
-  const owned = new Set(
-    [...readManifest(project.disk, DEFAULT_OUTPUT).manifest.files.keys()].map((path) => `${DEFAULT_OUTPUT}/${path}`),
-  );
-  const folder = readClientFolder(project, DEFAULT_OUTPUT);
-  const skills = folder.skills.filter(({ dir }) => !owned.has(`${dir}/SKILL.md`));
-  const commands = folder.commands.filter(({ file }) => !owned.has(file));
-  const { files, diagnostics } = checkFolder(project, { ...folder, skills, commands }, planned);
+/** Generated agents are read too, since a hand-written one may clash with them. Their problems belong to their sources. */
+function checkHandWritten(project: Project, planned: Values): Result<string[]> {
+  const isGenerated = generatedIn(project.disk, claudeClient.folder);
+  const folder = claudeClient.read(project, claudeClient.folder);
+  const items = folder.items.filter(({ kind, file }) => kind === "agent" || !isGenerated(file));
+  const { value: files, diagnostics } = claudeClient.checkInstalled(project, { ...folder, items }, planned);
   return {
-    files: files.filter((file) => !owned.has(file)),
-    diagnostics: diagnostics.filter(({ file = "" }) => !owned.has(file)),
+    value: files.filter((file) => !isGenerated(file)),
+    diagnostics: diagnostics.filter(({ file = "" }) => !isGenerated(file)),
   };
 }

@@ -1,14 +1,19 @@
 import { posix } from "node:path";
-import { type Checked, checkFolder } from "../../clients/claude/check/folder.js";
+import { claudeClient } from "../../clients/claude/client.js";
 import { checkMarketplace } from "../../clients/claude/plugin/check-marketplace.js";
 import { MARKETPLACE_MANIFEST, PLUGIN_MANIFEST } from "../../clients/claude/plugin/facts.js";
-import { CLIENT_PARTS, type ClientFolder, emptyFolder, readClientFolder } from "../../clients/claude/read.js";
-import { attemptInto, type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import { CLAUDE_PARTS, readLoneFile } from "../../clients/claude/read.js";
+import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import type { Result } from "../../diagnostics/result.js";
 import type { Disk } from "../../fs/disk.js";
 import { findFolders } from "../../fs/glob.js";
 import { childOf, isWithin } from "../../fs/paths.js";
 import { isProject } from "../../fs/project-root.js";
 import type { Workspace } from "../../fs/workspace.js";
+import type { Fields } from "../../syntax/fields.js";
+
+/** The files that were checked, and what was found. */
+export type Checked = Result<string[]>;
 
 /** Checks a whole project. It is given from outside, since it takes in the workflows too. */
 export type CheckProject = (dir: string) => Promise<Checked>;
@@ -29,7 +34,7 @@ export class PathChecker {
     if (!this.disk.stat(path)) return nothing(`there is no file or folder ${path}`);
     const checked =
       (await this.asPart(path)) ?? (await (this.disk.isFolder(path) ? this.folder(path) : this.file(path)));
-    const empty = checked.files.length + checked.diagnostics.length === 0;
+    const empty = checked.value.length + checked.diagnostics.length === 0;
     return empty && this.disk.isFolder(path) && !this.within(path)
       ? nothing(`${path} holds no project, plugin, agent, skill or command`)
       : checked;
@@ -47,11 +52,11 @@ export class PathChecker {
       file === undefined ||
       inside(file) ||
       (project && severity === "error" && /(?:^|\/)(?:config|lock)\.ya?ml$/.test(file));
-    const part = { files: whole.files.filter(inside), diagnostics: whole.diagnostics.filter(bears) };
+    const part = { value: whole.value.filter(inside), diagnostics: whole.diagnostics.filter(bears) };
     const inPart = (name: string): boolean =>
       isWithin(this.disk.absolute(childOf(dir, name)), this.disk.absolute(path));
-    const belongs = project || [...CLIENT_PARTS, "settings.json", "hooks"].some(inPart);
-    return belongs || part.files.length + part.diagnostics.length > 0 ? part : undefined;
+    const belongs = project || [...CLAUDE_PARTS, "settings.json", "hooks"].some(inPart);
+    return belongs || part.value.length + part.diagnostics.length > 0 ? part : undefined;
   }
 
   /** The project whose source `path` is, or else the .claude/, the plugin or the folder of prompts that holds it. */
@@ -65,7 +70,7 @@ export class PathChecker {
     }
     if (disk.isFolder(path) && this.isTop(path)) return undefined;
     const top = steps.slice(1).find((dir) => nameOf(disk, dir) === ".claude" || this.hasManifest(dir));
-    const part = steps.findIndex((dir) => CLIENT_PARTS.some((name) => name === nameOf(disk, dir)));
+    const part = steps.findIndex((dir) => CLAUDE_PARTS.some((name) => name === nameOf(disk, dir)));
     const dir = top ?? (part === -1 ? undefined : steps[part + 1]);
     return dir === undefined ? undefined : { dir, project: false };
   }
@@ -75,41 +80,29 @@ export class PathChecker {
     const inner = childOf(dir, ".claude");
     const parts: Checked[] = [];
     if (isProject(disk.absolute(dir))) parts.push(await this.once(`true ${dir}`, () => this.checkProject(dir)));
-    else if ([...CLIENT_PARTS, "CLAUDE.md"].some((part) => disk.stat(`${inner}/${part}`)))
+    else if ([...CLAUDE_PARTS, "CLAUDE.md"].some((part) => disk.stat(`${inner}/${part}`)))
       parts.push(this.client(inner));
     if (this.hasManifest(dir) || (parts.length === 0 && !this.holdsTops(dir))) parts.push(this.client(dir));
     for (const child of parts.length === 0 ? subfolders(disk, dir) : []) parts.push(await this.folder(child));
     return mergeChecked(parts);
   }
 
-  /** A file with no surroundings is told by its name and its fields. */
   private file(file: string): Checked {
-    const { disk } = this;
-    const name = nameOf(disk, file);
-    if (!name.endsWith(".md")) return nothing(`${file} is not an agent, a skill, a command or a manifest`);
-    const dir = posix.dirname(file);
-    const folder: ClientFolder = emptyFolder(dir);
-    const text = attemptInto([], () => disk.open(file).text()) ?? "";
-    if (name === "SKILL.md") folder.skills.push({ id: nameOf(disk, dir), dir, files: [name] });
-    else if (name === "CLAUDE.md") folder.instructions = file;
-    else if (!/^name:/m.test(text) && /^(?:argument-hint|allowed-tools):|\$ARGUMENTS/m.test(text))
-      folder.commands.push({ file, path: name });
-    else folder.agents.push({ file, path: name });
-    return checkFolder(this.workspace, folder);
+    if (!file.endsWith(".md")) return nothing(`${file} is not an agent, a skill, a command or a manifest`);
+    return claudeClient.checkInstalled(this.workspace, readLoneFile(this.workspace, file));
   }
 
   /** A folder as the client reads it. For a marketplace, that takes in the plugins that lie in it. */
   private client(dir: string): Checked {
     const { workspace, disk } = this;
     const manifest = childOf(dir, MARKETPLACE_MANIFEST);
-    if (!disk.stat(manifest)) return checkFolder(workspace, readClientFolder(workspace, dir));
+    const check = (folder: string, entry?: Fields): Checked =>
+      claudeClient.checkInstalled(workspace, claudeClient.read(workspace, folder, { entry }));
+    if (!disk.stat(manifest)) return check(dir);
     const { value: plugins, diagnostics } = checkMarketplace(workspace, dir);
     if (disk.stat(childOf(dir, PLUGIN_MANIFEST)) && !plugins.some((plugin) => plugin.dir === dir))
       plugins.push({ dir, entry: {} });
-    return mergeChecked([
-      { files: [manifest], diagnostics },
-      ...plugins.map(({ dir, entry }) => checkFolder(workspace, readClientFolder(workspace, dir, { entry }))),
-    ]);
+    return mergeChecked([{ value: [manifest], diagnostics }, ...plugins.map(({ dir, entry }) => check(dir, entry))]);
   }
 
   private hasManifest(dir: string): boolean {
@@ -121,7 +114,7 @@ export class PathChecker {
     const has = (name: string): boolean => this.disk.stat(childOf(dir, name)) !== undefined;
     if (nameOf(this.disk, dir) === ".claude" || this.hasManifest(dir) || isProject(this.disk.absolute(dir)))
       return true;
-    return has(".claude") || (CLIENT_PARTS.some(has) && !has("SKILL.md"));
+    return has(".claude") || (CLAUDE_PARTS.some(has) && !has("SKILL.md"));
   }
 
   /** Whether `dir` is only a folder of projects or plugins, each to be checked by itself. */
@@ -138,12 +131,12 @@ export class PathChecker {
 }
 
 export function mergeChecked(parts: Checked[]): Checked {
-  return { files: parts.flatMap(({ files }) => files), diagnostics: parts.flatMap(({ diagnostics }) => diagnostics) };
+  return { value: parts.flatMap(({ value }) => value), diagnostics: parts.flatMap(({ diagnostics }) => diagnostics) };
 }
 
 function nothing(message: string): Checked {
   const help = "Name a project, a .claude/ folder, a plugin, a marketplace or one of their files.";
-  return { files: [], diagnostics: [diagnostic("nothing-found", message, {}, help)] };
+  return { value: [], diagnostics: [diagnostic("nothing-found", message, {}, help)] };
 }
 
 function nameOf(disk: Disk, path: string): string {

@@ -1,4 +1,3 @@
-import type { Checked } from "../../clients/claude/check/folder.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { applyRules, type Rules } from "../../diagnostics/rules.js";
 import type { Disk } from "../../fs/disk.js";
@@ -9,7 +8,7 @@ import { findConfig } from "../../project/find-config.js";
 import { AGENT_SPECS, WORKFLOW_SPECS } from "../../workflow/build/paths.js";
 import { compileProject } from "../compile/compile-project.js";
 import { checkBeyondCompile } from "./beyond-compile.js";
-import { mergeChecked, PathChecker } from "./paths.js";
+import { type Checked, mergeChecked, PathChecker } from "./paths.js";
 
 /** Whether the output is current is for `compile --check` to say. */
 const OF_OUTPUT = /^(?:output-|manifest-)/;
@@ -21,11 +20,11 @@ export async function validatePaths(base: string, paths: string[], strict = fals
   const checker = new PathChecker(workspace, (dir) => checkProject(disk, dir));
   const parts: Checked[] = [];
   for (const path of paths) {
-    const { files, diagnostics } = await checker.check(disk.relative(path));
-    parts.push({ files, diagnostics: applyRules(diagnostics, rulesAt(findProjectRoot(path))) });
+    const { value: files, diagnostics } = await checker.check(disk.relative(path));
+    parts.push({ value: files, diagnostics: applyRules(diagnostics, rulesAt(findProjectRoot(path))) });
   }
-  const { files, diagnostics } = mergeChecked(parts);
-  return { files: [...new Set(files)].sort(), diagnostics: applyRules(diagnostics, {}, strict) };
+  const { value: files, diagnostics } = mergeChecked(parts);
+  return { value: [...new Set(files)].sort(), diagnostics: applyRules(diagnostics, {}, strict) };
 }
 
 async function checkProject(base: Disk, dir: string): Promise<Checked> {
@@ -34,14 +33,14 @@ async function checkProject(base: Disk, dir: string): Promise<Checked> {
   const compiled = await compileProject(disk.root, { dryRun: true });
   // A source that could not be fetched is not asked for a second time.
   const unreachable = compiled.diagnostics.some(({ code }) => code === "source-unreachable");
-  const beyond = unreachable ? { files: [], diagnostics: [] } : await checkBeyondCompile(workspace);
+  const beyond = unreachable ? { value: [], diagnostics: [] } : await checkBeyondCompile(workspace);
   const specs = [WORKFLOW_SPECS, AGENT_SPECS].flatMap((folder) =>
     listTree(workspace, folder).value.map((name) => `${folder}/${name}`),
   );
   const diagnostics = [...compiled.diagnostics.filter(({ code }) => !OF_OUTPUT.test(code)), ...beyond.diagnostics];
   const rebase = (file: string): string => base.relative(disk.absolute(file));
   return {
-    files: [...beyond.files, ...specs].map(rebase),
+    value: [...beyond.value, ...specs].map(rebase),
     diagnostics: applyRules(diagnostics, rulesAt(disk.root)).map(
       (entry): Diagnostic => (entry.file === undefined ? entry : { ...entry, file: rebase(entry.file) }),
     ),

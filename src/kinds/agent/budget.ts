@@ -1,9 +1,9 @@
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
-import { type Estimator, loadEstimator } from "../../llm/tokens.js";
+import { type Cache, cached } from "../../fs/cache.js";
+import { estimateTokens } from "../../llm/tokens.js";
 import type { Artifact } from "../../output/artifact.js";
-import type { ProjectSources, ResolvedAgent } from "../../project/resolve.js";
-import { placesIn } from "../../syntax/frontmatter.js";
 import type { ResolvedSkill } from "../skill/resolver.js";
+import type { ResolvedAgent } from "./skills.js";
 
 /** What an agent starts with: its file, and the skills that the client adds to it. */
 export function promptText(agent: ResolvedAgent, file: Artifact): string {
@@ -16,41 +16,19 @@ function listedSkills({ skills }: ResolvedAgent): ResolvedSkill[] {
   );
 }
 
-/** Checks each agent that has `maxTokens`. */
-export async function checkBudgets(
-  project: ProjectSources,
-  agents: ResolvedAgent[],
-  files: Artifact[],
-): Promise<Diagnostic[]> {
-  const { config, configFile, cache } = project;
-  const found: Diagnostic[] = [];
-  let byPath: Map<string, Artifact> | undefined;
-  let estimate: Estimator | undefined;
-  for (const agent of agents) {
-    const budget = agent.settings.maxTokens ?? config.maxTokens;
-    if (budget === undefined) continue;
-    byPath ??= new Map(files.map((file) => [file.path, file]));
-    const file = byPath.get(`agents/${agent.id}.md`);
-    if (!file) continue;
-    const stamp = [file.hash, ...listedSkills(agent).map((skill) => skill.definition.source.stamp)].join();
-    let tokens = cache.get<number>(`tokens ${agent.id}`, stamp);
-    if (tokens === undefined) {
-      estimate ??= await loadEstimator();
-      tokens = estimate(promptText(agent, file));
-      cache.set(`tokens ${agent.id}`, stamp, tokens);
-    }
-    if (tokens <= budget) continue;
-    const place =
-      agent.settings.maxTokens === undefined ? placesIn(configFile)(["maxTokens"]) : agent.placeOf("maxTokens");
-    const help = `\`agentcc explain ${agent.id}\` shows where they go. Make a preloaded skill dynamic, or raise the budget.`;
-    found.push(
-      diagnostic(
-        "token-budget",
-        `"${agent.id}" has an estimated ${tokens} tokens, and its budget is ${budget}`,
-        place,
-        help,
-      ),
-    );
-  }
-  return found;
+/** The estimate that `maxTokens` is held against. */
+export function promptTokens(agent: ResolvedAgent, file: Artifact, cache: Cache): number {
+  const stamp = listedSkills(agent)
+    .map((skill) => skill.definition.source.stamp)
+    .join();
+  return cached(cache, `tokens ${file.hash}`, stamp, () => estimateTokens(promptText(agent, file)));
+}
+
+export function checkBudget(agent: ResolvedAgent, file: Artifact, cache: Cache): Diagnostic[] {
+  const { id, budget } = agent;
+  const tokens = budget ? promptTokens(agent, file, cache) : 0;
+  if (!budget || tokens <= budget.tokens) return [];
+  const message = `"${id}" has an estimated ${tokens} tokens, and its budget is ${budget.tokens}`;
+  const help = `\`agentcc explain ${id}\` shows where they go. Make a preloaded skill dynamic, or raise the budget.`;
+  return [diagnostic("token-budget", message, budget.place(), help)];
 }

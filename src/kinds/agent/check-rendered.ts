@@ -1,5 +1,6 @@
 import { type Diagnostic, diagnostic, type Place } from "../../diagnostics/diagnostic.js";
 import { locator } from "../../diagnostics/position.js";
+import type { Result } from "../../diagnostics/result.js";
 import type { Fields } from "../../syntax/fields.js";
 import type { Range } from "../../syntax/markdown/mask.js";
 import { parseMapping } from "../../syntax/yaml.js";
@@ -9,6 +10,7 @@ import { listField } from "../frontmatter-fields.js";
 /** Text that went into a prompt and was checked where it stands. */
 export interface Piece {
   text: string;
+  /** Set when it has, or may have, problems that must not be blamed on the template. */
   faulty: boolean;
 }
 
@@ -28,8 +30,14 @@ export interface Rendered {
 const LISTS = new Set(["tools", "disallowedTools", "skills"]);
 const FRONTMATTER_HELP = "Start the template with three lines: `---`, `{{ frontmatter }}` and `---`.";
 
-/** Checks what a template made of an agent. Whatever is found here is the template's fault. */
-export function checkRendered(rendered: Rendered): Diagnostic[] {
+/** A rendered agent's frontmatter, and all that follows its closing `---`. */
+export interface RenderedParts {
+  fields: Fields;
+  body: string;
+}
+
+/** Checks what a template made of an agent. Whatever is found here is the template's to fix. */
+export function checkRendered(rendered: Rendered): Result<RenderedParts | undefined> {
   const { output, fields, template } = rendered;
   // As the client reads it: from a first line of `---` to the next `---`, wherever that stands.
   const end = /^--- *\n/.test(output) ? output.indexOf("---", 3) : -1;
@@ -39,7 +47,7 @@ export function checkRendered(rendered: Rendered): Diagnostic[] {
     const message = yaml
       ? "the template writes frontmatter that is not valid YAML"
       : "the template writes no frontmatter";
-    return [diagnostic("frontmatter-changed", message, template, FRONTMATTER_HELP)];
+    return { value: undefined, diagnostics: [diagnostic("frontmatter-changed", message, template, FRONTMATTER_HELP)] };
   }
   const body = output.slice(end + 3);
   const changed = Object.keys(fields).filter((key) => !survives(key, fields[key], seen[key]));
@@ -47,7 +55,8 @@ export function checkRendered(rendered: Rendered): Diagnostic[] {
     const message = `the template ${seen[key] === undefined ? "loses" : "changes"} the field "${key}" of "${fields.name}"`;
     return diagnostic("frontmatter-changed", message, template, FRONTMATTER_HELP);
   });
-  return [...found, ...checkPreloads(rendered, body, listField(seen.skills) ?? []), ...checkFrame(rendered, body)];
+  found.push(...checkPreloads(rendered, body, listField(seen.skills) ?? []), ...checkTemplateText(rendered, body));
+  return { value: { fields: seen, body }, diagnostics: found };
 }
 
 function survives(key: string, wanted: unknown, seen: unknown): boolean {
@@ -87,7 +96,10 @@ function longestLine(text: string): string {
 }
 
 /** Checks the whole with the pieces taken out, so that their problems are not reported a second time. */
-function checkFrame({ pieces, keepDelimiters, template, findInTemplates }: Rendered, body: string): Diagnostic[] {
+function checkTemplateText(
+  { pieces, keepDelimiters, template, findInTemplates }: Rendered,
+  body: string,
+): Diagnostic[] {
   const cuts: Range[] = [];
   for (const { text, faulty } of pieces) {
     // A short, sound piece stays in: it might also match the template's own text.

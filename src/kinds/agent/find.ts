@@ -1,4 +1,5 @@
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import type { Result } from "../../diagnostics/result.js";
 import { nearest } from "../../diagnostics/suggest.js";
 import { cached } from "../../fs/cache.js";
 import { splitPath } from "../../fs/paths.js";
@@ -6,8 +7,9 @@ import type { SourceFile } from "../../fs/source-file.js";
 import { groupByMarker } from "../../fs/tree.js";
 import type { Workspace } from "../../fs/workspace.js";
 import { readMarkdown } from "../../syntax/frontmatter.js";
-import type { AgentDefinition, Layer } from "../definition.js";
-import { type Found, isIgnored, type LayerFolder, listPart } from "../layer.js";
+import type { Layer } from "../definition.js";
+import { isIgnored, type LayerFolder, listKindFolder } from "../layer.js";
+import type { AgentDefinition } from "./definition.js";
 import { PARTIAL_NAMES, type PartialName, parseAgentFile, readAgentYaml } from "./read.js";
 
 const MARKER = /\/(?:agent\.ya?ml|intro\.md(?:\.liquid)?)$/;
@@ -17,8 +19,8 @@ const PARTIAL_FILES = new Map(
   PARTIAL_NAMES.flatMap((name) => [`${name}.md`, `${name}.md.liquid`].map((file) => [file, name] as const)),
 );
 
-export function findAgents(workspace: Workspace, folder: LayerFolder): Found<AgentDefinition> {
-  const { dir, files, diagnostics } = listPart(workspace, folder, "agents");
+export function findAgents(workspace: Workspace, folder: LayerFolder): Result<AgentDefinition[]> {
+  const { dir, files, diagnostics } = listKindFolder(workspace, folder, "agents");
   const { disk, cache } = workspace;
   const { layer } = folder;
   const { groups, loose } = groupByMarker(
@@ -52,7 +54,7 @@ export function findAgents(workspace: Workspace, folder: LayerFolder): Found<Age
     agent.categoryFormat = formats.get(category);
     definitions.push(agent);
   }
-  return { definitions, diagnostics };
+  return { value: definitions, diagnostics };
 }
 
 function folderAgent({ disk, cache }: Workspace, layer: Layer, dir: string, names: string[]): AgentDefinition {

@@ -1,11 +1,13 @@
 import { type Diagnostic, diagnostic, hasErrors, type Place } from "../../diagnostics/diagnostic.js";
+import { Collector, type Result } from "../../diagnostics/result.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { type Fields, isMapping } from "../../syntax/fields.js";
 import { placesIn } from "../../syntax/frontmatter.js";
 import type { KeyPath, PlaceOf } from "../../syntax/yaml-place.js";
-import type { AgentDefinition, Index } from "../definition.js";
+import type { Index } from "../definition.js";
 import { agentFields } from "../frontmatter-fields.js";
 import { extendsChain, type IdReference } from "../lookup.js";
+import type { AgentDefinition } from "./definition.js";
 import { checkDescription, compilerFields, type PartialName } from "./read.js";
 
 interface AgentSettings {
@@ -40,16 +42,16 @@ export interface FieldSource {
   verbatim?: boolean;
 }
 
-/** Undefined when the agent is too broken to render; the reasons are added to `into`. */
+/** The value is undefined when the agent is too broken to render. */
 export function mergeAgent(
   index: Index<AgentDefinition>,
   definition: AgentDefinition,
-  override: FieldSource | undefined,
-  into: Diagnostic[],
-): MergedAgent | undefined {
-  const chain = extendsChain("agent", index, definition, parentOf, into) as MergedAgent["chain"] | undefined;
-  for (const link of chain ?? [definition]) into.push(...link.diagnostics);
-  if (!chain || chain.some((link) => !link.fields)) return undefined;
+  override?: FieldSource,
+): Result<MergedAgent | undefined> {
+  const found = new Collector();
+  const chain = found.take(extendsChain("agent", index, definition, parentOf)) as MergedAgent["chain"] | undefined;
+  for (const link of chain ?? [definition]) found.add(link.diagnostics);
+  if (!chain || chain.some((link) => !link.fields)) return found.result(undefined);
 
   const sources: FieldSource[] = chain.map(({ fields = {}, source, form }) => ({
     fields,
@@ -72,16 +74,16 @@ export function mergeAgent(
     },
   };
   const missing = checkComplete(agent);
-  into.push(...missing);
+  found.add(missing);
   // A bad field does not stop the partials from being checked in the same run, but it is kept out of the render.
   if (chain.some((link) => hasErrors(link.diagnostics)) || missing.length > 0) {
-    return {
+    return found.result({
       ...agent,
       fields: { description: agent.id, ...validFields(agent.fields) },
       settings: { sanitize: agent.settings.sanitize !== false },
-    };
+    });
   }
-  return agent;
+  return found.result(agent);
 }
 
 function validFields(fields: Fields): Fields {

@@ -1,55 +1,69 @@
-import { attemptInto, type Diagnostic, Failure, hasErrors } from "../../diagnostics/diagnostic.js";
+import { isDeepStrictEqual } from "node:util";
 import { locator } from "../../diagnostics/position.js";
+import { attempt, Collector, type Result } from "../../diagnostics/result.js";
 import { sha256 } from "../../fs/hash.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { encode } from "../../fs/text.js";
 import type { Artifact } from "../../output/artifact.js";
 import { cachedArtifact } from "../../output/cached-artifact.js";
-import type { ResolvedAgent } from "../../project/resolve.js";
 import type { Fields } from "../../syntax/fields.js";
 import { formatFrontmatter } from "../../syntax/format-frontmatter.js";
-import { parseMarkdown } from "../../syntax/frontmatter.js";
+import { bodyLocator, parseMarkdown } from "../../syntax/frontmatter.js";
 import { maskCode } from "../../syntax/markdown/mask.js";
 import { checkText } from "../checks/text.js";
-import { type CompileContext, placesFor } from "../render-context.js";
-import { checkRendered, type Piece } from "./check-rendered.js";
+import { placesFor, type RenderContext } from "../render-context.js";
+import { checkBudget } from "./budget.js";
+import { checkRendered, type Piece, type RenderedParts } from "./check-rendered.js";
 import { PARTIAL_NAMES, PARTIALS } from "./read.js";
 import { sanitizePartial } from "./sanitize.js";
-import { type AgentMetadata, agentMetadata, agentVariable } from "./variables.js";
+import type { ResolvedAgent } from "./skills.js";
+import { type AgentMetadata, type AgentTarget, agentMetadata, agentVariable, type Qualifier } from "./variables.js";
 
-interface Job {
+/** All that one agent's text is made from. */
+interface Inputs {
   agent: ResolvedAgent;
   metadata: AgentMetadata;
   sanitize: boolean;
   template: string;
-  context: CompileContext;
+  target: AgentTarget;
+  context: RenderContext;
 }
 
-/** Sanitizes, renders and validates one agent. */
-export function compileAgent(agent: ResolvedAgent, context: CompileContext, into: Diagnostic[]): Artifact[] {
-  const { config, cache, renderer, target } = context;
-  const sanitize = agent.settings.sanitize ?? config.sanitize ?? true;
-  // A single-file agent is its own frame, and only its skills are rendered.
+/** Sanitizes, renders and checks one agent, as the file at `path`. */
+export function renderAgent(
+  agent: ResolvedAgent,
+  path: string,
+  target: AgentTarget,
+  context: RenderContext,
+): Result<Artifact[]> {
+  const { cache, renderer } = context;
+  const found = new Collector();
+  const sanitize = agent.settings.sanitize ?? true;
+  // A single-file agent keeps its own text, and only the section on its skills is rendered.
   const template = agent.body ? "skills" : (agent.settings.template ?? "agent");
-  if (!attemptInto(into, () => renderer.template(template, () => agent.placeOf("template")))) return [];
+  if (!found.take(attempt(() => renderer.template(template, () => agent.placeOf("template"))))) return found.result([]);
   // Outside the cache, because these warnings can point into the config, whose lines move.
-  const metadata = agentMetadata(agent, sanitize, target, into);
+  const metadata = found.take(agentMetadata(agent, sanitize, target));
   const sources = [agent.body, ...Object.values(agent.partials)].map(
     (source) => source && `${source.file} ${source.stamp}`,
   );
   const skills = agent.skills.map(({ skill, delivery }) => `${delivery} ${skill.definition.source.stamp}`);
-  const stamp = sha256(JSON.stringify([context.stamp, metadata, sanitize, template, agent.vars, sources, skills]));
-  const make = (found: Diagnostic[]): Buffer => encode(render({ agent, metadata, sanitize, template, context }, found));
-  return cachedArtifact(
-    cache,
-    { path: `agents/${agent.id}.md`, origin: agent.chain[0].source.file, stamp, make },
-    into,
+  const stamp = sha256(
+    JSON.stringify([context.stamp, target.qualifier?.stamp, metadata, sanitize, template, agent.vars, sources, skills]),
   );
+  const make = (): Result<Buffer | undefined> => {
+    const { value, diagnostics } = render({ agent, metadata, sanitize, template, target, context });
+    return { value: value === undefined ? value : encode(value), diagnostics };
+  };
+  const artifacts = found.take(cachedArtifact(cache, { path, origin: agent.chain[0].source.file, stamp, make }));
+  for (const artifact of artifacts) found.add(checkBudget(agent, artifact, cache));
+  return found.result(artifacts);
 }
 
-function render(job: Job, into: Diagnostic[]): string {
-  const { agent, metadata, template, context } = job;
+function render(inputs: Inputs): Result<string | undefined> {
+  const { agent, metadata, template, target, context } = inputs;
   const { renderer } = context;
+  const found = new Collector();
   const skills = agent.skills.map(({ skill }, index) => {
     const variable = metadata.skills[index] as AgentMetadata["skills"][number];
     return { ...variable, content: variable.embedded ? skill.body() : "" };
@@ -67,43 +81,54 @@ function render(job: Job, into: Diagnostic[]): string {
     project: context.shared.project,
   };
 
-  const pieces: Piece[] = [];
-  const unreadable: Diagnostic[] = [];
-  const texts = PARTIAL_NAMES.map((name) => {
+  const partials = PARTIAL_NAMES.map((name) => {
     const source = agent.partials[name];
-    const piece = source && attemptInto(unreadable, () => readPartial(job, source, scope, into));
-    if (piece) pieces.push(piece);
-    return [PARTIALS[name], piece?.text ?? ""];
+    return source ? found.take(readPartial(inputs, source, scope)) : NO_PIECE;
   });
-  if (hasErrors(unreadable)) throw new Failure(unreadable);
-  Object.assign(scope, Object.fromEntries(texts));
-  // A skill's own problems are reported once, at the skill.
-  for (const { content } of skills) if (content) pieces.push({ text: content, faulty: true });
+  if (!partials.every((piece) => piece !== undefined)) return found.result(undefined);
+  for (const [index, name] of PARTIAL_NAMES.entries()) scope[PARTIALS[name]] = partials[index]?.text;
+  const body = agent.body && found.take(readBody(agent.body, inputs.sanitize));
 
-  let output: string;
-  if (agent.body) {
-    const body = readBody(job, agent.body, pieces, into);
-    const added = skills.length > 0 ? renderer.render(template, scope).trim() : "";
-    const gap = body.endsWith("\n") ? "\n" : "\n\n";
-    output = `---\n${frontmatter}\n---\n${body}${added && `${gap}${added}\n`}`;
-  } else {
-    output = trimToLine(renderer.render(template, scope));
-  }
+  const needsTemplate = body === undefined || skills.length > 0;
+  const rendered = needsTemplate ? found.take(attempt(() => renderer.render(template, scope))) : "";
+  if (rendered === undefined) return found.result(undefined);
+  const output = body === undefined ? trimToLine(rendered) : joinSingleFile(frontmatter, body, rendered.trim());
 
   const source = renderer.template(template);
-  const problems = checkRendered({
-    output,
-    fields: metadata.fields,
-    pieces,
-    preloaded: skills.flatMap(({ id, embedded, content }, index) =>
-      embedded ? { id, content, once: agent.skills[index]?.delivery !== "both" } : [],
-    ),
-    keepDelimiters: !job.sanitize,
-    template: { file: source.file, line: 1 },
-    findInTemplates: (text) => renderer.find(text, source),
-  });
-  for (const fault of problems) into.push(fault);
-  return output;
+  const parts = found.take(
+    checkRendered({
+      output,
+      fields: metadata.fields,
+      pieces: [
+        ...(body === undefined ? partials : [{ text: body.trim(), faulty: true }]),
+        // A skill's own problems are reported once, at the skill.
+        ...skills.map(({ content }) => ({ text: content, faulty: true })),
+      ],
+      preloaded: skills.flatMap(({ id, embedded, content }, index) =>
+        embedded ? { id, content, once: agent.skills[index]?.delivery !== "both" } : [],
+      ),
+      keepDelimiters: !inputs.sanitize,
+      template: { file: source.file, line: 1 },
+      findInTemplates: (text) => renderer.find(text, source),
+    }),
+  );
+  return found.result(parts && target.qualifier ? qualified(output, parts, target.qualifier) : output);
+}
+
+const NO_PIECE: Piece = { text: "", faulty: false };
+
+function joinSingleFile(frontmatter: string, body: string, skillSection: string): string {
+  const gap = body.endsWith("\n") ? "\n" : "\n\n";
+  return `---\n${frontmatter}\n---\n${body}${skillSection && `${gap}${skillSection}\n`}`;
+}
+
+/** The agent's fields were qualified before rendering. Its prose, and any field that the template added, are now. */
+function qualified(output: string, { fields, body }: RenderedParts, qualifier: Qualifier): string {
+  const wanted = qualifier.fields(fields);
+  const asRendered = output.slice(0, output.length - body.length);
+  return (
+    (isDeepStrictEqual(wanted, fields) ? asRendered : `---\n${formatFrontmatter(wanted)}\n---`) + qualifier.text(body)
+  );
 }
 
 /** Trims, and ends with one newline. Slicing spares a copy of the whole prompt. */
@@ -114,28 +139,27 @@ function trimToLine(text: string): string {
 }
 
 function readPartial(
-  { sanitize, context: { renderer } }: Job,
+  { sanitize, context: { renderer } }: Inputs,
   source: SourceFile,
   scope: Fields,
-  into: Diagnostic[],
-): Piece {
-  const raw = renderer.text(source, scope);
+): Result<Piece | undefined> {
+  const found = new Collector();
+  const raw = found.take(attempt(() => renderer.text(source, scope)));
+  if (raw === undefined) return found.result(undefined);
   // Delimiters that a .liquid file prints, as under {% raw %}, are there on purpose.
   const strip = sanitize && !source.file.endsWith(".liquid");
-  const found = maskCode(raw);
-  const text = strip ? sanitizePartial(raw, locator(source.file, raw), into, found) : raw;
-  const masked = text === raw ? found : maskCode(text);
+  const rawMasked = maskCode(raw);
+  const text = strip ? found.take(sanitizePartial(raw, locator(source.file, raw), rawMasked)) : raw;
+  const masked = text === raw ? rawMasked : maskCode(text);
   const problems = checkText(text, placesFor(renderer, source, text), { keepDelimiters: !strip, masked });
-  for (const fault of problems) into.push(fault);
+  found.add(problems);
   // Leading spaces may be an indented block, so only blank lines are trimmed there.
   const start = text.lastIndexOf("\n", text.length - text.trimStart().length) + 1;
-  return { text: text.slice(start).trimEnd(), faulty: problems.length > 0 || !strip };
+  return found.result({ text: text.slice(start).trimEnd(), faulty: problems.length > 0 || !strip });
 }
 
-function readBody({ sanitize }: Job, source: SourceFile, pieces: Piece[], into: Diagnostic[]): string {
-  const { body, bodyLine } = parseMarkdown(source.file, source.text());
-  for (const fault of checkText(body, locator(source.file, body, bodyLine), { keepDelimiters: !sanitize }))
-    into.push(fault);
-  pieces.unshift({ text: body.trim(), faulty: true });
-  return body;
+function readBody(source: SourceFile, sanitize: boolean): Result<string> {
+  const markdown = parseMarkdown(source.file, source.text());
+  const { body } = markdown;
+  return { value: body, diagnostics: checkText(body, bodyLocator(markdown), { keepDelimiters: !sanitize }) };
 }

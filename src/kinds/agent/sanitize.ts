@@ -1,50 +1,22 @@
-import { type Diagnostic, diagnostic, type Place } from "../../diagnostics/diagnostic.js";
+import { diagnostic, type Place } from "../../diagnostics/diagnostic.js";
 import type { Locate } from "../../diagnostics/position.js";
+import { Collector, type Result } from "../../diagnostics/result.js";
 import { LIMITS } from "../../fs/limits.js";
+import { findDelimiterPairs, stripDelimiters } from "../../syntax/liquid/delimiters.js";
 import { maskCode } from "../../syntax/markdown/mask.js";
 
-const DELIMITER = /\{\{|\}\}|\{%|%\}/;
-const DELIMITERS = new Set(["{{", "}}", "{%", "%}"]);
-
-/** Removes Liquid delimiters until none is left, in one pass: removing one can join its neighbours into another. */
-export function stripDelimiters(text: string): string {
-  if (!DELIMITER.test(text)) return text;
-  const kept: string[] = [];
-  for (const char of text) {
-    if (DELIMITERS.has(kept.at(-1) + char)) kept.pop();
-    else kept.push(char);
-  }
-  return kept.join("");
-}
-
 /** Strips one value of metadata, with a warning if that changed it. */
-export function sanitizeValue(text: string, name: string, place: () => Place, into: Diagnostic[]): string {
+export function sanitizeValue(text: string, name: string, place: () => Place): Result<string> {
   const clean = stripDelimiters(text);
-  if (clean === text) return text;
+  if (clean === text) return { value: text, diagnostics: [] };
   const help = "To keep them, set `sanitize: false` in agent.yaml or the config.";
-  into.push(diagnostic("delimiter-stripped", `Liquid delimiters were removed from ${name}`, place(), help));
-  return clean;
-}
-
-/** Each `{{ … }}` and `{% … %}` in masked prose. A pair never crosses a blank line, and nested ones count as one. */
-export function findDelimiterPairs(prose: string): { start: number; end: number }[] {
-  const pairs: { start: number; end: number }[] = [];
-  if (!prose.includes("{")) return pairs;
-  let open: number[] = [];
-  for (const { 0: run, index } of prose.matchAll(/\{[{%]+|[}%]+\}|[}%]+|\n[ \t]*\n/g)) {
-    if (run[0] === "\n") open = [];
-    else if (run[0] === "{") open.push(index);
-    else if (run.length > 1 && run.endsWith("}") && open.length > 0) {
-      const start = open.pop() as number;
-      while ((pairs.at(-1)?.start ?? -1) > start) pairs.pop();
-      pairs.push({ start, end: index + run.length });
-    }
-  }
-  return pairs;
+  const warning = diagnostic("delimiter-stripped", `Liquid delimiters were removed from ${name}`, place(), help);
+  return { value: clean, diagnostics: [warning] };
 }
 
 /** Strips the delimiters of every pair in a partial's prose. Code stays byte for byte, and lines keep their numbers. */
-export function sanitizePartial(text: string, locate: Locate, into: Diagnostic[], { prose } = maskCode(text)): string {
+export function sanitizePartial(text: string, locate: Locate, { prose } = maskCode(text)): Result<string> {
+  const found = new Collector();
   let result = "";
   let from = 0;
   for (const [count, { start, end }] of findDelimiterPairs(prose).entries()) {
@@ -57,7 +29,7 @@ export function sanitizePartial(text: string, locate: Locate, into: Diagnostic[]
     if (count >= LIMITS.findings) continue;
     const help =
       "To keep them, put the text in backticks or set `sanitize: false`. To run it as Liquid, name the file *.md.liquid.";
-    into.push(
+    found.add(
       diagnostic(
         "delimiter-stripped",
         "Liquid delimiters were removed from this text",
@@ -66,5 +38,5 @@ export function sanitizePartial(text: string, locate: Locate, into: Diagnostic[]
       ),
     );
   }
-  return result + text.slice(from);
+  return found.result(result + text.slice(from));
 }

@@ -1,10 +1,9 @@
-import { CLIENT_SKILLS } from "../../clients/claude/facts.js";
 import { type Diagnostic, diagnostic, type Place } from "../../diagnostics/diagnostic.js";
-import { didYouMean } from "../../diagnostics/suggest.js";
-import type { Config } from "../../project/config.js";
-import type { Assignment } from "../../project/team.js";
+import type { Result } from "../../diagnostics/result.js";
 import { listField } from "../frontmatter-fields.js";
+import type { IdReference } from "../lookup.js";
 import type { ResolvedSkill, SkillResolver } from "../skill/resolver.js";
+import type { Assignment } from "../stack/assignments.js";
 import type { MergedAgent } from "./merge.js";
 
 /** How a skill reaches the model: on demand, in the prompt's text, under `skills:`, or both of those. */
@@ -20,29 +19,34 @@ export interface AgentSkill {
   place(): Place;
 }
 
+export interface ResolvedAgent extends MergedAgent {
+  skills: AgentSkill[];
+  /** Names in its own `skills` field that no layer has. A client may have them. */
+  unknownSkills: IdReference[];
+  /** From its own `maxTokens`, or else the config's. */
+  budget?: { tokens: number; place(): Place };
+}
+
+/** The config's `preload`. */
+type Preload = "auto" | "frontmatter" | "both" | undefined;
+
+/** The skills in the agent's own `skills` field, and those that it is assigned. */
 export function resolveAgentSkills(
   agent: MergedAgent,
   assignments: Assignment[],
-  preload: Config["preload"],
+  preload: Preload,
   resolver: SkillResolver,
-  into: Diagnostic[],
-): AgentSkill[] {
+): Result<Pick<ResolvedAgent, "skills" | "unknownSkills">> {
   const skills = new Map<ResolvedSkill, AgentSkill>();
+  const unknownSkills: IdReference[] = [];
   for (const id of listField(agent.fields.skills) ?? []) {
     const place = (): Place => agent.placeOf("skills", { text: id });
-    const skill = resolver.has(id) ? resolver.take({ id, place }) : undefined;
+    const skill = resolver.has(id) ? resolver.use({ id, place }) : undefined;
     if (skill) skills.set(skill, { skill, delivery: "listed", ownName: id, place });
-    else if (!resolver.has(id) && !CLIENT_SKILLS.includes(id)) {
-      const help = didYouMean(
-        id,
-        resolver.ids(),
-        "If it is installed some other way, set `rules: { missing-skill: off }`.",
-      );
-      into.push(diagnostic("missing-skill", `no skill is named "${id}", and Claude Code would skip it`, place(), help));
-    }
+    else if (!resolver.has(id)) unknownSkills.push({ id, place });
   }
   for (const assignment of assignments) {
-    const skill = resolver.take(assignment);
+    const skill = resolver.use(assignment);
     if (!skill) continue;
     const ownName = skills.get(skill)?.ownName;
     const wanted = deliveryOf(assignment, skill, preload);
@@ -51,36 +55,15 @@ export function resolveAgentSkills(
     skills.set(skill, { skill, delivery, assignment, ownName, place: assignment.place });
   }
   const all = [...skills.values()];
-  for (const entry of all) into.push(...checkLoadable(agent, entry), ...checkRelations(agent.id, entry, all));
-  return all;
+  const diagnostics = all.flatMap((entry) => checkRelations(agent.id, entry, all));
+  return { value: { skills: all, unknownSkills }, diagnostics };
 }
 
-function deliveryOf(
-  { preloaded }: Assignment,
-  { definition, info }: ResolvedSkill,
-  preload: Config["preload"],
-): Delivery {
+function deliveryOf({ preloaded }: Assignment, { definition, info }: ResolvedSkill, preload: Preload): Delivery {
   if (!preloaded) return "dynamic";
   if (preload === "frontmatter" || definition.plugin) return "listed";
   if (preload === "both") return "both";
   return info.expands ? "listed" : "embedded";
-}
-
-function checkLoadable(agent: MergedAgent, { skill, delivery, place }: AgentSkill): Diagnostic[] {
-  if (!skill.info.loadable && (delivery === "dynamic" || delivery === "listed")) {
-    const message = `"${agent.id}" cannot load "${skill.id}", which sets disable-model-invocation`;
-    return [
-      diagnostic(
-        "skill-not-loadable",
-        message,
-        place(),
-        `Remove that field from ${skill.definition.source.file}, or have the skill embedded.`,
-      ),
-    ];
-  }
-  if (delivery !== "dynamic" || !listField(agent.fields.disallowedTools)?.includes("Skill")) return [];
-  const message = `"${agent.id}" cannot load "${skill.id}", since its disallowedTools hold Skill`;
-  return [diagnostic("skill-not-loadable", message, place(), "Preload the skill, or allow the tool.")];
 }
 
 function checkRelations(agent: string, { skill, place }: AgentSkill, all: AgentSkill[]): Diagnostic[] {

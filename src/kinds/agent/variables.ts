@@ -1,13 +1,31 @@
 import { splitList } from "../../clients/claude/facts.js";
-import { skillFolder, skillRef, type Target } from "../../clients/client.js";
-import type { Diagnostic, Place } from "../../diagnostics/diagnostic.js";
-import type { ResolvedAgent } from "../../project/resolve.js";
+import type { Place } from "../../diagnostics/diagnostic.js";
+import { Collector, type Result } from "../../diagnostics/result.js";
 import type { Fields } from "../../syntax/fields.js";
 import { placesIn } from "../../syntax/frontmatter.js";
 import { checkFilledIn } from "../checks/text.js";
 import { agentFields, listField } from "../frontmatter-fields.js";
+import type { ResolvedSkill } from "../skill/resolver.js";
 import { sanitizeValue } from "./sanitize.js";
-import type { AgentSkill } from "./skills.js";
+import type { AgentSkill, ResolvedAgent } from "./skills.js";
+
+/** What an agent's text depends on that only its client can say. */
+export interface AgentTarget {
+  /** The name by which an agent loads a skill. */
+  skillName(skill: ResolvedSkill): string;
+  /** The folder from which a skill's links resolve. Null when it has none that could be named. */
+  skillFolder(skill: ResolvedSkill): string | null;
+  /** Set where agents and skills go by other names than their ids, as in a plugin. */
+  qualifier?: Qualifier;
+}
+
+/** Points the names and paths in a prompt at where they will be. */
+export interface Qualifier {
+  /** Changes whenever what these functions return may. */
+  stamp: string;
+  fields(fields: Fields): Fields;
+  text(text: string): string;
+}
 
 /** A skill as templates see it, less its `content`, which is read only when an agent is rendered. */
 interface SkillVariable {
@@ -33,16 +51,12 @@ export interface AgentMetadata {
 const SANITIZED = ["description", "tools", "disallowedTools", "model", "permissionMode", "skills"];
 const CLIENT_KEYS = Object.keys(agentFields);
 
-export function agentMetadata(
-  agent: ResolvedAgent,
-  sanitize: boolean,
-  target: Target,
-  into: Diagnostic[],
-): AgentMetadata {
+export function agentMetadata(agent: ResolvedAgent, sanitize: boolean, target: AgentTarget): Result<AgentMetadata> {
+  const found = new Collector();
   const clean = (text: string, name: string, place: () => Place): string =>
-    sanitize ? sanitizeValue(text, name, place, into) : text;
+    sanitize ? found.take(sanitizeValue(text, name, place)) : text;
   const fields: Fields = { name: agent.id, ...agent.fields };
-  into.push(...checkFilledIn(fields.description, () => agent.placeOf("description")));
+  found.add(checkFilledIn(fields.description, () => agent.placeOf("description")));
   // A single-file agent keeps its fields as they are.
   for (const key of agent.body ? [] : SANITIZED) {
     const value = fields[key];
@@ -53,19 +67,20 @@ export function agentMetadata(
   const skills = agent.skills.map((entry) => skillVariable(entry, target, clean));
   wireSkills(fields, agent.skills, target);
   const title = clean(agent.settings.title ?? agent.id, "title", () => agent.placeOf("title"));
-  return { fields: agent.body ? fields : inClientOrder(fields), title, skills };
+  const ordered = agent.body ? fields : inClientOrder(fields);
+  return found.result({ fields: target.qualifier?.fields(ordered) ?? ordered, title, skills });
 }
 
 function skillVariable(
   { skill, delivery, assignment, place }: AgentSkill,
-  target: Target,
+  target: AgentTarget,
   clean: (text: string, name: string, place: () => Place) => string,
 ): SkillVariable {
   const { info, definition } = skill;
   const metadata = definition.files.get("metadata.yaml");
   const usagePlace = (): Place =>
     metadata ? placesIn(metadata)(["usageGuidance"]) : placesIn(definition.source)(["when_to_use"]);
-  const id = skillRef(skill, target);
+  const id = target.skillName(skill);
   return {
     id,
     description: clean(info.description, "a skill's description", () => placesIn(definition.source)(["description"])),
@@ -74,7 +89,7 @@ function skillVariable(
       "a skill's usage",
       assignment?.usage === undefined ? usagePlace : place,
     ),
-    path: skillFolder(skill, target),
+    path: target.skillFolder(skill),
     preloaded: delivery !== "dynamic",
     embedded: delivery === "embedded" || delivery === "both",
     pluginRef: id === skill.id && !definition.plugin ? null : id,
@@ -82,16 +97,18 @@ function skillVariable(
 }
 
 /** Lists the skills that the client must send, and lets the agent load the rest. */
-function wireSkills(fields: Fields, skills: AgentSkill[], target: Target): void {
+function wireSkills(fields: Fields, skills: AgentSkill[], target: AgentTarget): void {
   const listed = skills.filter(({ delivery }) => delivery === "listed" || delivery === "both");
   const own = listField(fields.skills) ?? [];
   const renamed = own.map((name) => {
     const entry = listed.find(({ ownName }) => ownName === name);
-    return entry && (target.plugin || entry.skill.definition.plugin) ? skillRef(entry.skill, target) : name;
+    const wanted = entry ? target.skillName(entry.skill) : name;
+    // The author's own word for it may be an alias, which works wherever the bare id does.
+    return wanted === entry?.skill.id ? name : wanted;
   });
   const all = [
     ...renamed,
-    ...listed.filter(({ ownName }) => ownName === undefined).map(({ skill }) => skillRef(skill, target)),
+    ...listed.filter(({ ownName }) => ownName === undefined).map(({ skill }) => target.skillName(skill)),
   ];
   if (all.join() !== own.join()) fields.skills = all;
 

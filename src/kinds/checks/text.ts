@@ -1,9 +1,9 @@
 import { type Diagnostic, diagnostic, type Place } from "../../diagnostics/diagnostic.js";
 import type { Locate } from "../../diagnostics/position.js";
 import { LIMITS } from "../../fs/limits.js";
+import { findDelimiterPairs } from "../../syntax/liquid/delimiters.js";
 import { maskCode } from "../../syntax/markdown/mask.js";
 import { PARTIALS } from "../agent/read.js";
-import { findDelimiterPairs } from "../agent/sanitize.js";
 import { checkXml } from "./xml.js";
 
 /** What `agentcc new` writes wherever the author has to fill something in. */

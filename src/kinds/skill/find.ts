@@ -1,16 +1,16 @@
-import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import { diagnostic } from "../../diagnostics/diagnostic.js";
+import type { Result } from "../../diagnostics/result.js";
 import type { Disk } from "../../fs/disk.js";
 import { splitPath } from "../../fs/paths.js";
-import { groupByMarker, listTree } from "../../fs/tree.js";
+import { groupByMarker } from "../../fs/tree.js";
 import type { Workspace } from "../../fs/workspace.js";
-import { readManifest } from "../../output/manifest.js";
 import type { Layer } from "../definition.js";
 import { checkId } from "../ids.js";
-import { type Found, isIgnored, type LayerFolder, listPart } from "../layer.js";
+import { isIgnored, type LayerFolder, listKindFolder } from "../layer.js";
 import type { SkillDefinition } from "./definition.js";
 
-export function findSkills(workspace: Workspace, folder: LayerFolder): Found<SkillDefinition> {
-  const { dir, files, diagnostics } = listPart(workspace, folder, "skills");
+export function findSkills(workspace: Workspace, folder: LayerFolder): Result<SkillDefinition[]> {
+  const { dir, files, diagnostics } = listKindFolder(workspace, folder, "skills");
   const { disk } = workspace;
   const { layer } = folder;
   const { groups, loose } = groupByMarker(files, /\/SKILL\.md$/i);
@@ -36,11 +36,11 @@ export function findSkills(workspace: Workspace, folder: LayerFolder): Found<Ski
       diagnostics.push(diagnostic("unused-file", "this file is not part of any skill", { file }, help));
     }
   }
-  return { definitions, diagnostics };
+  return { value: definitions, diagnostics };
 }
 
 /** The skill in `dir`, which holds the files `names`. */
-function folderSkill(disk: Disk, layer: Layer, dir: string, names: string[]): SkillDefinition {
+export function folderSkill(disk: Disk, layer: Layer, dir: string, names: string[]): SkillDefinition {
   const [, id] = splitPath(dir);
   const files = new Map(names.map((name) => [name, disk.open(`${dir}/${name}`)]));
   const main = files.has("SKILL.md") ? "SKILL.md" : (names.find((name) => /^SKILL\.md$/i.test(name)) ?? "SKILL.md");
@@ -50,26 +50,4 @@ function folderSkill(disk: Disk, layer: Layer, dir: string, names: string[]): Sk
     diagnostics.push(diagnostic("missing-file", `Claude Code does not load ${main}`, source, "Rename it to SKILL.md."));
   }
   return { id, layer, source, files, diagnostics };
-}
-
-const HAND_WRITTEN: Layer = { kind: "hand-written", name: ".claude/skills" };
-
-/** The folders of .claude/skills/ that the manifest does not own. */
-export function findHandWrittenSkills(workspace: Workspace): Found<SkillDefinition> {
-  const { disk } = workspace;
-  const dir = ".claude/skills";
-  const diagnostics: Diagnostic[] = [];
-  if (!disk.isFolder(dir)) return { definitions: [], diagnostics };
-  const { files, pending } = readManifest(disk, ".claude").manifest;
-  const definitions = disk
-    .list(dir)
-    .map(({ name }) => name)
-    .filter((name) => !files.has(`skills/${name}/SKILL.md`) && !pending.has(`skills/${name}/SKILL.md`))
-    .filter((name) => !isIgnored(name) && disk.stat(`${dir}/${name}/SKILL.md`))
-    .map((name) => {
-      const tree = listTree(workspace, `${dir}/${name}`);
-      const skill = folderSkill(disk, HAND_WRITTEN, `${dir}/${name}`, tree.value);
-      return { ...skill, diagnostics: [...skill.diagnostics, ...tree.diagnostics] };
-    });
-  return { definitions, diagnostics };
 }

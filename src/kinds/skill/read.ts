@@ -6,7 +6,7 @@ import type { SourceFile } from "../../fs/source-file.js";
 import { type Fields, textField } from "../../syntax/fields.js";
 import { type Markdown, readMarkdown } from "../../syntax/frontmatter.js";
 import { repairFrontmatter } from "../../syntax/yaml-repair.js";
-import { checkSkillFile } from "../checks/skill-file.js";
+import { checkSkillFile } from "../checks/copied-file.js";
 import { listField } from "../frontmatter-fields.js";
 import type { SkillDefinition, SkillInfo } from "./definition.js";
 

@@ -1,4 +1,5 @@
-import { attemptInto, type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import { attempt, Collector } from "../../diagnostics/result.js";
 import type { Cache } from "../../fs/cache.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { parseMarkdown } from "../../syntax/frontmatter.js";
@@ -18,13 +19,18 @@ export interface ResolvedSkill {
 /** Resolves each skill once, however many agents use it, and remembers which were used. */
 export class SkillResolver {
   private readonly resolved = new Map<SkillDefinition, ResolvedSkill | undefined>();
+  private readonly found = new Collector();
   private aliases: Map<string, SkillDefinition[]> | undefined;
 
   constructor(
     private readonly index: Index<SkillDefinition>,
     private readonly cache: Cache,
-    private readonly diagnostics: Diagnostic[],
   ) {}
+
+  /** What is wrong with the skills that were used, and with the ids that they were asked for by. */
+  get diagnostics(): Diagnostic[] {
+    return this.found.diagnostics;
+  }
 
   get used(): ResolvedSkill[] {
     return [...this.resolved.values()].filter((skill) => skill !== undefined);
@@ -46,11 +52,11 @@ export class SkillResolver {
   }
 
   /** Undefined, with a diagnostic, when there is no such skill or it cannot be read. */
-  take(reference: IdReference): ResolvedSkill | undefined {
+  use(reference: IdReference): ResolvedSkill | undefined {
     const layers = this.layersOf(reference.id);
     const [first] = layers ?? [];
     if (!layers || !first) {
-      this.diagnostics.push(unknownId("skill", reference, this.ids()));
+      this.found.add(unknownId("skill", reference, this.ids()));
       return undefined;
     }
     if (!this.resolved.has(first)) this.resolved.set(first, this.resolve(this.winner(first, layers)));
@@ -73,18 +79,17 @@ export class SkillResolver {
   /** A copy of ours whose manifest was lost looks hand-written, and must not shadow its own source. */
   private winner(first: SkillDefinition, [, hidden]: SkillDefinition[]): SkillDefinition {
     if (first.layer.kind !== "hand-written" || !hidden || hidden.plugin) return first;
-    if (attemptInto([], () => sameFiles(first.files, hidden.files))) return hidden;
+    if (attempt(() => sameFiles(first.files, hidden.files)).value) return hidden;
     const message = `this folder hides the different skill "${first.id}" of ${hidden.layer.name}`;
     const help = `To keep yours, move the folder to .claude-src/skills/${first.id}. To use the other, delete it.`;
-    this.diagnostics.push(diagnostic("shadowed-skill", message, first.source, help));
+    this.found.add(diagnostic("shadowed-skill", message, first.source, help));
     return first;
   }
 
   private resolve(definition: SkillDefinition): ResolvedSkill | undefined {
     const { value: info, diagnostics } = inspectSkill(definition, this.cache);
-    // The problems of someone else's plugin are not the project's to mend.
-    if (!definition.plugin || !info)
-      for (const entry of [...definition.diagnostics, ...diagnostics]) this.diagnostics.push(entry);
+    // The problems of someone else's plugin are not the project's to fix.
+    if (!definition.plugin || !info) this.found.add(definition.diagnostics, diagnostics);
     let body: string | undefined;
     return (
       info && {

@@ -1,4 +1,5 @@
 import { type Diagnostic, diagnostic, hasErrors } from "../../diagnostics/diagnostic.js";
+import { Collector, type Result } from "../../diagnostics/result.js";
 import { cached } from "../../fs/cache.js";
 import { childOf, splitPath } from "../../fs/paths.js";
 import type { SourceFile } from "../../fs/source-file.js";
@@ -9,14 +10,20 @@ import { placesIn } from "../../syntax/frontmatter.js";
 import { checkSchema } from "../../syntax/schema.js";
 import type { KeyPath } from "../../syntax/yaml-place.js";
 import { readYaml } from "../../syntax/yaml-repair.js";
-import type { StackDefinition } from "../definition.js";
-import { type Found, isIgnored, type LayerFolder, listPart } from "../layer.js";
-import { type Stack, stackSchema } from "./schema.js";
+import { isIgnored, type LayerFolder, listKindFolder } from "../layer.js";
+import { type Stack, type StackDefinition, stackSchema } from "./schema.js";
 
 type Head = Pick<StackDefinition, "id" | "stack" | "path" | "diagnostics">;
 
-export function findStacks(workspace: Workspace, folder: LayerFolder): Found<StackDefinition> {
-  const { dir, files, diagnostics } = listPart(workspace, folder, "stacks");
+export function findStacks(workspace: Workspace, folder: LayerFolder): Result<StackDefinition[]> {
+  const found = new Collector();
+  const inFolders = found.take(findStackFolders(workspace, folder));
+  const listed = folder.top === undefined ? [] : found.take(findListedStacks(workspace, folder, folder.top));
+  return found.result([...inFolders, ...listed]);
+}
+
+function findStackFolders(workspace: Workspace, folder: LayerFolder): Result<StackDefinition[]> {
+  const { dir, files, diagnostics } = listKindFolder(workspace, folder, "stacks");
   const { disk, cache } = workspace;
   const { groups, loose } = groupByMarker(files, /\/stack\.ya?ml$/);
   const definitions = [...groups].map(([path, names]): StackDefinition => {
@@ -33,14 +40,14 @@ export function findStacks(workspace: Workspace, folder: LayerFolder): Found<Sta
     const help = "A stack is stacks/ID/stack.yaml, with an optional CLAUDE.md beside it.";
     diagnostics.push(diagnostic("unused-file", "this file is not part of any stack", { file: `${dir}/${path}` }, help));
   }
-  return { definitions, diagnostics };
+  return { value: definitions, diagnostics };
 }
 
 /** The stacks in a source's single `config/stacks.yaml`. `top` is the source's own folder. */
-export function findListedStacks(workspace: Workspace, folder: LayerFolder, top: string): Found<StackDefinition> {
+function findListedStacks(workspace: Workspace, folder: LayerFolder, top: string): Result<StackDefinition[]> {
   const dir = childOf(top, "config");
   const tree = listTree(workspace, dir, { boundary: folder.boundary });
-  if (!tree.value.includes("stacks.yaml")) return { definitions: [], diagnostics: tree.diagnostics };
+  if (!tree.value.includes("stacks.yaml")) return { value: [], diagnostics: tree.diagnostics };
   const source = workspace.disk.open(`${dir}/stacks.yaml`);
   const { heads, diagnostics } = cached(workspace.cache, `stacks ${source.file}`, source.stamp, () => {
     const { value, diagnostics } = readYaml(source);
@@ -50,7 +57,7 @@ export function findListedStacks(workspace: Workspace, folder: LayerFolder, top:
     );
     return { heads, diagnostics };
   });
-  return { definitions: heads.map((head) => ({ ...head, layer: folder.layer, source })), diagnostics };
+  return { value: heads.map((head) => ({ ...head, layer: folder.layer, source })), diagnostics };
 }
 
 function readStack(source: SourceFile, id: string): Head {

@@ -1,6 +1,17 @@
 import * as z from "zod";
+import type { SourceFile } from "../../fs/source-file.js";
 import { keys } from "../../syntax/schema.js";
+import type { KeyPath } from "../../syntax/yaml-place.js";
+import type { Definition } from "../definition.js";
 import { mapping } from "../frontmatter-fields.js";
+import { LISTED_KINDS } from "../registry.js";
+
+const ids = z.array(z.string()).optional();
+
+/** The schema of a list of ids for each of `kinds`, under its folder's name. */
+export function idLists(kinds: { folder: string }[]): object {
+  return Object.fromEntries(kinds.map(({ folder }) => [folder, ids])) as never;
+}
 
 const skillEntry = z.union([
   z.string(),
@@ -29,7 +40,7 @@ export const stackSchema = keys({
   description: z.string().optional(),
   extends: z.string().optional().describe("The stack that this one is laid over."),
   agents: assignmentsSchema.optional(),
-  commands: z.array(z.string()).optional(),
+  ...idLists(LISTED_KINDS),
   vars: mapping.optional(),
   philosophy: z.unknown().optional(),
 });
@@ -37,3 +48,11 @@ export const stackSchema = keys({
 export type SkillEntry = z.infer<typeof skillEntry>;
 export type Assignments = z.infer<typeof assignmentsSchema>;
 export type Stack = z.infer<typeof stackSchema>;
+
+export interface StackDefinition extends Definition {
+  /** Undefined when it is invalid. */
+  stack?: Stack;
+  /** Where it starts within its file. */
+  path: KeyPath;
+  claudeMd?: SourceFile;
+}

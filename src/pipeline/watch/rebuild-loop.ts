@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { MANIFEST_NAME } from "../../output/manifest.js";
+import { MANIFEST_NAME, STAGING_NAME } from "../../output/manifest.js";
 import type { JobResult } from "../job.js";
 import { FolderWatcher } from "./folder-watcher.js";
 
@@ -66,10 +66,8 @@ function forgetOwn(changed: Set<string>, written: string[]): void {
   if (written.length === 0) return;
   const own = new Set<string>();
   for (const file of written) for (let path = file; !own.has(path); path = dirname(path)) own.add(path);
-  // The manifest and the staging folder share the start of their names.
-  const bookkeeping = MANIFEST_NAME.replace(".json", "");
   for (const path of changed) {
     // What is gone may have been removed by someone else, just after we wrote it.
-    if (own.has(path) ? existsSync(path) : basename(path).startsWith(bookkeeping)) changed.delete(path);
+    if (own.has(path) ? existsSync(path) : [MANIFEST_NAME, STAGING_NAME].includes(basename(path))) changed.delete(path);
   }
 }

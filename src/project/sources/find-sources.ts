@@ -1,9 +1,11 @@
 import { hideCredentials } from "../../diagnostics/credentials.js";
 import { type Diagnostic, diagnostic, Failure, hasErrors } from "../../diagnostics/diagnostic.js";
+import { attempt, type Result } from "../../diagnostics/result.js";
 import type { Disk } from "../../fs/disk.js";
 import { childOf, isWithin } from "../../fs/paths.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import type { Workspace } from "../../fs/workspace.js";
+import { DEFINITION_FOLDERS } from "../../kinds/registry.js";
 import type { Config } from "../config.js";
 import type { SourceFolder } from "../find-definitions.js";
 import { EMPTY_LOCK, LOCK_FILE, type Lock, type Pin, parseLock, pinKey } from "../lockfile.js";
@@ -22,7 +24,6 @@ export interface FoundSources {
   lock: Lock;
   /** What the lock should say of them. */
   pins: Pin[];
-  diagnostics: Diagnostic[];
 }
 
 export function readLock(disk: Disk): Lock {
@@ -30,18 +31,18 @@ export function readLock(disk: Disk): Lock {
   return source ? parseLock(source) : EMPTY_LOCK;
 }
 
-/** Finds the project's sources, and fetches those that the cache lacks. Throws a Failure when one cannot be had. */
+/** Finds the project's sources, and fetches those that the cache lacks. The value is undefined when one cannot be had. */
 export async function findSources(
   { disk }: Workspace,
   config: Config,
   configFile: SourceFile,
   options: SourceOptions,
-): Promise<FoundSources> {
-  const lock = readLock(disk);
+): Promise<Result<FoundSources | undefined>> {
+  const { value: lock, diagnostics } = attempt(() => readLock(disk));
+  if (!lock) return { value: undefined, diagnostics };
   const locked = new Map(lock.sources.map((pin) => [pinKey(pin), pin]));
   const pins = new Map<string, Pin>();
   const folders: SourceFolder[] = [];
-  const diagnostics: Diagnostic[] = [];
 
   const fetch = async (address: GitAddress): Promise<string> => {
     const key = pinKey(address);
@@ -73,14 +74,14 @@ export async function findSources(
         diagnostics.push(diagnostic(code, message, place(code === "unknown-ref" ? "ref" : undefined), help));
     }
   }
-  if (hasErrors(diagnostics)) throw new Failure(diagnostics);
+  if (hasErrors(diagnostics)) return { value: undefined, diagnostics };
 
   // The config's agentsSource keeps its pin while a flag stands in for it.
   for (const { address } of nameSources(config, configFile, {})) {
     const pin = address.kind === "git" ? locked.get(pinKey(address)) : undefined;
     if (pin && !pins.has(pinKey(pin))) pins.set(pinKey(pin), pin);
   }
-  return { folders, lock, pins: [...pins.values()], diagnostics };
+  return { value: { folders, lock, pins: [...pins.values()] }, diagnostics };
 }
 
 function localFolder(disk: Disk, { text, address }: NamedSource): string {
@@ -113,11 +114,10 @@ function partsFolder(disk: Disk, top: string): string | undefined {
   const candidates = [childOf(top, ".claude-src"), top, childOf(top, "src")];
   const holding = (...parts: string[]): string | undefined =>
     candidates.find((folder) => parts.some((part) => disk.isFolder(childOf(folder, part))));
-  return holding("agents", "skills", "commands", "stacks") ?? holding("templates");
+  return holding(...DEFINITION_FOLDERS) ?? holding("templates");
 }
 
 function empty(name: string, { place }: NamedSource): Diagnostic {
-  const help =
-    "A source keeps agents/, skills/, commands/, stacks/ or templates/ at its top, in src/ or in .claude-src/.";
+  const help = `A source keeps ${DEFINITION_FOLDERS.join("/, ")}/ or templates/ at its top, in src/ or in .claude-src/.`;
   return diagnostic("empty-source", `the source ${name} holds nothing that agentcc reads`, place(), help);
 }

@@ -44,6 +44,12 @@ export function explainLiquidError(error: unknown, context: ErrorContext): Diagn
   return [diagnostic("template-error", text, place, help)];
 }
 
+/** The name of the variable whose absence made Liquid throw, if that was the cause. */
+export function unknownVariable(error: unknown): string | undefined {
+  const cause = LiquidError.is(error) ? error.originalError : undefined;
+  return cause && "variableName" in cause ? String(cause.variableName) : undefined;
+}
+
 function placeOf({ token }: LiquidError, templates: Map<string, SourceFile>): Place {
   const text = token.getText();
   const indent = text.length - text.trimStart().length;

@@ -1,25 +1,30 @@
 import type { Liquid } from "liquidjs";
-import { attemptInto, diagnostic, Failure, type Place } from "../../diagnostics/diagnostic.js";
+import { diagnostic, Failure, type Place } from "../../diagnostics/diagnostic.js";
 import { locator } from "../../diagnostics/position.js";
+import { attempt } from "../../diagnostics/result.js";
 import { sha256 } from "../../fs/hash.js";
 import type { SourceFile } from "../../fs/source-file.js";
-import type { TemplateRoot } from "../../kinds/definition.js";
 import type { Fields } from "../fields.js";
 import { createEngine } from "./engine.js";
-import { explainLiquidError, suggestTemplate } from "./errors.js";
-import { fullName, templatesByName } from "./template-files.js";
+import { explainLiquidError, suggestTemplate, unknownVariable } from "./errors.js";
+import { fullName } from "./template-files.js";
 
 /** Renders through the layered template roots. A fault is thrown as a Failure at the template's line. */
 export class Renderer {
   /** Changes when any template does, or when a new one shadows another. */
   readonly stamp: string;
-  private readonly templates: Map<string, SourceFile>;
   private liquid: Liquid | undefined;
   /** A template that ran into a limit is not run again for each of a thousand agents. */
   private readonly runaways = new Map<string, Failure>();
 
-  constructor(roots: TemplateRoot[]) {
-    this.templates = templatesByName(roots);
+  /**
+   * With `varsIncomplete`, an unknown `vars.NAME` fails with no diagnostic: a broken stack might have defined it, and
+   * that has been reported.
+   */
+  constructor(
+    private readonly templates: Map<string, SourceFile>,
+    private readonly varsIncomplete = false,
+  ) {
     this.stamp = sha256([...this.templates].map(([name, { file, stamp }]) => `${name} ${file} ${stamp}`).join("\n"));
   }
 
@@ -56,8 +61,8 @@ export class Renderer {
   /** Where `text` first stands in the template `first`, or else in one of the user's other templates. */
   find(text: string, first: SourceFile): Place | undefined {
     const others = [...this.templates].filter(([name]) => !name.startsWith("builtin/")).map(([, source]) => source);
-    for (const source of text === "" ? [] : [first, ...others.reverse()]) {
-      const content = attemptInto([], () => source.text()) ?? "";
+    for (const source of text === "" ? [] : [first, ...others]) {
+      const content = attempt(() => source.text()).value ?? "";
       const at = content.indexOf(text);
       if (at !== -1) return locator(source.file, content)(at, text.length);
     }
@@ -70,6 +75,7 @@ export class Renderer {
     try {
       return render();
     } catch (error) {
+      if (this.varsIncomplete && unknownVariable(error)?.startsWith("vars.")) throw new Failure([]);
       const filters = Object.keys(this.engine.filters);
       const failure = new Failure(
         explainLiquidError(error, { templates: this.templates, filters, scope, fallback: { file, line: 1 } }),

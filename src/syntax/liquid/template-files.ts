@@ -1,16 +1,6 @@
 import { posix } from "node:path";
 import type { FS } from "liquidjs";
 import type { SourceFile } from "../../fs/source-file.js";
-import type { TemplateRoot } from "../../kinds/definition.js";
-
-/** Every template by the name that reaches it. The built-in ones are also under `builtin/`. */
-export function templatesByName(roots: TemplateRoot[]): Map<string, SourceFile> {
-  const byName = new Map(roots.toReversed().flatMap((root) => [...root.files]));
-  for (const { layer, files } of roots) {
-    if (layer.kind === "builtin") for (const [name, source] of files) byName.set(`builtin/${name}`, source);
-  }
-  return byName;
-}
 
 /** The template that `name` means, with or without its extension. */
 export function fullName(templates: Map<string, SourceFile>, name: string): string | undefined {

@@ -1,13 +1,17 @@
-import { attemptInto, type Diagnostic, diagnostic, Failure, hasErrors } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, diagnostic, Failure, hasErrors } from "../../diagnostics/diagnostic.js";
+import { attempt, Collector, orFail } from "../../diagnostics/result.js";
 import { applyRules } from "../../diagnostics/rules.js";
 import { didYouMean } from "../../diagnostics/suggest.js";
 import type { Workspace } from "../../fs/workspace.js";
 import { writeSources } from "../../fs/write-sources.js";
+import { loadKinds } from "../../kinds/catalogue.js";
+import { templateKind } from "../../kinds/template.js";
+import type { Artifact } from "../../output/artifact.js";
 import { checkCollisions } from "../../output/placement.js";
 import { planOutput } from "../../output/plan.js";
-import { type Build, writesNothing } from "../../pipeline/job.js";
+import { failedBuild, type JobBuild, writesNothing } from "../../pipeline/job.js";
 import { findConfig } from "../../project/find-config.js";
-import { discover, findTemplates } from "../../project/find-definitions.js";
+import { findIndex } from "../../project/find-definitions.js";
 import { findSources } from "../../project/sources/find-sources.js";
 import { mergedLock } from "../../project/wanted-lock.js";
 import { BUILTINS } from "../spec/builtins.js";
@@ -18,7 +22,7 @@ import { Generator } from "./generate.js";
 import { Nodes, ownFile } from "./nodes.js";
 import type { Extras, WorkflowOptions } from "./options.js";
 import { CODE_FOLDERS, WORKFLOW_SPECS } from "./paths.js";
-import { findProjectAgents } from "./project-agents.js";
+import { findProjectAgents, type ProjectAgents } from "./project-agents.js";
 import { openQuestions } from "./questions.js";
 import { SpecStore } from "./spec-store.js";
 import { draftStubs } from "./stubs.js";
@@ -30,29 +34,33 @@ export async function buildWorkflows(
   dir: string,
   options: WorkflowOptions,
   extras: Extras,
-): Promise<Build> {
+): Promise<JobBuild> {
   const { config, source: configFile, diagnostics: ofConfig } = findConfig(workspace);
-  if (!config) throw new Failure(ofConfig);
-  const { folders: sources, lock, pins } = await findSources(workspace, config, configFile, options);
+  if (!config) return failedBuild(ofConfig);
+  const { folders: sources, lock, pins } = orFail(await findSources(workspace, config, configFile, options));
   const specs = new SpecStore(workspace);
-  const diagnostics = [...specs.diagnostics];
-  const templates = await openTemplates(findTemplates(workspace, sources, diagnostics));
-  let projectAgents: Map<string, string> | undefined;
-  let knownAgents: ReadonlyMap<string, unknown> | undefined;
+  const found = new Collector();
+  found.add(specs.diagnostics);
+  const templates = await openTemplates(found.take(findIndex(workspace, "template", templateKind, sources)));
+  const kinds = await loadKinds();
+  let agentsOfProject: ProjectAgents | undefined;
+  // Most specs name none of the project's agents, and then those are not even looked for.
+  const projectAgents = (): ProjectAgents =>
+    (agentsOfProject ??= findProjectAgents(workspace, { kinds, config, configFile }, sources));
   const nodes = new Nodes(
     workspace,
     specs,
-    () => (projectAgents ??= findProjectAgents(workspace, config, configFile, sources)),
-    () => (knownAgents ??= discover(workspace, sources).catalogue.agents),
+    () => projectAgents().installed,
+    () => projectAgents().available,
   );
 
-  const generator = new Generator(workspace, specs, nodes, templates, diagnostics);
+  const generator = new Generator(workspace, specs, nodes, templates);
   const stubbing = options.stubs === true && !writesNothing(options);
   const agents = new Set(options.names ? [] : specs.agents);
-  const files: Build["files"] = [];
+  const files: Artifact[] = [];
   const lacking: string[] = [];
   const notes: Diagnostic[] = [];
-  for (const name of withCallees(specs, nodes, chosen(specs, options.names), diagnostics)) {
+  for (const name of found.take(withCallees(specs, nodes, chosen(specs, options.names)))) {
     const targets = specs.outline(name).calls.map((call) => {
       const target = nodes.resolve(call.name, call.kind);
       const similar = stubbing && takesStub(target) && nodes.similar(target);
@@ -60,33 +68,37 @@ export async function buildWorkflows(
         notes.push(
           diagnostic("spec-similar-node", `"${call.name}" did not exist, so it got a stub`, call.place, similar),
         );
-      if (target.missing && !(stubbing && takesStub(target)))
-        diagnostics.push(nodes.missing(target, call, fixFor(target)));
+      if (target.missing && !(stubbing && takesStub(target))) found.add(nodes.missing(target, call, fixFor(target)));
       if (target.kind === "agent" && (stubbing || !target.missing)) agents.add(target.name);
-      diagnostics.push(...nodes.checkExport(target, call));
+      found.add(nodes.checkExport(target, call));
       return target;
     });
     if (stubbing && targets.some(takesStub)) lacking.push(name);
-    diagnostics.push(...(await checkTriggers(specs, nodes, name)));
-    files.push(...generator.workflow(name, targets));
+    found.add(await checkTriggers(specs, nodes, name));
+    files.push(...found.take(generator.workflow(name, targets)));
   }
   const stubs =
-    attemptInto(diagnostics, () =>
-      draftStubs(
-        templates,
-        lacking.map((name) => generator.program(name)),
+    found.take(
+      attempt(() =>
+        draftStubs(
+          templates,
+          lacking.map((name) => generator.program(name)),
+        ),
       ),
     ) ?? [];
   const stubbed = (name: string): boolean =>
     stubs.some(({ target }) => target.kind === "agent" && target.name === name);
   for (const name of agents)
-    if (stubbed(name) || !nodes.resolve(name, "agent").missing) files.push(...generator.agent(name, stubs));
+    if (stubbed(name) || !nodes.resolve(name, "agent").missing) files.push(...found.take(generator.agent(name, stubs)));
 
   const paths = new Set(files.map(({ path }) => path));
-  const covers = options.names && ((path: string): boolean => paths.has(path));
-  const fails = (found: Diagnostic[]): boolean => hasErrors(applyRules(found, config.rules, options.strict));
-  const plan = (): Diagnostic[] => planOutput(workspace, { dir, files, covers, force: options.force }).diagnostics;
-  if (stubs.length > 0 && !fails([...diagnostics, ...checkCollisions(files)]) && !fails(plan())) {
+  const partial = options.names !== undefined;
+  const mayPrune = (path: string): boolean => (partial ? paths.has(path) : /^(?:agents|workflows)\/.*\.ts$/.test(path));
+  found.add(checkCollisions(files));
+  const { diagnostics } = found;
+  const fails = (problems: Diagnostic[]): boolean => hasErrors(applyRules(problems, config.rules, options.strict));
+  const plan = (): Diagnostic[] => planOutput(workspace, { dir, files, mayPrune, force: options.force }).diagnostics;
+  if (stubs.length > 0 && !fails(diagnostics) && !fails(plan())) {
     await writeSources(
       workspace.disk,
       stubs.map(({ file, text }) => ({ path: file, content: text })),
@@ -101,7 +113,8 @@ export async function buildWorkflows(
     files,
     diagnostics,
     rules: config.rules,
-    covers,
+    mayPrune,
+    partial,
     locks: mergedLock({ lock, pins }),
     sourceFolders: ["specs", ...Object.values(CODE_FOLDERS)],
   };

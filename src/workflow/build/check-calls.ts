@@ -1,10 +1,13 @@
 // The checks that look beyond one spec.
+
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import { Collector, type Result } from "../../diagnostics/result.js";
 import type { Nodes } from "./nodes.js";
 import type { NameReference, SpecStore } from "./spec-store.js";
 
 /** `names` and every workflow that they run, with an error for each call that closes a cycle. */
-export function withCallees(specs: SpecStore, nodes: Nodes, names: Iterable<string>, into: Diagnostic[]): Set<string> {
+export function withCallees(specs: SpecStore, nodes: Nodes, names: Iterable<string>): Result<Set<string>> {
+  const found = new Collector();
   const seen = new Set<string>();
   const callees = (name: string): NameReference[] =>
     specs.outline(name).calls.filter((call) => {
@@ -29,11 +32,11 @@ export function withCallees(specs: SpecStore, nodes: Nodes, names: Iterable<stri
       else {
         const cycle = [...stack.slice(stack.indexOf(call.name)), call.name].join(" → ");
         const help = "Remove one of these calls. To repeat work, use `go back to task N (at most 3 times)`.";
-        into.push(diagnostic("spec-cycle", `workflows call each other in a cycle: ${cycle}`, call.place, help));
+        found.add(diagnostic("spec-cycle", `workflows call each other in a cycle: ${cycle}`, call.place, help));
       }
     }
   }
-  return seen;
+  return found.result(seen);
 }
 
 /** Checks that the hooks of a spec can ever fire. */

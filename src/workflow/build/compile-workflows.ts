@@ -20,7 +20,7 @@ export async function compileWorkflows(root: string, options: WorkflowOptions = 
     root,
     name: "workflows",
     output: GENERATED,
-    writes: /^(?:agents|workflows)\/.*\.ts$/,
+    forceHint: options.forceHint,
     settings: [options.names, options.sources, options.agentSource],
     leaveLock: options.leaveLock,
     command: "agentcc workflow compile",

@@ -1,4 +1,5 @@
-import { attemptInto, type Diagnostic, Failure, hasErrors } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, hasErrors } from "../../diagnostics/diagnostic.js";
+import { attempt, Collector, type Result } from "../../diagnostics/result.js";
 import { cached } from "../../fs/cache.js";
 import { sha256 } from "../../fs/hash.js";
 import { type SourceFile, textSource } from "../../fs/source-file.js";
@@ -34,7 +35,6 @@ export class Generator {
     private readonly specs: SpecStore,
     private readonly nodes: Nodes,
     private readonly templates: Templates,
-    private readonly diagnostics: Diagnostic[],
   ) {}
 
   program(name: string): Program {
@@ -43,43 +43,44 @@ export class Generator {
     return program;
   }
 
-  workflow(name: string, targets: Target[]): Artifact[] {
+  workflow(name: string, targets: Target[]): Result<Artifact[]> {
     const { file, stamp } = this.specs.source(name);
     const finished = finishedOutput(this.specs, this.specs.outline(name).hooks.workflow?.name);
-    return this.build("workflow", name, file, [stamp, targets, finished], (into) => {
+    return this.build("workflow", name, file, [stamp, targets, finished], () => {
       const program = this.program(name);
-      passOn(this.specs.parse(name).findings.diagnostics, into);
-      return workflowVariables(program, file, generatedFile("workflow", name));
+      const { diagnostics } = this.specs.parse(name).findings;
+      return unlessErrors(diagnostics, () => workflowVariables(program, file, generatedFile("workflow", name)));
     });
   }
 
   /** `stubs` are about to be written, and count as there. */
-  agent(name: string, stubs: Stub[]): Artifact[] {
+  agent(name: string, stubs: Stub[]): Result<Artifact[]> {
     const [file, output] = [agentSpecFile(name), generatedFile("agent", name)];
     const stub = stubs.find((each) => each.file === file);
     if (!stub && !this.specs.agents.has(name)) {
       const origin = this.nodes.projectAgents().get(name) ?? file;
-      return this.build("agent", name, origin, "compiled", () =>
-        agentVariables(name, `the project's agent ${name}`, output),
-      );
+      return this.build("agent", name, origin, "compiled", () => ({
+        value: agentVariables(name, `the project's agent ${name}`, output),
+        diagnostics: [],
+      }));
     }
     const source = stub ? textSource(file, stub.text) : this.workspace.disk.open(file);
-    const read = attemptInto(this.diagnostics, () =>
-      cached(this.workspace.cache, `agent ${file}`, source.stamp, () => readAgent(source, name)),
+    const found = new Collector();
+    const read = found.take(
+      attempt(() => cached(this.workspace.cache, `agent ${file}`, source.stamp, () => readAgent(source, name))),
     );
-    if (!read) return [];
+    if (!read) return found.result([]);
     const tools = read.tools.map((mention) => {
       const planned = stubs.find(({ target }) => target.name === mention.name && target.kind !== "agent");
       const tool = this.nodes.resolve(mention.name, "tool");
       const fix = `An agent can use ${[...BUILTINS.keys()].join(", ")} and the files of src/tools/.`;
-      if (tool.missing && !planned) this.diagnostics.push(this.nodes.missing(tool, mention, fix));
-      this.diagnostics.push(...this.nodes.checkExport(tool, mention));
+      if (tool.missing && !planned) found.add(this.nodes.missing(tool, mention, fix));
+      found.add(this.nodes.checkExport(tool, mention));
       return tool.missing ? (planned?.target ?? tool) : tool;
     });
-    return this.build("agent", name, file, [source.stamp, tools], (into) => {
-      passOn(read.diagnostics, into);
-      return agentVariables(name, file, output, read.spec, tools);
-    });
+    const variables = (): Result<object | undefined> =>
+      unlessErrors(read.diagnostics, () => agentVariables(name, file, output, read.spec, tools));
+    return found.result(found.take(this.build("agent", name, file, [source.stamp, tools], variables)));
   }
 
   private build(
@@ -87,18 +88,22 @@ export class Generator {
     name: string,
     origin: string,
     inputs: unknown,
-    variables: (into: Diagnostic[]) => object,
-  ): Artifact[] {
+    variables: () => Result<object | undefined>,
+  ): Result<Artifact[]> {
     const path = generatedFile(kind, name).slice(GENERATED.length + 1);
     const stamp = sha256(JSON.stringify([this.templates.stamp, inputs]));
-    const make = (into: Diagnostic[]): Buffer => Buffer.from(this.templates.render(kind, variables(into)));
-    return cachedArtifact(this.workspace.cache, { path, origin, stamp, make }, this.diagnostics);
+    const make = (): Result<Buffer | undefined> => {
+      const found = new Collector();
+      const given = found.take(variables());
+      return found.result(given && found.take(attempt(() => Buffer.from(this.templates.render(kind, given)))));
+    };
+    return cachedArtifact(this.workspace.cache, { path, origin, stamp, make });
   }
 }
 
-function passOn(found: Diagnostic[], into: Diagnostic[]): void {
-  if (hasErrors(found)) throw new Failure(found);
-  for (const entry of found) into.push(entry);
+/** Code is generated only from a spec that has no error. */
+function unlessErrors(diagnostics: Diagnostic[], variables: () => object): Result<object | undefined> {
+  return { value: hasErrors(diagnostics) ? undefined : variables(), diagnostics };
 }
 
 function readAgent(source: SourceFile, name: string): ReadAgent {

@@ -1,4 +1,5 @@
-import { attemptInto, type Diagnostic } from "../../diagnostics/diagnostic.js";
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { attempt } from "../../diagnostics/result.js";
 import { readOnlyWorkspace } from "../../fs/workspace.js";
 import { typeText } from "../spec/type-text.js";
 import { compileWorkflows } from "./compile-workflows.js";
@@ -35,7 +36,7 @@ export async function listWorkflows(root: string): Promise<{ workflows: ListedWo
     const alone = rest.files.length === 0 && !faulty.has(file);
     const { files } = alone ? await compileWorkflows(root, { dryRun: true, names: [name] }) : rest;
     const action = files.find(({ path }) => path === generatedFile("workflow", name))?.action;
-    const spec = attemptInto([], () => specs.parse(name).spec);
+    const spec = attempt(() => specs.parse(name).spec).value;
     workflows.push({
       name,
       file,

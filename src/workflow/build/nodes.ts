@@ -1,4 +1,5 @@
-import { attemptInto, type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import { attempt } from "../../diagnostics/result.js";
 import { didYouMean } from "../../diagnostics/suggest.js";
 import { cached } from "../../fs/cache.js";
 import { listTree } from "../../fs/tree.js";
@@ -69,8 +70,7 @@ export class Nodes {
     if (missing || !file || (kind !== "function" && kind !== "tool")) return [];
     const source = this.workspace.disk.open(file);
     const wanted = exportName(name);
-    const diagnostics: Diagnostic[] = [];
-    const found = attemptInto(diagnostics, () =>
+    const { value: found, diagnostics } = attempt(() =>
       cached(this.workspace.cache, `export ${file}`, source.stamp, () => mayExport(source.text(), wanted)),
     );
     const help = `Write \`export const ${wanted} = ${kind === "tool" ? "Tool" : "Node"}.create({ … })\` there.`;

@@ -1,15 +1,13 @@
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import type { WriteOptions } from "../../pipeline/job.js";
+import type { Job, WriteOptions } from "../../pipeline/job.js";
 import type { SourceOptions } from "../../project/sources/find-sources.js";
 import type { OpenQuestion } from "./questions.js";
 
-export interface WorkflowOptions extends WriteOptions, SourceOptions {
+export interface WorkflowOptions extends WriteOptions, SourceOptions, Pick<Job, "leaveLock" | "forceHint"> {
   /** Only these workflows, and the workflows and agents that they run. */
   names?: string[];
   /** Create a stub for each missing node, instead of reporting it. */
   stubs?: boolean;
-  /** Set when the prompts were compiled first, and spoke for lock.yaml. */
-  leaveLock?: boolean;
 }
 
 /** What a build has to tell beyond its files, none of which a later run repeats. */

@@ -1,27 +1,29 @@
-import type { SourceFile } from "../../fs/source-file.js";
-import { listTree } from "../../fs/tree.js";
+import { handWrittenAgentsByName } from "../../clients/claude/hand-written.js";
 import type { Workspace } from "../../fs/workspace.js";
-import { readManifest } from "../../output/manifest.js";
-import type { Config } from "../../project/config.js";
-import { discover, type SourceFolder } from "../../project/find-definitions.js";
+import type { AgentDefinition } from "../../kinds/agent/definition.js";
+import type { Index } from "../../kinds/definition.js";
+import { findCatalogue, type SourceFolder } from "../../project/find-definitions.js";
+import type { Project } from "../../project/load.js";
 import { resolveProject } from "../../project/resolve.js";
 
-/** The agents of `.claude/`, each with the file that defines it: those that `compile` writes, and hand-written ones. */
+export interface ProjectAgents {
+  /** The agents of `.claude/`, each with the file that defines it: those that `compile` writes, and hand-written ones. */
+  installed: Map<string, string>;
+  /** The agents of every layer, whether the project uses them or not. */
+  available: Index<AgentDefinition>;
+}
+
 export function findProjectAgents(
   workspace: Workspace,
-  config: Config,
-  configFile: SourceFile,
+  project: Pick<Project, "kinds" | "config" | "configFile">,
   sources: SourceFolder[],
-): Map<string, string> {
-  const found = new Map<string, string>();
-  const owned = readManifest(workspace.disk, ".claude").manifest.files;
-  for (const file of listTree(workspace, ".claude/agents").value) {
-    if (/^[^/]+\.md$/.test(file) && !owned.has(`agents/${file}`))
-      found.set(file.slice(0, -3), `.claude/agents/${file}`);
-  }
-  const { catalogue } = discover(workspace, sources);
-  for (const { id } of resolveProject({ config, configFile, catalogue, cache: workspace.cache }).agents) {
-    found.set(id, (catalogue.agents.get(id)?.[0]?.source ?? configFile).file);
-  }
-  return found;
+): ProjectAgents {
+  // What is wrong with the prompts is for their own job to report.
+  const { value: catalogue } = findCatalogue(workspace, project.kinds, { sources });
+  const { agents } = resolveProject({ ...project, catalogue, cache: workspace.cache });
+  const installed = new Map([
+    ...[...handWrittenAgentsByName(workspace)].map(([name, { file }]) => [name, file] as const),
+    ...agents.map(({ id, chain }) => [id, chain[0].source.file] as const),
+  ]);
+  return { installed, available: catalogue.agents };
 }

@@ -1,4 +1,5 @@
-import { attemptInto, type Diagnostic, diagnostic, type Place } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, diagnostic, type Place } from "../../diagnostics/diagnostic.js";
+import { attempt } from "../../diagnostics/result.js";
 import { cached } from "../../fs/cache.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { listTree } from "../../fs/tree.js";
@@ -58,7 +59,8 @@ export class SpecStore {
 
   outline(name: string): Outline {
     return cached(this.workspace.cache, `outline ${name}`, this.source(name).stamp, () => {
-      const parsed = attemptInto([], () => this.parse(name));
+      // Generating its code reports a spec that cannot be read.
+      const { value: parsed } = attempt(() => this.parse(name));
       return parsed ? outlineOf(parsed) : { calls: [], hooks: {} };
     });
   }

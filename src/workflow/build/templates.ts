@@ -1,5 +1,6 @@
 import { diagnostic, Failure } from "../../diagnostics/diagnostic.js";
-import type { TemplateRoot } from "../../kinds/definition.js";
+import type { Index } from "../../kinds/definition.js";
+import { type TemplateDefinition, templatesByName } from "../../kinds/template.js";
 import type { Fields } from "../../syntax/fields.js";
 import { Renderer } from "../../syntax/liquid/renderer.js";
 
@@ -10,11 +11,12 @@ export interface Templates {
   render(name: "workflow" | "agent" | "agent-stub" | "node-stub", variables: object): string;
 }
 
-export async function openTemplates(roots: TemplateRoot[]): Promise<Templates> {
-  const renderer = new Renderer(roots);
-  const own = (name: string): boolean => name.startsWith("workflow/");
+export async function openTemplates(index: Index<TemplateDefinition>): Promise<Templates> {
+  const renderer = new Renderer(templatesByName(index));
   // A parser takes longer to load than a hundred specs to compile, and the built-in templates are proved by tests.
-  const overridden = roots.some(({ layer, files }) => layer.kind !== "builtin" && [...files.keys()].some(own));
+  const overridden = [...index.values()]
+    .flat()
+    .some(({ id, layer }) => layer.kind !== "builtin" && id.startsWith("workflow/"));
   const faultIn = overridden ? await loadParser() : undefined;
   return {
     stamp: renderer.stamp,

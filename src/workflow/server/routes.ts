@@ -9,7 +9,7 @@ import { streamEvents } from "./event-stream.js";
 import { sendArtifact } from "./files.js";
 import { parseRequest, Refused, readJson } from "./http.js";
 
-export interface Project {
+export interface ServedProject {
   root: string;
   executor: WorkflowExecutor;
   compiler: Compiler;
@@ -22,7 +22,7 @@ interface Exchange {
 }
 
 /** Resolves to the reply's JSON, or to undefined when it has replied itself. */
-type Handler = (project: Project, exchange: Exchange, ...parts: string[]) => Promise<object | undefined>;
+type Handler = (project: ServedProject, exchange: Exchange, ...parts: string[]) => Promise<object | undefined>;
 
 const HistoryQuery = z.object({
   limit: z.coerce.number().int().min(1).max(200).optional(),
@@ -74,7 +74,7 @@ const PATTERNS = Object.entries(ROUTES).map(
   ([route, handler]) => [new RegExp(`^${route.replaceAll("*", "([^/]+)")}$`), handler] as const,
 );
 
-export function route(project: Project, exchange: Exchange, path: string): ReturnType<Handler> {
+export function route(project: ServedProject, exchange: Exchange, path: string): ReturnType<Handler> {
   const wanted = `${exchange.request.method} ${path}`;
   for (const [pattern, handler] of PATTERNS) {
     const match = pattern.exec(wanted);

@@ -6,7 +6,7 @@ import { readAddress, writeAddress } from "./address.js";
 import { loadPage } from "./files.js";
 import { checkCaller, checkToken } from "./guard.js";
 import { Refused, sendError, sendJson } from "./http.js";
-import { type Project, route } from "./routes.js";
+import { route, type ServedProject } from "./routes.js";
 
 const HOST = "127.0.0.1";
 
@@ -18,7 +18,7 @@ interface ServeOptions {
 }
 
 /** Serves the page and its API on loopback. The URL carries the access token. */
-export async function serve(project: Project, options: ServeOptions): Promise<{ url: string; close(): void }> {
+export async function serve(project: ServedProject, options: ServeOptions): Promise<{ url: string; close(): void }> {
   const { token, port: lastPort } = readAddress(project.root);
   const page = loadPage();
 

@@ -1,21 +1,22 @@
-import { type Diagnostic, diagnostic } from "../../../diagnostics/diagnostic.js";
-import { locator } from "../../../diagnostics/position.js";
-import { Collector, type Result } from "../../../diagnostics/result.js";
+import { type Diagnostic, diagnostic, type Place } from "../../../diagnostics/diagnostic.js";
+import { attempt, Collector, type Result } from "../../../diagnostics/result.js";
 import { splitPath } from "../../../fs/paths.js";
 import type { SourceFile } from "../../../fs/source-file.js";
+import { markedEncoding } from "../../../fs/text.js";
 import { checkDescription, parseAgentFile } from "../../../kinds/agent/read.js";
 import { checkAsWritten } from "../../../kinds/checks/frontmatter.js";
 import { asWarnings, checkText } from "../../../kinds/checks/text.js";
 import { isKnownTool, listField } from "../../../kinds/frontmatter-fields.js";
 import type { Fields } from "../../../syntax/fields.js";
-import { type Markdown, readMarkdown } from "../../../syntax/frontmatter.js";
-import { checkEncoding } from "./skill-file.js";
+import { bodyLocator, type Markdown, readMarkdown } from "../../../syntax/frontmatter.js";
+import type { PlaceOf } from "../../../syntax/yaml-place.js";
 
 /** An agent's file, as Claude Code will know it. */
 export interface AgentFile {
   id: string;
   fields: Fields;
   markdown: Markdown;
+  placeOf(key: string, part?: Parameters<PlaceOf>[1]): Place;
 }
 
 /**
@@ -25,15 +26,15 @@ export interface AgentFile {
 export function checkAgentFile(source: SourceFile, { inPlugin = false } = {}): Result<AgentFile | undefined> {
   const { file } = source;
   const markdown = readMarkdown(source);
-  const { body, bodyLine, placeOf } = markdown;
+  const { body, placeOf } = markdown;
   const { id, fields, diagnostics } = parseAgentFile(markdown, splitPath(file)[1].replace(/\.md$/, ""));
-  const agent = { id, fields: fields ?? {}, markdown };
+  const agent: AgentFile = { id, fields: fields ?? {}, markdown, placeOf: (key, part) => placeOf([key], part) };
   const found = new Collector();
   const ofFrontmatter = [...diagnostics, ...checkAsWritten(markdown, { required: true })];
   found.add(
     checkEncoding(source),
     ofFrontmatter.flatMap((entry) => withConsequence(entry, agent, inPlugin)),
-    checkText(body, locator(file, body, bodyLine)),
+    checkText(body, bodyLocator(markdown)),
   );
   if (!fields) return found.result(undefined);
 
@@ -74,4 +75,14 @@ function lostLimits(fields: Fields): string[] {
     if (folded === "disallowedtools") return fields.disallowedTools == null;
     return /^(?:allowed)?tools?$/.test(folded) && fields.tools == null;
   });
+}
+
+/** agentcc reads UTF-16, and the client does not. */
+export function checkEncoding(source: SourceFile): Diagnostic[] {
+  // Reading its text reports a file that cannot be read.
+  const { value: bytes } = attempt(() => source.bytes());
+  if (!bytes || !markedEncoding(bytes)?.startsWith("utf-16")) return [];
+  return [
+    diagnostic("bad-encoding", "Claude Code cannot read UTF-16", { file: source.file, line: 1 }, "Save it as UTF-8."),
+  ];
 }

@@ -8,7 +8,8 @@ import { mapping } from "../../../kinds/frontmatter-fields.js";
 import { isIgnored } from "../../../kinds/layer.js";
 import { type JsonFile, readJson } from "../../../syntax/json.js";
 import { checkSchema, keys } from "../../../syntax/schema.js";
-import { CLIENT_PARTS, type ClientFolder } from "../read.js";
+import type { ClientFolder } from "../../client-folder.js";
+import { CLAUDE_PARTS } from "../read.js";
 import { PLUGIN_MANIFEST, pluginNameProblem } from "./facts.js";
 import { manifestPaths, readPluginJson } from "./manifest.js";
 
@@ -90,7 +91,7 @@ export function checkName(
 
 /** Checks the paths that a manifest, or an entry of a marketplace, gives for the plugin in `dir`. */
 export function checkPaths({ disk }: Workspace, dir: string, { data, placeOf }: JsonFile): Diagnostic[] {
-  return [...CLIENT_PARTS, "hooks", "mcpServers", "lspServers", "outputStyles"].flatMap((key) => {
+  return [...CLAUDE_PARTS, "hooks", "mcpServers", "lspServers", "outputStyles"].flatMap((key) => {
     const given = key === "commands" ? manifestPaths(data[key]) : manifestPaths([data[key]].flat());
     return given.flatMap((path) => {
       const fail = (why: string, help: string): Diagnostic =>
@@ -124,10 +125,10 @@ function checkLayout(workspace: Workspace, folder: ClientFolder): Diagnostic[] {
       ),
     );
   }
-  for (const part of [...CLIENT_PARTS, "hooks"]) {
+  for (const part of [...CLAUDE_PARTS, "hooks"]) {
     const misplaced = childOf(dir, `.claude-plugin/${part}`);
     const [first] = listTree(workspace, misplaced).value;
-    if (first === undefined || JSON.stringify(plugin?.manifest[part] ?? "").includes(".claude-plugin/")) continue;
+    if (first === undefined || JSON.stringify(plugin?.fields[part] ?? "").includes(".claude-plugin/")) continue;
     const message = `Claude Code does not look for ${part} in .claude-plugin/`;
     found.push(
       diagnostic("not-loaded", message, { file: `${misplaced}/${first}` }, `Move the folder to ${childOf(dir, part)}.`),
@@ -135,7 +136,7 @@ function checkLayout(workspace: Workspace, folder: ClientFolder): Diagnostic[] {
   }
   // Entries of a marketplace may each take some of one folder's files.
   for (const part of disk.stat(childOf(dir, PLUGIN_MANIFEST)) ? (["agents", "commands"] as const) : []) {
-    const loaded = new Set(folder[part].map(({ file }) => file));
+    const loaded = new Set(folder.items.map(({ file }) => file));
     for (const path of listTree(workspace, childOf(dir, part)).value) {
       const file = childOf(dir, `${part}/${path}`);
       if (!path.endsWith(".md") || isIgnored(path) || loaded.has(file)) continue;

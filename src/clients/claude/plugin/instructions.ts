@@ -1,4 +1,4 @@
-import { type PluginFile, pluginFile } from "../../../features/plugin/plugin-file.js";
+import { type Artifact, textArtifact } from "../../../output/artifact.js";
 import { formatJson } from "../../../syntax/json.js";
 import { HOOK_OUTPUT_LIMIT, PLUGIN_ROOT } from "./facts.js";
 
@@ -6,9 +6,9 @@ import { HOOK_OUTPUT_LIMIT, PLUGIN_ROOT } from "./facts.js";
  * The client loads no CLAUDE.md from a plugin. A forced output style would reach the main thread too, but it displaces
  * the user's own and every other plugin's. So a hook prints the text, with a `cat` that sh and PowerShell both have.
  */
-export function instructionFiles(text: string, origin: string): PluginFile[] {
+export function instructionFiles(text: string, origin: string): Artifact[] {
   const parts = split(text).map((part, index) =>
-    pluginFile(`hooks/instructions${index === 0 ? "" : `-${index + 1}`}.md`, part, origin),
+    textArtifact(`hooks/instructions${index === 0 ? "" : `-${index + 1}`}.md`, part, origin),
   );
   const commands = parts.map(({ path }) => `cat "${PLUGIN_ROOT}/${path}"`);
   // The client does not expand the variable in what a hook prints.
@@ -16,7 +16,7 @@ export function instructionFiles(text: string, origin: string): PluginFile[] {
   const hooks = commands.map((command) => ({ type: "command", command }));
   // A resumed session holds the text already.
   const manifest = { hooks: { SessionStart: [{ matcher: "startup|clear|compact", hooks }] } };
-  return [...parts, pluginFile("hooks/hooks.json", formatJson(manifest), origin)];
+  return [...parts, textArtifact("hooks/hooks.json", formatJson(manifest), origin)];
 }
 
 /** What that hook prints never reaches a subagent, so each agent carries the text itself. */

@@ -3,7 +3,7 @@ import { splitList } from "../facts.js";
 import { PLUGIN_ROOT } from "./facts.js";
 
 /** What a plugin holds, and so what its texts may refer to. */
-export interface Contents {
+export interface PluginContents {
   plugin: string;
   agents: Set<string>;
   skills: Set<string>;
@@ -21,7 +21,7 @@ const AGENT_NAME =
   /(?<=subagent_type["']? ?[:=] ?["'`]?|@agent-)[\w-]+(?:\.[\w-]+)*(?![\w:-])|(?<=\b[Tt]he \*{0,2})[\w.-]+(?=\*{0,2}\s(?:sub-?)?agent\b)/g;
 const SKILL_NAME = /(?<=\bskill["']? ?[:=] ?["']|\bSkill\(["']?)[\w.-]+(?=["')])/g;
 
-function relocatePaths(text: string, { skills }: Contents): string {
+function qualifyPaths(text: string, { skills }: PluginContents): string {
   return text.replace(SKILL_PATH, (path, id: string) => {
     if (!skills.has(id)) return path;
     return `${path.startsWith('"') ? `"${PLUGIN_ROOT}"` : PLUGIN_ROOT}/skills/${id}`;
@@ -32,10 +32,10 @@ function relocatePaths(text: string, { skills }: Contents): string {
  * Points a prompt at the plugin's own files and names. The client finds no plugin agent by its bare name, and gives
  * a bare skill name to the project's skill. A word is changed only where the text says that it is an agent or a skill.
  */
-export function relocateText(text: string, contents: Contents): string {
+export function qualifyText(text: string, contents: PluginContents): string {
   const spans = (list: string, kind: string): string =>
     list.replace(/`([^`]+)`/g, (_, id: string) => `\`${qualify(id, kind.toLowerCase(), contents)}\``);
-  return relocatePaths(text, contents)
+  return qualifyPaths(text, contents)
     .replace(SPANS_THEN_KIND, (_, list: string, after: string, kind: string) => spans(list, kind) + after)
     .replace(KIND_THEN_SPANS, (_, before: string, kind: string, list: string) => before + spans(list, kind))
     .replace(AGENT_NAME, (id) => qualify(id, "agent", contents))
@@ -43,17 +43,17 @@ export function relocateText(text: string, contents: Contents): string {
 }
 
 /** The same for frontmatter: tool rules, hook commands, and the agent that a skill or a command runs in. */
-export function relocateFields(fields: Fields, contents: Contents): Fields {
+export function qualifyFields(fields: Fields, contents: PluginContents): Fields {
   const entries = Object.entries(fields).map(([key, value]) => {
     if (key === "agent" && typeof value === "string") return [key, qualify(value, "agent", contents)];
-    if (key === "hooks") return [key, mapStrings(value, (text) => relocatePaths(text, contents))];
-    return [key, /tools$/i.test(key) ? mapStrings(value, (text) => relocateRules(text, contents)) : value];
+    if (key === "hooks") return [key, mapStrings(value, (text) => qualifyPaths(text, contents))];
+    return [key, /tools$/i.test(key) ? mapStrings(value, (text) => qualifyRules(text, contents)) : value];
   });
   return Object.fromEntries(entries);
 }
 
-function relocateRules(rules: string, contents: Contents): string {
-  return relocatePaths(rules, contents).replace(
+function qualifyRules(rules: string, contents: PluginContents): string {
+  return qualifyPaths(rules, contents).replace(
     /\b(Agent|Task|Skill)\(([^()]*)\)/g,
     (rule, tool: string, list: string) => {
       const ids = splitList(list);
@@ -63,7 +63,7 @@ function relocateRules(rules: string, contents: Contents): string {
   );
 }
 
-function qualify(id: string, kind: string, { plugin, agents, skills }: Contents): string {
+function qualify(id: string, kind: string, { plugin, agents, skills }: PluginContents): string {
   return (kind === "agent" ? agents : skills).has(id) ? `${plugin}:${id}` : id;
 }
 

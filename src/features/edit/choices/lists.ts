@@ -1,11 +1,6 @@
-import { type Fields, isMapping } from "../../../syntax/fields.js";
+import { type Fields, idsAt, isMapping, valueAt } from "../../../syntax/fields.js";
 
 export type Matches = (id: string) => boolean;
-
-/** The value at a path of keys. */
-export function valueAt(data: unknown, path: string[]): unknown {
-  return path.reduce((value, key) => (isMapping(value) && Object.hasOwn(value, key) ? value[key] : undefined), data);
-}
 
 /** Sets the value at a path, with the mappings above it. */
 export function put(data: Fields, [key = "", ...rest]: string[], value: unknown): void {
@@ -21,10 +16,6 @@ export function prune(data: Fields, path: string[]): void {
   if (!isMapping(parent) || valueAt(data, path) === undefined) return;
   delete parent[path.at(-1) ?? ""];
   if (above.length > 0 && Object.keys(parent).length === 0) prune(data, above);
-}
-
-export function idsAt(data: Fields, path: string[]): string[] {
-  return (valueAt(data, path) as string[] | undefined) ?? [];
 }
 
 export function addId(data: Fields, path: string[], id: string): void {

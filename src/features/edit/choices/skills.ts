@@ -1,10 +1,13 @@
+import { typedId } from "../../../kinds/lookup.js";
 import { SkillResolver } from "../../../kinds/skill/resolver.js";
+import { type Assignment, assignmentsOf } from "../../../kinds/stack/assignments.js";
 import type { SkillEntry } from "../../../kinds/stack/schema.js";
 import type { Config } from "../../../project/config.js";
-import { type ProjectSources, resolveProject } from "../../../project/resolve.js";
-import { type Assignment, assignmentsOf, resolveTeam, type Team } from "../../../project/team.js";
-import { isMapping } from "../../../syntax/fields.js";
-import { addId, dropIds, idsAt, type Matches, prune, put, valueAt } from "./lists.js";
+import type { Project } from "../../../project/load.js";
+import { resolveProject } from "../../../project/resolve.js";
+import { resolveTeam, type Team } from "../../../project/team.js";
+import { idsAt, isMapping, valueAt } from "../../../syntax/fields.js";
+import { addId, dropIds, type Matches, prune, put } from "./lists.js";
 import { agentsOf } from "./team.js";
 
 export type SkillUse = "off" | "dynamic" | "preloaded";
@@ -15,7 +18,7 @@ const EXCLUDED = ["exclude", "skills"];
 const withheldFrom = (agent: string): string[] => ["exclude", "skillsOf", agent];
 
 /** Gives a skill to one of the project's agents, or takes it away. With no `use`, one that it has stays as it is. */
-export function chooseSkill(project: ProjectSources, agent: string, id: string, use?: SkillUse): void {
+export function chooseSkill(project: Project, agent: string, id: string, use?: SkillUse): void {
   const { config } = project;
   const matches = namesOf(project, id);
   const given = (to: string, from = config): Assignment[] =>
@@ -61,7 +64,7 @@ export function chooseSkill(project: ProjectSources, agent: string, id: string, 
 }
 
 /** Ships a skill whether or not an agent has it, or takes it out of the whole project. */
-export function shipSkill(project: ProjectSources, id: string, wanted: boolean): void {
+export function shipSkill(project: Project, id: string, wanted: boolean): void {
   const { config } = project;
   const matches = namesOf(project, id);
   if (wanted) {
@@ -82,25 +85,25 @@ export function shipSkill(project: ProjectSources, id: string, wanted: boolean):
     if (!idsAt(config, EXCLUDED).includes(name)) addId(config, EXCLUDED, name);
 }
 
-export function isShipped(project: ProjectSources, id: string): boolean {
+export function isShipped(project: Project, id: string): boolean {
   const matches = namesOf(project, id);
   return resolveProject(project).skills.some((skill) => matches(skill.id));
 }
 
-export function isKnownSkill({ catalogue, cache }: ProjectSources, id: string): boolean {
-  return new SkillResolver(catalogue.skills, cache, []).has(id);
+export function isKnownSkill({ catalogue, cache }: Project, id: string): boolean {
+  return new SkillResolver(catalogue.skills, cache).has(id);
 }
 
 /** A skill may also go by the name in its frontmatter, or as `plugin:skill`. */
-export function namesOf({ catalogue, cache }: ProjectSources, id: string): Matches {
-  const resolver = new SkillResolver(catalogue.skills, cache, []);
-  const find = (name: string): unknown => resolver.has(name) && resolver.take({ id: name, place: () => ({}) });
+export function namesOf({ catalogue, cache }: Project, id: string): Matches {
+  const resolver = new SkillResolver(catalogue.skills, cache);
+  const find = (name: string): unknown => resolver.has(name) && resolver.use(typedId(name));
   const skill = find(id);
   return (name) => name === id || (Boolean(skill) && find(name) === skill);
 }
 
-function teamOf({ catalogue, configFile }: ProjectSources, config: Config): Team {
-  return resolveTeam(catalogue.stacks, config, configFile, []);
+function teamOf({ catalogue, configFile }: Project, config: Config): Team {
+  return resolveTeam(catalogue.stacks, config, configFile).value;
 }
 
 function stackAlone(config: Config): Config {
@@ -119,11 +122,11 @@ function listsOf(config: Config, agent: string): [path: string[], entries: Skill
   return paths.map((at) => [at, [valueAt(config, at) ?? []].flat() as SkillEntry[]]);
 }
 
-function inheritedCategories(project: ProjectSources, agent: string): Map<string, unknown> {
+function inheritedCategories(project: Project, agent: string): Map<string, unknown> {
   return teamOf(project, stackAlone(project.config)).members.get(agent)?.categories ?? new Map();
 }
 
-function addEntry(project: ProjectSources, agent: string, entry: SkillEntry): void {
+function addEntry(project: Project, agent: string, entry: SkillEntry): void {
   const { config } = project;
   if (typeof config.stack === "string") config.extends = config.stack;
   const given = valueAt(config, ["stack", agent]);
@@ -139,7 +142,7 @@ function addEntry(project: ProjectSources, agent: string, entry: SkillEntry): vo
   put(config, path, [...[valueAt(config, path) ?? []].flat(), entry]);
 }
 
-function dropEntries(project: ProjectSources, agent: string, matches: Matches): void {
+function dropEntries(project: Project, agent: string, matches: Matches): void {
   const { config } = project;
   for (const [path, entries] of listsOf(config, agent)) {
     const rest = entries.filter((entry) => !matches(idOf(entry)));

@@ -1,6 +1,7 @@
 import { cancel, intro, log, outro } from "@clack/prompts";
 import { oneLine } from "../../../diagnostics/terminal-line.js";
 import { plural } from "../../../diagnostics/terminal-text.js";
+import { type KindFolder, LISTED_KINDS } from "../../../kinds/registry.js";
 import type { JobResult } from "../../../pipeline/job.js";
 import { stackOf } from "../choices/team.js";
 import { DraftFiles } from "../editor.js";
@@ -10,13 +11,19 @@ import { Cancelled, interruptibly, showList } from "./list.js";
 import { promptScreen } from "./prompt-screen.js";
 import { type ReviewOptions, reviewScreen } from "./review.js";
 import { skillScreen } from "./skill-screen.js";
-import { agentsScreen, commandsScreen, modelScreen, pickAgent, stackScreen } from "./team-screens.js";
+import { agentsScreen, definitionsScreen, modelScreen, pickAgent, stackScreen } from "./team-screens.js";
 import { CHOOSE_KEYS, teamLine } from "./wording.js";
 
 const REVIEW = "Review and save";
-const MENU = ["Stack", "Agents", "Skills", "Model", "Prompt", "Commands", REVIEW] as const;
 
-type Entry = (typeof MENU)[number];
+/** A line of the main menu. */
+interface MenuEntry {
+  label: string;
+  /** What follows the label. Asked after every change. */
+  note(): string;
+  /** Absent for the review, which ends the menu. */
+  open?(): Promise<void>;
+}
 
 /** The whole of `agentcc edit`. Resolves to the compile's result when something was saved. */
 export async function runEdit(root: string, options: ReviewOptions): Promise<JobResult | "left" | "cancelled"> {
@@ -43,6 +50,30 @@ export async function runEdit(root: string, options: ReviewOptions): Promise<Job
 }
 
 async function menu(session: Session, files: DraftFiles, options: ReviewOptions): Promise<Proposal | undefined> {
+  const entries = menuEntries(session, files);
+  for (let start: MenuEntry | undefined; ; ) {
+    const picked: { value: MenuEntry } | undefined = await showList({
+      title: "What do you want to change?",
+      keys: "↑↓ move · enter choose · esc quit",
+      items: entries.map((value) => ({ value, label: value.label })),
+      start,
+      note: (entry) => entry.note(),
+      status: () => [teamLine(session)],
+    });
+    start = picked?.value ?? start;
+    if (picked?.value.open) {
+      await picked.value.open();
+      continue;
+    }
+    if (session.changes === 0) return undefined;
+    const next = picked ? REVIEW : await askBeforeLeaving(session);
+    if (next === "leave") return undefined;
+    const proposal = next && (await reviewScreen(session, options));
+    if (proposal) return proposal;
+  }
+}
+
+function menuEntries(session: Session, files: DraftFiles): MenuEntry[] {
   let agent: string | undefined;
   /** Escape on the screen goes back to the choice of an agent, and Enter to the menu. */
   const ofAgent = async (title: string, screen: (id: string) => Promise<boolean>): Promise<void> => {
@@ -53,45 +84,44 @@ async function menu(session: Session, files: DraftFiles, options: ReviewOptions)
       if (picked === undefined || (await screen(picked))) return;
     }
   };
-  const screens = {
-    Stack: () => stackScreen(session),
-    Agents: () => agentsScreen(session),
-    Skills: () => ofAgent("Whose skills?", (id) => skillScreen(session, id)),
-    Model: () => ofAgent("Whose model?", (id) => modelScreen(session, id)),
-    Prompt: () => ofAgent("Whose prompt?", (id) => promptScreen(session, id, files)),
-    Commands: () => commandsScreen(session),
+  const share = (folder: KindFolder): string => {
+    const { project, resolution } = session.preview;
+    return `${resolution.used[folder]?.length} of ${project.catalogue[folder].size}`;
   };
-  for (let start: Entry | undefined; ; ) {
-    const picked: { value: Entry } | undefined = await showList({
-      title: "What do you want to change?",
-      keys: "↑↓ move · enter choose · esc quit",
-      items: MENU.map((value) => ({ value, label: value })),
-      start,
-      note: (entry) => summary(session, entry),
-      status: () => [teamLine(session)],
-    });
-    start = picked?.value ?? start;
-    const next = picked ? picked.value : session.changes > 0 ? await askBeforeLeaving(session) : "leave";
-    if (next === "leave" || (next === REVIEW && session.changes === 0)) return undefined;
-    if (next === REVIEW) {
-      const proposal = await reviewScreen(session, options);
-      if (proposal) return proposal;
-    } else if (next) await screens[next]();
-  }
-}
-
-function summary({ preview: { project, resolution }, changes }: Session, entry: Entry): string {
-  const { catalogue, config } = project;
-  const overridden = Object.values(config.overrides ?? {}).filter((fields) => fields?.model).length;
-  return {
-    Stack: oneLine(stackOf(project) ?? "none"),
-    Agents: `${resolution.chosen.length} of ${catalogue.agents.size}`,
-    Skills: "of an agent, preloaded or dynamic",
-    Model: `of an agent${overridden > 0 ? `; ${plural(overridden, "override")}` : ""}`,
-    Prompt: "of an agent, in your editor",
-    Commands: `${resolution.commands.length} of ${catalogue.commands.size}`,
-    [REVIEW]: changes === 0 ? "no changes" : plural(changes, "change"),
-  }[entry];
+  const overrides = (): string => {
+    const count = Object.values(session.preview.project.config.overrides ?? {}).filter(
+      (fields) => fields?.model,
+    ).length;
+    return count > 0 ? `; ${plural(count, "override")}` : "";
+  };
+  return [
+    {
+      label: "Stack",
+      note: () => oneLine(stackOf(session.preview.project) ?? "none"),
+      open: () => stackScreen(session),
+    },
+    { label: "Agents", note: () => share("agents"), open: () => agentsScreen(session) },
+    {
+      label: "Skills",
+      note: () => "of an agent, preloaded or dynamic",
+      open: () => ofAgent("Whose skills?", (id) => skillScreen(session, id)),
+    },
+    {
+      label: "Model",
+      note: () => `of an agent${overrides()}`,
+      open: () => ofAgent("Whose model?", (id) => modelScreen(session, id)),
+    },
+    {
+      label: "Prompt",
+      note: () => "of an agent, in your editor",
+      open: () => ofAgent("Whose prompt?", (id) => promptScreen(session, id, files)),
+    },
+    ...LISTED_KINDS.map(({ name, folder }) => {
+      const label = folder.charAt(0).toUpperCase() + folder.slice(1).replaceAll("-", " ");
+      return { label, note: () => share(folder), open: () => definitionsScreen(session, name, label) };
+    }),
+    { label: REVIEW, note: () => (session.changes === 0 ? "no changes" : plural(session.changes, "change")) },
+  ];
 }
 
 async function askBeforeLeaving({ changes }: Session): Promise<typeof REVIEW | "leave" | undefined> {

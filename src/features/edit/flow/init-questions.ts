@@ -1,6 +1,7 @@
 import { cancel, intro, log, outro } from "@clack/prompts";
 import { oneLine } from "../../../diagnostics/terminal-line.js";
-import type { Index, StackDefinition } from "../../../kinds/definition.js";
+import type { Index } from "../../../kinds/definition.js";
+import type { StackDefinition } from "../../../kinds/stack/schema.js";
 import type { Suggestion } from "../starter.js";
 import { Cancelled, showList } from "./list.js";
 import { stackItems } from "./wording.js";

@@ -1,5 +1,5 @@
 import { log } from "@clack/prompts";
-import { attemptInto, type Diagnostic } from "../../../diagnostics/diagnostic.js";
+import { attempt, Collector } from "../../../diagnostics/result.js";
 import { oneLine } from "../../../diagnostics/terminal-line.js";
 import { PARTIAL_NAMES, type PartialName } from "../../../kinds/agent/read.js";
 import type { DraftFiles } from "../editor.js";
@@ -13,9 +13,9 @@ export async function promptScreen(session: Session, id: string, files: DraftFil
   const agent = preview.agent(id);
   if (!agent) return false;
   const parts: (PartialName | undefined)[] = agent.chain[0].form === "file" ? [undefined] : PARTIAL_NAMES;
-  const problems: Diagnostic[] = [];
-  const drafts = parts.flatMap((partial) => attemptInto(problems, () => session.draftOf(id, partial)) ?? []);
-  for (const { file, message } of problems) log.warn(wrapped(oneLine(`${file}: ${message}`)));
+  const found = new Collector();
+  const drafts = parts.flatMap((partial) => found.take(attempt(() => session.draftOf(id, partial))) ?? []);
+  for (const { file, message } of found.diagnostics) log.warn(wrapped(oneLine(`${file}: ${message}`)));
   const picked = await showList({
     title: `Prompt of ${id}`,
     keys: "↑↓ move · enter open in your editor · esc back",

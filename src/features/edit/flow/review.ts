@@ -1,9 +1,10 @@
 import { log } from "@clack/prompts";
 import { hideCredentials } from "../../../diagnostics/credentials.js";
-import { attemptInto, type Diagnostic } from "../../../diagnostics/diagnostic.js";
+import type { Diagnostic } from "../../../diagnostics/diagnostic.js";
+import { attempt } from "../../../diagnostics/result.js";
 import { oneLine } from "../../../diagnostics/terminal-line.js";
 import { formatDiagnostics } from "../../../diagnostics/text-reporter.js";
-import { readOnlyWorkspace } from "../../../fs/workspace.js";
+import { Disk } from "../../../fs/disk.js";
 import type { FileChange } from "../../../pipeline/job.js";
 import { diffOf, type Proposal, revisionsOf, sourceChanges, tryProposal } from "../proposal.js";
 import type { Session } from "../session.js";
@@ -21,8 +22,7 @@ export interface ReviewOptions {
 
 /** Shows what would change. Resolves to the proposal when the answer is to save it. */
 export async function reviewScreen(session: Session, options: ReviewOptions): Promise<Proposal | undefined> {
-  const problems: Diagnostic[] = [];
-  const proposal = attemptInto(problems, () => ({ ...session.proposal(), force: options.force }));
+  const { value: proposal, diagnostics: problems } = attempt(() => ({ ...session.proposal(), force: options.force }));
   const trial = proposal && (await tryProposal(proposal));
   const revisions = proposal ? revisionsOf(proposal) : [];
   for (const { original, text } of revisions) {
@@ -34,7 +34,7 @@ export async function reviewScreen(session: Session, options: ReviewOptions): Pr
   const diagnostics = trial?.diagnostics ?? problems;
   const sourceOf = (file: string): string | undefined => {
     const unsaved = revisions.find(({ original }) => original.file === file)?.text.replace(/^\ufeff/, "");
-    const text = unsaved ?? attemptInto([], () => readOnlyWorkspace(session.root).disk.open(file).text());
+    const text = unsaved ?? attempt(() => new Disk(session.root).open(file).text()).value;
     return text && hideCredentials(text, (secret) => "*".repeat(secret.length));
   };
   const errors = diagnostics.filter(({ severity }) => severity === "error");

@@ -2,8 +2,9 @@ import { compare } from "../../../diagnostics/compare.js";
 import { oneLine } from "../../../diagnostics/terminal-line.js";
 import { plural } from "../../../diagnostics/terminal-text.js";
 import type { AgentSkill } from "../../../kinds/agent/skills.js";
+import { skillKind } from "../../../kinds/skill/kind.js";
 import { inspectSkill } from "../../../kinds/skill/read.js";
-import type { ProjectSources } from "../../../project/resolve.js";
+import type { Project } from "../../../project/load.js";
 import type { SkillUse } from "../choices/skills.js";
 import type { Session } from "../session.js";
 import { paint, showList } from "./list.js";
@@ -53,10 +54,10 @@ export async function skillScreen(session: Session, agent: string): Promise<bool
   return done !== undefined;
 }
 
-function skillItems({ catalogue, cache }: ProjectSources): ListItem<string>[] {
+function skillItems({ catalogue, cache }: Project): ListItem<string>[] {
   const items = [...catalogue.skills].flatMap(([id, [definition]]) => {
     // A plugin's skill is in the index under two names, of which `plugin:skill` cannot come to mean another.
-    if (!definition || (definition.plugin && definition.plugin.ref !== id)) return [];
+    if (!definition || skillKind.isAlias?.(id, definition)) return [];
     const { value: info } = inspectSkill(definition, cache);
     const needs = info?.requires.length ? `Requires ${info.requires.join(", ")}. ` : "";
     const about = needs + (info?.description ?? "");
@@ -67,9 +68,9 @@ function skillItems({ catalogue, cache }: ProjectSources): ListItem<string>[] {
 }
 
 function status({ preview, saved }: Session, id: string, refusal: string[]): string[] {
-  const { skills = [], settings } = preview.agent(id) ?? {};
+  const { skills = [], budget: limit } = preview.agent(id) ?? {};
   const tokens = preview.tokensOf(id);
-  const budget = settings?.maxTokens ?? preview.project.config.maxTokens;
+  const budget = limit?.tokens;
   const warnings = [
     ...refusal,
     ...(budget !== undefined && tokens > budget ? [`this is over its budget of ${budget} tokens`] : []),

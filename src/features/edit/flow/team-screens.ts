@@ -1,9 +1,10 @@
 import { MODEL_ALIASES } from "../../../clients/claude/facts.js";
 import { oneLine } from "../../../diagnostics/terminal-line.js";
 import { plural } from "../../../diagnostics/terminal-text.js";
-import type { Definition } from "../../../kinds/definition.js";
-import { readMarkdown } from "../../../syntax/frontmatter.js";
-import { valueAt } from "../choices/lists.js";
+import { kindNamed } from "../../../kinds/catalogue.js";
+import type { KindName } from "../../../kinds/registry.js";
+import { kindContext } from "../../../project/load.js";
+import { textField, valueAt } from "../../../syntax/fields.js";
 import { stackOf } from "../choices/team.js";
 import type { Session } from "../session.js";
 import { paint, showList } from "./list.js";
@@ -33,7 +34,7 @@ export async function stackScreen(session: Session): Promise<void> {
 
 export async function agentsScreen(session: Session): Promise<void> {
   const { agents } = session.preview.project.catalogue;
-  const has = (id: string): boolean => session.preview.resolution.chosen.some((agent) => agent.id === id);
+  const has = (id: string): boolean => session.preview.resolution.used.agents.some((agent) => agent.id === id);
   await showList({
     title: "Agents",
     keys: TICK_KEYS,
@@ -43,33 +44,36 @@ export async function agentsScreen(session: Session): Promise<void> {
         label: id,
         // An override says nothing of itself.
         group: agents.get(id)?.find(({ category }) => category)?.category,
-        about: textOf(agents.get(id)?.find(({ fields }) => fields?.description)?.fields?.description),
+        about: textField(agents.get(id)?.find(({ fields }) => fields?.description)?.fields?.description),
         keywords: layer.name,
       })),
     ),
     mark: (id) => box(has(id)),
     note: (id) => `${(has(id) ? about(session.preview.tokensOf(id)) : "").padStart(14)}  ${origin(agents, id)}`,
     status: () => [teamLine(session)],
-    onSpace: (id) => session.choose({ kind: "agent", id, value: !has(id) }),
+    onSpace: (id) => session.choose({ kind: "definition", of: "agent", id, value: !has(id) }),
   });
 }
 
-export async function commandsScreen(session: Session): Promise<void> {
-  const { commands } = session.preview.project.catalogue;
-  const has = (id: string): boolean => session.preview.resolution.commands.some((command) => command.id === id);
-  const describe = ({ source }: Definition): string => textOf(readMarkdown(source).fields?.description);
+/** Ticks the commands, or those of any other kind that is chosen by id alone. */
+export async function definitionsScreen(session: Session, name: KindName, title: string): Promise<void> {
+  const { project } = session.preview;
+  const kind = kindNamed(project.kinds, name);
+  const context = kindContext(project, kind);
+  const has = (id: string): boolean =>
+    session.preview.resolution.used[kind.folder]?.some((used) => used.id === id) === true;
   await showList({
-    title: "Commands",
+    title,
     keys: TICK_KEYS,
-    items: winners(commands).map((command) => ({
-      value: command.id,
-      label: command.id,
-      about: describe(command),
-      keywords: command.layer.name,
+    items: winners(context.index).map((definition) => ({
+      value: definition.id,
+      label: definition.id,
+      about: kind.describe?.(definition, context),
+      keywords: definition.layer.name,
     })),
     mark: (id) => box(has(id)),
-    note: (id) => origin(commands, id),
-    onSpace: (id) => session.choose({ kind: "command", id, value: !has(id) }),
+    note: (id) => origin(context.index, id),
+    onSpace: (id) => session.choose({ kind: "definition", of: name, id, value: !has(id) }),
   });
 }
 
@@ -103,12 +107,8 @@ export async function pickAgent({ preview }: Session, title: string, start?: str
     note(id) {
       const { skills = [], fields } = preview.agent(id) ?? {};
       const size = `${plural(skills.length, "skill").padEnd(10)} ${about(preview.tokensOf(id)).padStart(14)}`;
-      return `${size}  ${oneLine(textOf(fields?.model))}`;
+      return `${size}  ${oneLine(textField(fields?.model))}`;
     },
   });
   return picked?.value;
-}
-
-function textOf(value: unknown): string {
-  return typeof value === "string" ? value : "";
 }

@@ -1,15 +1,22 @@
 import * as z from "zod";
+import { agentPath } from "../../../clients/claude/emit.js";
+import { CLAUDE_FOLDER } from "../../../clients/claude/facts.js";
+import { handWrittenAgentsByName } from "../../../clients/claude/hand-written.js";
 import { diagnostic, Failure } from "../../../diagnostics/diagnostic.js";
+import { NO_CACHE } from "../../../fs/cache.js";
 import type { Disk } from "../../../fs/disk.js";
 import { isWithin } from "../../../fs/paths.js";
 import { listField } from "../../../kinds/frontmatter-fields.js";
+import { generatedIn } from "../../../output/manifest.js";
 import { parseMarkdown, readMarkdown } from "../../../syntax/frontmatter.js";
 import { Tool } from "../../sdk/create.js";
 import type { Executable } from "../../sdk/types.js";
 
-const SKILLS = ".claude/skills";
+const SKILLS = `${CLAUDE_FOLDER}/skills`;
 
 export interface CompiledAgent {
+  /** As Claude Code knows it. */
+  name: string;
   prompt: string;
   /** The text of the skills that its frontmatter preloads and its prompt does not hold. */
   listedSkills: string;
@@ -19,9 +26,13 @@ export interface CompiledAgent {
   tools: Executable[];
 }
 
-/** One of the project's agents, as `agentcc compile` wrote it. Throws a Failure when it has not. */
+/** One of the project's agents, as it is in `.claude/`. Throws a Failure when it is not there. */
 export function readCompiledAgent(disk: Disk, name: string): CompiledAgent {
-  const file = `.claude/agents/${name}.md`;
+  const compiled = `${CLAUDE_FOLDER}/${agentPath(name)}`;
+  const handWritten = generatedIn(disk, CLAUDE_FOLDER)(compiled)
+    ? undefined
+    : handWrittenAgentsByName({ disk, cache: NO_CACHE }).get(name);
+  const file = handWritten?.file ?? compiled;
   const source = disk.find(file);
   if (!source) {
     const message = `agent "${name}" is one of the project's, and ${file} does not exist`;
@@ -36,6 +47,7 @@ export function readCompiledAgent(disk: Disk, name: string): CompiledAgent {
   });
   const loadsSkills = listField(fields.tools)?.includes("Skill") ?? true;
   return {
+    name: handWritten?.name ?? name,
     prompt: body.trim(),
     listedSkills: listed.join("\n\n"),
     model: typeof fields.model === "string" ? fields.model : undefined,

@@ -1,6 +1,7 @@
 // The project's files are read for each use, so that a worker sees a change.
 
-import { attemptInto, type Diagnostic, Failure } from "../../../diagnostics/diagnostic.js";
+import { Failure } from "../../../diagnostics/diagnostic.js";
+import { attempt } from "../../../diagnostics/result.js";
 import { messageOf } from "../../../diagnostics/thrown.js";
 import { NO_CACHE } from "../../../fs/cache.js";
 import { Disk } from "../../../fs/disk.js";
@@ -17,8 +18,7 @@ import type { Models } from "./models.js";
 export function requireModels(root: string, env: Env, users: Executable[]): void {
   const disk = new Disk(root);
   const config = readModels(disk);
-  const problems: Diagnostic[] = [];
-  for (const user of users) attemptInto(problems, () => resolve(disk, config, env, user));
+  const problems = users.flatMap((user) => attempt(() => resolve(disk, config, env, user)).diagnostics);
   if (problems.length > 0) throw new Failure(problems);
 }
 
@@ -30,7 +30,7 @@ export async function openModel(root: string, env: Env, agent?: AgentExecutable)
     const provider = claudeCodeProvider({
       program: choice.client,
       model: choice.model,
-      agent: agent && compiled && { name: agent.name, permissionMode: compiled.permissionMode },
+      agent: compiled && { name: compiled.name, permissionMode: compiled.permissionMode },
       env,
       root,
     });

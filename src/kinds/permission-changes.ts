@@ -1,17 +1,17 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Code } from "../../diagnostics/catalogue.js";
-import { hideCredentials } from "../../diagnostics/credentials.js";
-import { attemptInto, type Diagnostic, diagnostic, type Place } from "../../diagnostics/diagnostic.js";
-import type { Disk } from "../../fs/disk.js";
-import { listField } from "../../kinds/frontmatter-fields.js";
-import { type Fields, isMapping } from "../../syntax/fields.js";
-import { parseMarkdown, placesIn } from "../../syntax/frontmatter.js";
-import { changedFiles, type Item, type ItemChange, MAIN, textOf } from "./items.js";
+import type { Code } from "../diagnostics/catalogue.js";
+import { hideCredentials } from "../diagnostics/credentials.js";
+import type { Place } from "../diagnostics/diagnostic.js";
+import { decode } from "../fs/text.js";
+import { type Fields, isMapping } from "../syntax/fields.js";
+import { parseMarkdown } from "../syntax/frontmatter.js";
+import { bytesOf, type Contents, changedFiles, isExecutable, MAIN } from "./contents.js";
+import { listField } from "./frontmatter-fields.js";
 
-/** Something that an item can do now and could not before. */
-interface Gain {
+/** A new hook, MCP server, script or wider permission. */
+export interface PermissionChange {
   code: Code;
-  /** Follows the item's name. */
+  /** The rest of a sentence that starts with the definition's name. */
   says: string;
   /** The field that grants it, or the file. */
   at?: string | Place;
@@ -23,45 +23,44 @@ const SCRIPT =
   /(?:^|\/)(?:scripts|bin|hooks)\/(?!.*\.(?:md|txt)$)|(?:^|\/)Makefile$|\.(?:sh|bash|zsh|fish|ps1|bat|cmd|exe|py|rb|pl|php|lua|[cm]?[jt]s)$/i;
 const SHELL_TEXT = /!`([^`\n]+)`|^[ \t]*```!.*\n([\s\S]*?)```/gm;
 
-/** A warning for each hook, MCP server, script and wider permission that a change brings. */
-export function permissionChanges(disk: Disk, change: ItemChange, used: boolean): Diagnostic[] {
-  const { kind, id, before, after } = change;
-  if (!after || kind === "stack" || kind === "template") return [];
-  const [old, now] = [read(before), read(after)];
-  const gains = [
-    ...named("update-hook", "hooks", "hook", old.fields, now.fields),
-    ...(kind === "agent"
-      ? [
-          ...named("update-mcp-server", "mcpServers", "MCP server", old.fields, now.fields),
-          ...widerMode(old.fields, now.fields),
-          // Every agent has some tools, so those of a new one are news only when it will run here.
-          ...(before || used ? moreTools(before ? old.fields : { tools: [] }, now.fields) : []),
-          ...fewerDenials("disallowedTools", old.fields, now.fields),
-        ]
-      : [
-          ...moreApprovals(old.fields, now.fields),
-          ...fewerDenials("disallowed-tools", old.fields, now.fields),
-          ...shellCommands(old.body, now.body),
-          ...supportFiles(change),
-        ]),
+export function agentPermissionChanges(
+  before: Contents | undefined,
+  after: Contents,
+  used: boolean,
+): PermissionChange[] {
+  const [old, now] = [read(before).fields, read(after).fields];
+  return [
+    ...newEntries("update-hook", "hooks", "hook", old, now),
+    ...newEntries("update-mcp-server", "mcpServers", "MCP server", old, now),
+    ...widerMode(old, now),
+    // Every agent has some tools, so those of a new one are news only when it will run here.
+    ...(before || used ? moreTools(before ? old : { tools: [] }, now) : []),
+    ...fewerDenials("disallowedTools", old, now),
   ];
-  const main = disk.open(after.files.get(MAIN)?.file ?? ".");
-  const help = used ? "Read it before you run `agentcc compile`." : "Read it before you add it to the project.";
-  return gains.map(({ code, says, at }) => {
-    const place = typeof at === "string" ? attemptInto([], () => placesIn(main)([at], "key")) : at;
-    return diagnostic(code, `the ${used ? "" : "unused "}${kind} "${id}" ${says}`, place ?? main, help);
-  });
 }
 
-function read(item: Item | undefined): { fields: Fields; body: string } {
-  if (!item || item.fields) return { fields: item?.fields ?? {}, body: "" };
-  const text = textOf(item.files.get(MAIN)) ?? "";
-  const { fields, body } = parseMarkdown(item.id, text);
+/** A command has the same fields as a skill. */
+export function skillPermissionChanges(before: Contents | undefined, after: Contents): PermissionChange[] {
+  const [old, now] = [read(before), read(after)];
+  return [
+    ...newEntries("update-hook", "hooks", "hook", old.fields, now.fields),
+    ...moreApprovals(old.fields, now.fields),
+    ...fewerDenials("disallowed-tools", old.fields, now.fields),
+    ...shellCommands(old.body, now.body),
+    ...supportFiles(before, after),
+  ];
+}
+
+function read(contents: Contents | undefined): { fields: Fields; body: string } {
+  const main = contents?.files.get(MAIN);
+  if (!main || contents?.fields) return { fields: contents?.fields ?? {}, body: "" };
+  const text = decode(bytesOf(main)) ?? "";
+  const { fields, body } = parseMarkdown(main.file, text);
   return { fields: fields ?? {}, body: fields ? body : text };
 }
 
 /** Hooks by their event, or servers by their name. */
-function named(code: Code, field: string, noun: string, old: Fields, now: Fields): Gain[] {
+function newEntries(code: Code, field: string, noun: string, old: Fields, now: Fields): PermissionChange[] {
   const byName = (value: unknown): [string, unknown][] =>
     [value ?? []].flat().flatMap((entry) => (isMapping(entry) ? Object.entries(entry) : [[String(entry), null]]));
   const known = new Map(byName(old[field]));
@@ -82,20 +81,20 @@ function actionsIn(value: unknown): string[] {
   return typeof value.url === "string" ? [value.url] : Object.values(value).flatMap(actionsIn);
 }
 
-function widerMode(old: Fields, now: Fields): Gain[] {
+function widerMode(old: Fields, now: Fields): PermissionChange[] {
   const [from, to] = [String(old.permissionMode ?? "default"), String(now.permissionMode ?? "default")];
   if (MODES.indexOf(to) <= MODES.indexOf(from)) return [];
   return [{ code: "update-permission", at: "permissionMode", says: `moves from permissionMode ${from} to ${to}` }];
 }
 
-function moreTools(old: Fields, now: Fields): Gain[] {
+function moreTools(old: Fields, now: Fields): PermissionChange[] {
   // No list means every tool.
   const tools = added(listField(old.tools) ?? ["*"], listField(now.tools) ?? ["*"]);
   const says = tools.includes("*") ? "gains every tool" : `gains ${toolNames(tools)}`;
   return tools.length > 0 ? [{ code: "update-permission", at: "tools", says }] : [];
 }
 
-function moreApprovals(old: Fields, now: Fields): Gain[] {
+function moreApprovals(old: Fields, now: Fields): PermissionChange[] {
   const at = "allowed-tools";
   const tools = added(listField(old[at]) ?? [], listField(now[at]) ?? []);
   return tools.length > 0
@@ -103,7 +102,7 @@ function moreApprovals(old: Fields, now: Fields): Gain[] {
     : [];
 }
 
-function fewerDenials(at: string, old: Fields, now: Fields): Gain[] {
+function fewerDenials(at: string, old: Fields, now: Fields): PermissionChange[] {
   const tools = added(listField(now[at]) ?? [], listField(old[at]) ?? []);
   return tools.length > 0 ? [{ code: "update-permission", at, says: `is no longer denied ${toolNames(tools)}` }] : [];
 }
@@ -117,7 +116,7 @@ function toolNames(tools: string[]): string {
   return `the tool${tools.length === 1 ? "" : "s"} ${tools.join(", ")}`;
 }
 
-function shellCommands(old: string, now: string): Gain[] {
+function shellCommands(old: string, now: string): PermissionChange[] {
   const commands = (body: string): string[] =>
     [...body.matchAll(SHELL_TEXT)].flatMap(({ 1: inline, 2: block, index }) =>
       /\S/.test(body[index - 1] ?? "") ? [] : (inline ?? block ?? "").trim(),
@@ -128,15 +127,15 @@ function shellCommands(old: string, now: string): Gain[] {
     .map((command) => ({ code: "update-script", says: `runs a new command when it loads: ${brief(command)}` }));
 }
 
-function supportFiles(change: ItemChange): Gain[] {
-  return changedFiles(change).flatMap(({ name, old, now }): Gain[] => {
+function supportFiles(before: Contents | undefined, after: Contents): PermissionChange[] {
+  return changedFiles(before, after).flatMap(({ name, old, now }): PermissionChange[] => {
     if (!now || name === MAIN) return [];
-    const gain = (code: Code, noun: string): Gain[] => [
+    const gain = (code: Code, noun: string): PermissionChange[] => [
       { code, at: { file: now.file }, says: `${old ? "changes" : "gains"} the ${noun} ${name}` },
     ];
     if (name === "hooks/hooks.json") return gain("update-hook", "hooks in");
     if (name === ".mcp.json") return gain("update-mcp-server", "MCP servers in");
-    const runs = now.executable || SCRIPT.test(name) || now.bytes().subarray(0, 2).toString() === "#!";
+    const runs = isExecutable(now) || SCRIPT.test(name) || bytesOf(now).subarray(0, 2).toString() === "#!";
     return runs ? gain("update-script", "script") : [];
   });
 }

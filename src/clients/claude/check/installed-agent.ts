@@ -1,0 +1,67 @@
+import { type Diagnostic, diagnostic, type Place } from "../../../diagnostics/diagnostic.js";
+import { NO_CACHE } from "../../../fs/cache.js";
+import type { Disk } from "../../../fs/disk.js";
+import { asWarnings } from "../../../kinds/checks/text.js";
+import { listField } from "../../../kinds/frontmatter-fields.js";
+import { bodyLocator } from "../../../syntax/frontmatter.js";
+import type { ClientFolder } from "../../client-folder.js";
+import { userFolder } from "../plugin/installed.js";
+import { findPluginSkills } from "../plugin/installed-skills.js";
+import { readClaudeFolder } from "../read.js";
+import type { AgentFile } from "./agent.js";
+import type { Listed } from "./listing.js";
+import { checkMissingSkill, checkSkillLoads } from "./rules.js";
+
+/** Checks that the skills an agent counts on reach it. `own` has the folder's skills by every name that loads them. */
+export function checkAgentSkills(
+  disk: Disk,
+  agent: AgentFile,
+  { type, plugin }: ClientFolder,
+  own: Map<string, Listed>,
+): Diagnostic[] {
+  const prefix = plugin ? `${plugin.name}:` : "";
+  const names = listField(agent.fields.skills) ?? [];
+  const bare = (name: string): string => (name.startsWith(prefix) ? name.slice(prefix.length) : name);
+  const skillNamed = (name: string): { file: string; loadable: boolean } | undefined => {
+    const skill = own.get(bare(name));
+    return skill && { file: skill.source.file, loadable: skill.info.loadable };
+  };
+  const found = names.flatMap((name): Diagnostic[] => {
+    const place = (): Place => agent.placeOf("skills", { text: name });
+    const skill = skillNamed(name);
+    if (skill?.loadable && plugin && name === bare(name)) {
+      const message = `a project's own skill "${name}" would be loaded in place of the plugin's`;
+      return [diagnostic("bare-skill-name", message, place(), `Write ${prefix}${name}.`)];
+    }
+    if (skill) return checkSkillLoads(agent, { name, place, onDemand: false }, skill);
+    // What lies outside .claude/ or a plugin may be put beside any skills.
+    if ((type === "other" && own.size === 0) || isInstalled(disk, name)) return [];
+    const missing = checkMissingSkill(
+      { name, place },
+      [...own.keys()].map((id) => (name === bare(name) ? id : prefix + id)),
+    );
+    const mayBeElsewhere = type === "other" || bare(name).includes(":");
+    return mayBeElsewhere ? asWarnings(missing) : missing;
+  });
+
+  const { markdown } = agent;
+  const isOnDemand = (id: string): boolean => own.has(bare(id)) && !names.map(bare).includes(bare(id));
+  const asked = [...markdown.body.matchAll(LOADS_SKILL)].find(([, id]) => id === undefined || isOnDemand(id));
+  if (!asked) return found;
+  const place = (): Place => bodyLocator(markdown)(asked.index, asked[0].length);
+  // Prose only suggests what the agent needs, so this is never an error.
+  return [...found, ...asWarnings(checkSkillLoads(agent, { name: asked[1] ?? "", place, onDemand: true }))];
+}
+
+/** Whether the user's own folder or an installed plugin has this skill. */
+function isInstalled(disk: Disk, name: string): boolean {
+  const personal = readClaudeFolder({ disk, cache: NO_CACHE }, userFolder(disk), { only: "skill" }).items;
+  return (
+    personal.some(({ id }) => id === name) ||
+    findPluginSkills(disk).some(({ id, plugin }) => id === name || plugin.ref === name)
+  );
+}
+
+/** Words that tell an agent to load a skill. The group is the skill's name, if they give one. */
+const LOADS_SKILL =
+  /(?<!\b(?:not|never|n't) )\b(?:[Uu]s(?:e|ing)|[Ll]oad|[Ii]nvoke|with|via) the (?:`?Skill`? tool|[`"*]*([\w:.-]+)[`"*]* skill)\b/g;

@@ -1,0 +1,66 @@
+import type { Diagnostic, Place } from "../../../diagnostics/diagnostic.js";
+import type { Workspace } from "../../../fs/workspace.js";
+import type { ResolvedAgent } from "../../../kinds/agent/skills.js";
+import type { Catalogue, Values } from "../../../kinds/catalogue.js";
+import { asWarnings } from "../../../kinds/checks/text.js";
+import type { Definition } from "../../../kinds/definition.js";
+import { placesIn } from "../../../syntax/frontmatter.js";
+import type { EmitContext } from "../../client.js";
+import { agentPath } from "../emit.js";
+import { handWrittenAgents } from "../hand-written.js";
+import { checkHidden, checkMissingSkill, checkNameClashes, checkPluginFields, checkSkillLoads } from "./rules.js";
+
+/** Applies the rules to what a build emits. Each source's own text has been checked while it was rendered. */
+export function checkPlanned(context: EmitContext): Diagnostic[] {
+  const { scope, values, catalogue } = context;
+  const { agents } = values;
+  return [
+    ...agents.flatMap((agent) => checkSkills(agent, catalogue)),
+    // The output is right although one of its files is hidden, so a compile goes on.
+    ...asWarnings(
+      checkHidden(
+        plannedEntries(values).map(({ id, source }) => ({ name: id, file: source.file, handWritten: false })),
+      ),
+    ),
+    ...(scope.type === "plugin"
+      ? agents.flatMap(checkPluginFields)
+      : checkHandWrittenNames(context, scope.dir, agents)),
+  ];
+}
+
+/** The skills and then the commands that a build gives the client. */
+export function plannedEntries({ skills, commands }: Values): Definition[] {
+  const own = skills.flatMap(({ definition }) => (definition.plugin ? [] : definition));
+  // A built-in command with the id of a built-in skill is a short form of it, so nothing is lost when the skill wins.
+  const isShortForm = ({ id, layer }: Definition): boolean =>
+    layer.kind === "builtin" && own.some((skill) => skill.id === id && skill.layer === layer);
+  return [...own, ...commands.filter((command) => !isShortForm(command))];
+}
+
+function checkSkills(agent: ResolvedAgent, { skills }: Catalogue): Diagnostic[] {
+  // Rendering adds Skill to the tools of an agent that needs it.
+  const asEmitted = { ...agent, fields: { disallowedTools: agent.fields.disallowedTools } };
+  return [
+    ...agent.unknownSkills.flatMap(({ id, place }) => checkMissingSkill({ name: id, place }, skills.keys())),
+    ...agent.skills.flatMap(({ skill: { id, info, definition }, delivery, place }) => {
+      if (delivery === "embedded" || delivery === "both") return [];
+      const needed = { name: id, place, onDemand: delivery === "dynamic" };
+      return checkSkillLoads(asEmitted, needed, { file: definition.source.file, loadable: info.loadable });
+    }),
+  ];
+}
+
+/** Clashes among hand-written agents alone are for `validate`. */
+function checkHandWrittenNames(workspace: Workspace, dir: string, agents: ResolvedAgent[]): Diagnostic[] {
+  const files = new Map(agents.map(({ id }) => [id, `${dir}/${agentPath(id)}`]));
+  return handWrittenAgents(workspace, dir, new Set(files.values())).flatMap(({ name = "", file }) => {
+    const planned = files.get(name);
+    const place = (): Place => placesIn(workspace.disk.open(file))(["name"]);
+    return planned === undefined
+      ? []
+      : checkNameClashes([
+          { name, file: planned },
+          { name, file, place },
+        ]);
+  });
+}

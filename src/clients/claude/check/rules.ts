@@ -1,0 +1,108 @@
+// What Claude Code does when agents, skills and commands meet. planned.ts applies these rules to what a build emits,
+// and installed.ts to files on disk.
+
+import { type Diagnostic, diagnostic, type Place } from "../../../diagnostics/diagnostic.js";
+import { didYouMean } from "../../../diagnostics/suggest.js";
+import { listField } from "../../../kinds/frontmatter-fields.js";
+import type { Fields } from "../../../syntax/fields.js";
+import { CLIENT_SKILLS } from "../facts.js";
+import { IGNORED_IN_PLUGINS } from "../plugin/facts.js";
+
+export interface CheckedAgent {
+  id: string;
+  fields: Fields;
+  placeOf(key: string, part?: "key"): Place;
+}
+
+/** A skill that an agent counts on. */
+export interface NeededSkill {
+  name: string;
+  place(): Place;
+  /** Set when the agent must load it with the Skill tool. Otherwise the client sends it. */
+  onDemand: boolean;
+}
+
+/** An agent, a skill or a command, by the name that the client knows it by. */
+export interface Named {
+  name: string;
+  file: string;
+}
+
+/** For a name in an agent's `skills` that none of the `known` skills has. */
+export function checkMissingSkill(
+  { name, place }: Omit<NeededSkill, "onDemand">,
+  known: Iterable<string>,
+): Diagnostic[] {
+  if (CLIENT_SKILLS.includes(name)) return [];
+  const fix =
+    "Add the skill, or remove it from this list. If it is installed some other way, set `rules: { missing-skill: off }`.";
+  const message = `no skill is named "${name}", and Claude Code would skip it`;
+  return [diagnostic("missing-skill", message, place(), didYouMean(name, known, fix))];
+}
+
+/** Whether the client lets `agent` have a skill. `skill` is undefined when the prompt names none in particular. */
+export function checkSkillLoads(
+  agent: CheckedAgent,
+  { name, place, onDemand }: NeededSkill,
+  skill?: { file: string; loadable: boolean },
+): Diagnostic[] {
+  const refuse = (why: string, help: string): Diagnostic[] => [
+    diagnostic(
+      "skill-not-loadable",
+      `"${agent.id}" cannot load ${skill ? `"${name}"` : "a skill"}, ${why}`,
+      place(),
+      help,
+    ),
+  ];
+  if (skill && !skill.loadable)
+    return refuse(
+      "which sets disable-model-invocation",
+      `Remove that field from ${skill.file}, or have the skill embedded.`,
+    );
+  if (!onDemand) return [];
+  const help = "Preload the skill, or let the agent have the Skill tool.";
+  if (listField(agent.fields.disallowedTools)?.includes("Skill"))
+    return refuse("since its disallowedTools hold Skill", help);
+  const allowed = listField(agent.fields.tools)?.some((tool) => tool === "*" || /^Skill\b/.test(tool)) ?? true;
+  return allowed ? [] : refuse("since its tools lack Skill", help);
+}
+
+/** Of agents with one name the client loads one. Each that has a `place` is reported. */
+export function checkNameClashes(agents: (Named & { place?(): Place })[]): Diagnostic[] {
+  const first = new Map<string, (typeof agents)[number]>();
+  const clash = ({ name, place }: (typeof agents)[number], other: Named): Diagnostic[] => {
+    const message = `${other.file} is the agent "${name}" too, and Claude Code loads only one of them`;
+    return place ? [diagnostic("duplicate-id", message, place(), "Rename or delete one of them.")] : [];
+  };
+  return agents.flatMap((agent) => {
+    const other = first.get(agent.name);
+    if (!other) first.set(agent.name, agent);
+    return other ? [...clash(agent, other), ...clash(other, agent)] : [];
+  });
+}
+
+/** Skills and commands share one set of names. `entries` has the skills first, since they win. */
+export function checkHidden(entries: (Named & { handWritten: boolean })[]): Diagnostic[] {
+  const first = new Map<string, Named>();
+  return entries.flatMap((entry) => {
+    const { name, file, handWritten } = entry;
+    const winner = first.get(name);
+    if (!winner) {
+      first.set(name, entry);
+      return [];
+    }
+    const message = `Claude Code does not load this file: ${winner.file} is "${name}" too`;
+    const help = handWritten
+      ? "Rename or delete one of them."
+      : `Rename one of them, or run \`agentcc remove command ${name}\`.`;
+    return diagnostic("not-loaded", message, { file }, help);
+  });
+}
+
+export function checkPluginFields({ id, fields, placeOf }: CheckedAgent): Diagnostic[] {
+  return IGNORED_IN_PLUGINS.filter((key) => fields[key] != null).map((key) => {
+    const message = `Claude Code ignores \`${key}\` in a plugin's agent, so "${id}" runs without it`;
+    const help = "Users who need it can copy the agent to .claude/agents/, or set it in their own settings.";
+    return diagnostic("plugin-field-lost", message, placeOf(key, "key"), help);
+  });
+}

@@ -1,0 +1,14 @@
+import type { SourceFile } from "../../fs/source-file.js";
+import type { Fields } from "../../syntax/fields.js";
+import type { Definition } from "../definition.js";
+import type { PartialName } from "./read.js";
+
+export interface AgentDefinition extends Definition {
+  form: "folder" | "file";
+  category?: string;
+  /** Undefined when its YAML cannot be parsed. */
+  fields?: Fields;
+  partials: Partial<Record<PartialName, SourceFile>>;
+  /** The output-format.md of the nearest category folder. */
+  categoryFormat?: SourceFile;
+}

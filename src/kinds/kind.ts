@@ -1,0 +1,53 @@
+import type * as z from "zod";
+import type { Result } from "../diagnostics/result.js";
+import type { UnsavedFile } from "../fs/overlay.js";
+import type { Workspace } from "../fs/workspace.js";
+import type { Contents } from "./contents.js";
+import type { Definition, Index } from "./definition.js";
+import type { LayerFolder } from "./layer.js";
+import type { PermissionChange } from "./permission-changes.js";
+
+/** What one kind of source means, and what each command needs to know of it. It knows no client. */
+export interface Kind<D extends Definition = Definition> {
+  /** The definitions in one layer. The diagnostics are those that belong to none of them. */
+  find(workspace: Workspace, folder: LayerFolder): Result<D[]>;
+  /** Set when a layer may define an id twice, and the first wins. Otherwise that is an error. */
+  allowsRepeats?: true;
+  /** The id that someone means by what they typed. */
+  normalizeId?(typed: string): string;
+  /** Whether the index has `definition` under `id` only as a second name, which lists leave out. */
+  isAlias?(id: string, definition: D): boolean;
+  /** A line about it, for `list` and `edit`. */
+  describe?(definition: D, context: KindContext<D>): string;
+  /** For `validate`: what can be found without compiling it. The value is the files that this covers. */
+  check?(definition: D): Result<string[]>;
+  /** For `new`. `stack` is the one that the project extends. */
+  starter?(name: string, stack: string | undefined): Starter;
+  /** For `eject`, where a name may stand for several definitions. Throws a Failure when it stands for none. */
+  matching?(name: string, index: Index<D>): D[];
+  /** For `eject`: the files that make it the project's own. Throws a Failure when it cannot be. */
+  copies?(definition: D, context: KindContext<D>): UnsavedFile[];
+  /** For `update`: all that it is made of. */
+  contents(definition: D): Contents;
+  /** For `update`: what it may do after a change and could not before. `used` says whether the project compiles it. */
+  permissionChanges?(before: Contents | undefined, after: Contents, used: boolean): PermissionChange[];
+  /** The format of its YAML file, which is published as a JSON Schema. */
+  schema?: z.ZodType;
+}
+
+export interface KindContext<D extends Definition> extends Workspace {
+  index: Index<D>;
+}
+
+/** A new definition. */
+interface Starter {
+  id: string;
+  /** The folder and file names that were taken from what was typed. */
+  names: string[];
+  /** Its folder or its one file, relative to `.claude-src/`. */
+  path: string;
+  /** By their paths in `.claude-src/`. */
+  files: Record<string, string>;
+  /** What to do once they are filled in. Default: add it, or compile. */
+  next?: string;
+}
