@@ -75,6 +75,25 @@ test("a revert, or a deleted marketplace, never reuses a committed version", () 
   expect(build(p).shop).toBe("1.0.2");
 });
 
+test("--check says the same with its cache and without, after a merge that changed only history", () => {
+  const p = shop();
+  build(p);
+  commit(p);
+  git(p, ".", "checkout", "-b", "other");
+  p.write({ [EXAMPLE]: "Second example.\n" });
+  expect(build(p).shop).toBe("1.0.1");
+  commit(p);
+  git(p, ".", "checkout", "main");
+  expect(build(p).shop).toBe("1.0.0");
+  git(p, ".", "merge", "-s", "ours", "--no-edit", "other");
+
+  const cached = p.json("plugin", "build", "--check");
+  p.remove(".agentcc");
+  expect(cached).toEqual(p.json("plugin", "build", "--check"));
+  expect(cached.status).toBe(1);
+  expect(build(p).shop).toBe("1.0.2");
+});
+
 test("a pinned version must rise with the content, and cannot fall", () => {
   const p = shop("plugin:\n  version: 2.0.0\n");
   const pin = (version: string) => p.write({ [CONFIG]: p.read(CONFIG).replace(/version: .*/, `version: ${version}`) });

@@ -166,6 +166,24 @@ describe("nodes", () => {
     expect(app.json("workflow", "compile")).toMatchObject({ status: 0, stubs: [] });
   });
 
+  test.each([
+    ["in a sub-folder", "team/critic.md"],
+    ["whose name is not its file's", "reviewing.md"],
+  ])("a hand-written agent %s is found as Claude Code finds it", async (_, file) => {
+    const app = project({
+      "specs/workflows/a.md": calling("a", "critic (agent)", "**Output:** `fair: boolean`"),
+      [`.claude/agents/${file}`]: "---\nname: critic\ndescription: Finds faults\n---\nYou find faults.\n",
+    });
+    expect(app.json("workflow", "compile")).toMatchObject({ status: 0, diagnostics: [], stubs: [] });
+    let prompt = "";
+    const executor = await executorFor(app.dir, ({ system }) => {
+      prompt = system;
+      return { fair: true };
+    });
+    expect((await executor.run("a", { text: "" })).status).toBe("completed");
+    expect(prompt).toMatch(/^You find faults\./);
+  });
+
   test("an agent of the project is used as it is, and told what the task wants", async () => {
     const app = project({
       "specs/workflows/a.md": calling("a", "critic (agent)", "**Output:** `fair: boolean`"),
