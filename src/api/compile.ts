@@ -19,7 +19,7 @@ export interface CompileOptions extends WriteOptions {
   output?: string;
   /** Only these agents, and their skills. */
   agents?: string[];
-  /** Sources that rank above the config's. */
+  /** The outcome of a command that rebuilds an output folder. */
   sources?: string[];
   /** Takes the place of the config's `agentsSource`. */
   agentSource?: string;

@@ -13,7 +13,7 @@ export function outcomeOfJob(result: JobResult, { options, paint }: Call<WriteOp
   if (options.json) return base;
   if (diff) return { ...base, text: paintDiff(diff, paint), essential: true };
   const preview = writesNothing(options);
-  // After an error, a part that had none may still have been written.
+  // `compile` runs two jobs. If one fails, the files of the other have still been written.
   const shown = ok || preview ? files : [];
   if (!ok && (options.check || shown.length === 0)) return base;
   return { ...base, text: describeChanges(shown, paint, { preview, all: options.verbose }) };

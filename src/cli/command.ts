@@ -11,7 +11,7 @@ export interface GlobalOptions {
   quiet?: boolean;
 }
 
-/** One use of a command. */
+/** One invocation of a command: its arguments, options and streams. */
 export interface Call<Options = object> {
   args: string[];
   options: Options & GlobalOptions;
@@ -31,7 +31,7 @@ export interface Call<Options = object> {
   report(outcome: Outcome): void;
 }
 
-/** What a command has to say. Only `report.ts` decides how it looks. */
+/** What a command returns. Only `report.ts` decides how it is printed. */
 export interface Outcome {
   diagnostics?: readonly Diagnostic[];
   /** The result for a person, on stdout. Left out under `--json` and `--quiet`. */

@@ -1,5 +1,5 @@
 import { printable } from "../diagnostics/terminal-text.js";
-import type { Look } from "../features/inspect/text.js";
+import type { TextStyle } from "../features/inspect/text.js";
 import { chosenFolder, findProjectRoot } from "../fs/project-root.js";
 import { packageRoot } from "../package.js";
 import type { Project } from "../project/load.js";
@@ -11,8 +11,8 @@ export function rootOrFolder({ options, cwd }: Call): string {
   return options.project === undefined ? (findProjectRoot(folder) ?? folder) : folder;
 }
 
-/** A file of the library or of a git source is named from its layer's top; `--verbose` gives a path that opens. */
-export function lookOf({ paint, options, io }: Call, { disk, sources }: Project): Look {
+/** Paths in the library or a git source are shown relative to that layer. `--verbose` shows their real paths. */
+export function textStyle({ paint, options, io }: Call, { disk, sources }: Project): TextStyle {
   const tops = [disk.relative(packageRoot), ...sources.flatMap(({ checkout }) => checkout ?? [])];
   const label = (file: string): string => {
     const top = tops.find((folder) => file.startsWith(`${folder}/`));
@@ -22,7 +22,7 @@ export function lookOf({ paint, options, io }: Call, { disk, sources }: Project)
   return { paint, columns: options.verbose ? undefined : io.stdout.columns, label };
 }
 
-/** What a command says of the sources that it has created. */
+/** The outcome of `new` or `eject`: the files that were created. */
 export function outcomeOfCreation({ paint }: Call, paths: string[], next: string): Outcome {
   const lines = paths.map((path) => `${paint("green", "  create")} ${printable(path)}`);
   return {

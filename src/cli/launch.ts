@@ -8,12 +8,12 @@ import { Script } from "node:vm";
 /** Set by the build. The name holds a hash of the content, since V8 checks only the length. */
 declare const COMPILE_BUNDLE: string;
 
-/** A run that only found everything up to date leaves less than this, which is not worth keeping. */
+/** A compile that found nothing to do produces less bytecode than this, and that is not worth caching. */
 const USEFUL_BYTECODE = 600_000;
 
 function runCached(command: string): void {
   const filename = join(__dirname, COMPILE_BUNDLE);
-  // Beside the code, as Python does, so that it is trusted exactly as far as the code is.
+  // Stored beside the bundle, so that only someone who can change the code can change its bytecode.
   const cache = `${filename}.${command}-${process.arch}-${process.versions.v8}.bytecode`;
   const cachedData = quietly(() => readFileSync(cache));
   const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData });
@@ -30,7 +30,7 @@ function runCached(command: string): void {
   script.runInThisContext()(require, filename);
 }
 
-/** A cache that cannot be read or written costs time, and nothing else. */
+/** Ignores errors: a bytecode cache that cannot be read or written only makes the start slower. */
 function quietly<T>(work: () => T): T | undefined {
   try {
     return work();

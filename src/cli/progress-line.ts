@@ -2,7 +2,7 @@ import type { Progress } from "../pipeline/build.js";
 import type { Call } from "./command.js";
 
 const SILENT_MS = 1000;
-/** A small build is slow only on a busy machine, where a count would be noise. */
+/** Below this, a build is slow only on a busy machine, where a counter would be noise. */
 const FEWEST_AGENTS = 500;
 
 /** Says how far a build has come, once it has taken a second: in place on a terminal, and otherwise in lines. */

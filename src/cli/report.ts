@@ -29,7 +29,7 @@ export function report(outcome: Outcome, options: GlobalOptions, root: string, i
   if (text && (!options.quiet || outcome.essential)) io.stdout.write(text.endsWith("\n") ? text : `${text}\n`);
 }
 
-/** A project's file keeps its short name; one in a source or the library is shown by the shorter of its two paths. */
+/** A project file keeps its relative path. For any other, the shorter of its relative and absolute paths. */
 function clickable(absolute: string, file: string, cwd: string): string {
   if (!file.startsWith("../")) return file;
   const fromHere = relative(cwd, absolute);

@@ -27,7 +27,7 @@ export interface ClientFolder {
   items: Installed[];
   /** Agents in the form of sources, as a folder of partials. Only a folder of the type `other` has them. */
   partialAgents: AgentDefinition[];
-  /** Files that the client passes over, and folders that cannot be listed. */
+  /** Warnings for files that the client ignores, and folders that cannot be listed. */
   diagnostics: Diagnostic[];
 }
 
@@ -36,9 +36,9 @@ export interface ReadOptions {
   boundary?: string;
   /** A marketplace's entry, which makes the folder a plugin and stands in for what its manifest lacks. */
   entry?: Fields;
-  /** Takes the folder for the client's own, and reads only this kind. A compile needs no more. */
+  /** Treats the folder as the client's own, and reads only this kind. */
   only?: "agent" | "skill";
-  /** Leaves out the items that these files define, without a look at them. */
+  /** Items defined by these files are left out, and not read. */
   skip?(file: string): boolean;
 }
 

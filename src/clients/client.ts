@@ -6,7 +6,7 @@ import type { RenderContext } from "../kinds/render-context.js";
 import type { Artifact } from "../output/artifact.js";
 import type { ClientFolder, ReadOptions } from "./client-folder.js";
 
-/** Where and how one coding tool wants its files, and what it makes of them. */
+/** One coding tool, such as Claude Code: which files it needs, and how it reads them. */
 export interface Client {
   /** As messages call it. */
   name: string;
@@ -24,7 +24,7 @@ export interface Client {
 
 /** Where the output will live. */
 export type Scope =
-  /** `inPlace` is set when `dir` is the client's own folder, where hand-written skills are already. */
+  /** `inPlace` is set when `dir` is the client's own folder, so hand-written skills need not be copied. */
   { type: "project"; dir: string; inPlace: boolean } | { type: "plugin"; name: string };
 
 export interface EmitContext extends RenderContext, Workspace {

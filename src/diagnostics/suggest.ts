@@ -1,4 +1,4 @@
-/** The candidate that `word` is most likely a slip for. Letter case, `-` and `_` do not count. */
+/** The candidate that `word` is most likely a typo of. Letter case, `-` and `_` do not count. */
 export function nearest(word: string, candidates: Iterable<string>): string | undefined {
   const wanted = fold(word);
   let best: string | undefined;

@@ -50,7 +50,7 @@ function formatOne(entry: Diagnostic, source: string | undefined, { paint, label
   return lines.join("\n");
 }
 
-/** The part of a long line around the fault. */
+/** The part of a long line around the error. */
 function excerpt(line: string, start: number, length: number): { text: string; indent: number; width: number } {
   const from = line.length > WIDEST_LINE && start > WIDEST_LINE - 40 ? start - 40 : 0;
   const to = from + WIDEST_LINE;

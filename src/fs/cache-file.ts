@@ -17,7 +17,7 @@ export class CacheFile {
     this.header = `${JSON.stringify([version, disk.stat(disk.relative(binFile))?.stamp, purpose])}\n`;
   }
 
-  /** Undefined when it is missing, damaged or not ours. A cache is never a reason to fail. */
+  /** Undefined when it is missing, damaged or from another build. A cache is never a reason to fail. */
   read<T>(): T | undefined {
     try {
       const text = readFileSync(join(this.disk.root, STATE_FOLDER, "cache", this.name), "utf8");

@@ -19,7 +19,7 @@ export interface FileInfo {
 /** The stamp of a path that does not exist. */
 export const ABSENT = 0;
 
-// Given a string instead, Node builds an object like this on every read.
+// Passing "utf8" instead would make Node build this object on every read.
 const AS_TEXT = { encoding: "utf8", flag: "r" } as const;
 
 export class DiskFile implements SourceFile {

@@ -21,7 +21,7 @@ export interface FolderEntry {
 export class Disk {
   readonly root: string;
   readonly seen = new Map<string, FileInfo | undefined>();
-  /** False once the run has read something that `seen` cannot stand for, such as git's history. */
+  /** False once the run has read something that `seen` cannot record, such as git's history. */
   sawEverything = true;
   private readonly started = Date.now();
   private readonly overlay: Overlay | undefined;

@@ -10,13 +10,13 @@ export const LIMITS = {
   yamlDepth: 64,
   /** Values in one YAML file once its aliases are expanded. */
   yamlValues: 2_000_000,
-  /** Diagnostics of one kind of check in one text. Past this, more would help nobody. */
+  /** Diagnostics from one check of one text. */
   findings: 1000,
   folderDepth: 32,
   /** Of one commit of a git source. */
   sourceFiles: 200_000,
   sourceBytes: 1024 * MB,
-  /** How long git may say nothing when there is no terminal to stop it from. */
+  /** How long git may print nothing before it is stopped, when there is no terminal for Ctrl-C. */
   gitSilenceSeconds: 60,
   templateDepth: 100,
   templateSteps: 200_000,

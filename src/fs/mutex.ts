@@ -5,7 +5,7 @@ import { isSystemError } from "../diagnostics/system-error.js";
 import { ensureStateFolder, STATE_FOLDER } from "./state-folder.js";
 
 const PATIENCE_MS = 120_000;
-/** Past this age a claim is taken for a dead run whose process id has been used again. */
+/** A claim older than this is from a dead run, even if its process id is in use again. */
 const STALE_MS = 10 * 60_000;
 
 const ownClaims = new Set<string>();

@@ -1,4 +1,4 @@
-/** A file that discovery found. Its content is read only when a stage asks, and reading may throw a Failure. */
+/** A file that the load stage found. Its content is read on demand, and reading may throw a Failure. */
 export interface SourceFile {
   /** Relative to the project, with forward slashes. */
   readonly file: string;

@@ -17,7 +17,7 @@ export interface TreeOptions {
 }
 
 interface Listing extends Result<string[]> {
-  /** The folders and links that were passed. The listing holds while they keep their stamps. */
+  /** The folders and links that were visited. The cached listing is valid while their stamps are unchanged. */
   visited: string[];
   stamps: number[];
 }
@@ -38,7 +38,7 @@ export function listTree({ disk, cache }: Workspace, dir: string, options: TreeO
   return listing;
 }
 
-/** Warns of a link to a folder that holds it, or holds one of the real folders `above`. Following it would never end. */
+/** Warns of a link to one of its own parent folders, including those `above` that led to it through other links. */
 export function checkLinkLoop(disk: Disk, link: string, above: string[] = []): Diagnostic[] {
   const target = disk.real(link);
   if (![...above, disk.real(splitPath(link)[0])].some((folder) => isWithin(target, folder))) return [];
@@ -96,7 +96,7 @@ class Walk {
   }
 }
 
-/** Sorts files under the outermost folder that holds a `marker`, by their paths within it. The rest are `loose`. */
+/** Groups files by the outermost folder that holds a `marker` file, such as SKILL.md. The rest are `loose`. */
 export function groupByMarker(files: string[], marker: RegExp): { groups: Map<string, string[]>; loose: string[] } {
   const marked = new Set(files.filter((path) => marker.test(path)).map((path) => splitPath(path)[0]));
   const groups = new Map<string, string[]>();

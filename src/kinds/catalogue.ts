@@ -15,7 +15,7 @@ type DefinitionOf<Row extends KindRow> = Awaited<ReturnType<Row["load"]>> extend
 /** Everything that a project can use: an index for each kind. */
 export type Catalogue = { [Row in KindRow as Row["folder"]]: Index<DefinitionOf<Row>> };
 
-/** The kinds that resolving changes. Any other reaches a client as its definition. */
+/** The kinds that the resolve stage turns into another type. A client gets any other kind as its definition. */
 interface Resolved {
   agents: ResolvedAgent;
   skills: ResolvedSkill;

@@ -14,7 +14,7 @@ export interface Definition {
   layer: Layer;
   /** The file that defines it. */
   source: SourceFile;
-  /** Reported only if it is used, so that a problem in an unused part of a source stops nobody. */
+  /** Reported only if the definition is used, so that a broken one in a shared source stops nobody. */
   diagnostics: Diagnostic[];
 }
 

@@ -14,8 +14,8 @@ export function idProblem(id: string): string | undefined {
 }
 
 export function checkId(id: string, place: () => Place): Diagnostic[] {
-  const fault = idProblem(id);
-  if (fault === undefined) return [];
+  const problem = idProblem(id);
+  if (problem === undefined) return [];
   const help = "An id becomes a file name. Use letters, digits and hyphens.";
-  return [diagnostic("invalid-id", `the id ${JSON.stringify(id)} ${fault}`, place(), help)];
+  return [diagnostic("invalid-id", `the id ${JSON.stringify(id)} ${problem}`, place(), help)];
 }

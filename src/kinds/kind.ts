@@ -7,7 +7,7 @@ import type { Definition, Index } from "./definition.js";
 import type { LayerFolder } from "./layer.js";
 import type { PermissionChange } from "./permission-changes.js";
 
-/** What one kind of source means, and what each command needs to know of it. It knows no client. */
+/** One kind of source, such as agents: how it is found, and what each command does with it. It knows no client. */
 export interface Kind<D extends Definition = Definition> {
   /** The definitions in one layer. The diagnostics are those that belong to none of them. */
   find(workspace: Workspace, folder: LayerFolder): Result<D[]>;
@@ -29,7 +29,7 @@ export interface Kind<D extends Definition = Definition> {
   copies?(definition: D, context: KindContext<D>): UnsavedFile[];
   /** For `update`: all that it is made of. */
   contents(definition: D): Contents;
-  /** For `update`: what it may do after a change and could not before. `used` says whether the project compiles it. */
+  /** For `update`: the permissions that a change adds. `used` says whether the project compiles it. */
   permissionChanges?(before: Contents | undefined, after: Contents, used: boolean): PermissionChange[];
   /** The format of its YAML file, which is published as a JSON Schema. */
   schema?: z.ZodType;

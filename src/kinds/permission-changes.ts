@@ -33,7 +33,7 @@ export function agentPermissionChanges(
     ...newEntries("update-hook", "hooks", "hook", old, now),
     ...newEntries("update-mcp-server", "mcpServers", "MCP server", old, now),
     ...widerMode(old, now),
-    // Every agent has some tools, so those of a new one are news only when it will run here.
+    // Every agent has tools, so those of a new agent are reported only if the project uses it.
     ...(before || used ? moreTools(before ? old : { tools: [] }, now) : []),
     ...fewerDenials("disallowedTools", old, now),
   ];

@@ -5,7 +5,7 @@ import { markedEncoding } from "../fs/text.js";
 import type { Fields } from "../syntax/fields.js";
 import type { Renderer } from "../syntax/liquid/renderer.js";
 
-/** What every file of one build is made with. */
+/** What every emitter of one build shares. */
 export interface RenderContext {
   cache: Cache;
   renderer: Renderer;
@@ -29,7 +29,7 @@ export function placesFor(renderer: Renderer, source: SourceFile, text: string, 
     };
 }
 
-/** Claude Code would garble UTF-16, so that alone is not copied as it is. */
+/** The bytes to copy. UTF-16 is converted, since Claude Code would garble it. */
 export function asUtf8(source: SourceFile): Buffer {
   const bytes = source.bytes();
   return markedEncoding(bytes)?.startsWith("utf-16") ? Buffer.from(source.text()) : bytes;

@@ -44,8 +44,8 @@ export function apiProvider(endpoint: Endpoint): Provider {
           model,
           middleware: {
             specificationVersion: "v3",
-            // Some servers refuse a forced call, so it is only the second resort. Set here, a reply that ignores it
-            // comes back as a reply instead of an exception.
+            // Some servers refuse a forced tool call, so it is forced only after a reply without one. It is set here so
+            // that a reply that ignores it is returned, and not thrown.
             transformParams: async ({ params }) => (insist ? { ...params, toolChoice: { type: "required" } } : params),
             // The library would print these, on stdout too.
             wrapGenerate: async ({ doGenerate }) => ({ ...(await doGenerate()), warnings: [] }),

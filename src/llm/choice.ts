@@ -36,7 +36,7 @@ export function choose(who: string, wanted: string | undefined, config: ModelsCo
   };
   const endpoints = endpointsOf(config, env);
   const providers = [CLIENT, ...Object.keys(endpoints)];
-  // Claude's own names, as a Claude Code agent has them, say which model but not who serves it.
+  // A name such as `sonnet` or `claude-…` gives the model but not the provider.
   const isBare = (name = "inherit"): boolean =>
     name === "inherit" || ALIASES.has(name) || (/^claude-[^/]+$/.test(name) && !providers.includes(name));
   const settings = [wanted, env.AGENTCC_MODEL || undefined, config.default];

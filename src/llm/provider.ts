@@ -30,7 +30,7 @@ export interface ModelRequest {
   tools: ToolOffer[];
   /** The call that ends the conversation. */
   submit: ToolOffer;
-  /** Set when the last reply was only talk. */
+  /** Set when the last reply had no tool call, so the next one must. */
   insist: boolean;
   signal: AbortSignal;
 }

@@ -67,7 +67,7 @@ function writePlan({ disk, cache }: Workspace, { dir, steps, before, after }: Pl
   for (const folder of folders) fs.ensureDirSync(folder);
   for (const [index, { path, hash }] of writes.entries()) {
     const file = `${dir}/${path}`;
-    // The plan found nothing but empty folders and our own files there.
+    // The plan has checked that this folder holds only empty folders and generated files.
     if (disk.isFolder(file)) fs.removeSync(at(path));
     fs.renameSync(join(staging, String(index)), at(path));
     cache.set(`output ${file}`, disk.refresh(file)?.stamp ?? 0, hash);
@@ -102,7 +102,7 @@ function removeIfEmpty(folder: string): boolean {
   }
 }
 
-/** Our own writes changed these files' folders, which must not look like someone else's change to the next run. */
+/** Records the new stamps of the folders that we wrote to, so that the next run does not take them for a change. */
 function refreshFolders(disk: Disk, files: string[]): void {
   const folders = new Set<string>();
   for (const file of files) {

@@ -35,7 +35,7 @@ export function cachedArtifact(cache: Cache, { path, origin, mode, stamp, make }
   return { value: [{ path, origin, mode, hash, content: constant(bytes) }], diagnostics };
 }
 
-/** A closure of its own, so that a finished file does not keep its recipe's inputs alive. */
+/** A separate closure, so that the artifact does not keep the inputs of `make` in memory. */
 function constant(bytes: Buffer): () => Buffer {
   return () => bytes;
 }

@@ -22,7 +22,7 @@ function emptyManifest(): Manifest {
   return { files: new Map(), pending: new Map() };
 }
 
-/** A manifest with any error proves nothing, and reads as empty. */
+/** A manifest with any error is treated as empty, so that it lets nothing be overwritten. */
 function parseManifest(file: string, bytes: Buffer): Result<Manifest> {
   const { version, files, pending = {} } = parseJsonObject(decode(bytes) ?? "") ?? {};
   if (typeof version === "number" && version > MANIFEST_VERSION) {

@@ -2,8 +2,8 @@ import { attempt } from "../diagnostics/result.js";
 import type { Disk } from "../fs/disk.js";
 import { sha256 } from "../fs/hash.js";
 
-/** A file on disk, as far as ownership goes. */
-export interface Actual {
+/** What is on disk at an output's path. */
+export interface OutputOnDisk {
   hash: string;
   /** Whether it has this hash, or would have but for line ends that a checkout converted. */
   matches(hash: string | undefined): boolean;
@@ -14,7 +14,7 @@ export function readOutput(disk: Disk, file: string): Buffer | undefined {
   return disk.stat(file)?.kind === "file" ? attempt(() => disk.open(file).bytes()).value : undefined;
 }
 
-export function readActual(disk: Disk, file: string): Actual | undefined {
+export function readOnDisk(disk: Disk, file: string): OutputOnDisk | undefined {
   const bytes = readOutput(disk, file);
   if (!bytes) return undefined;
   const own = sha256(bytes);

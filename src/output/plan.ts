@@ -4,7 +4,7 @@ import { type Diagnostic, diagnostic, hasErrors } from "../diagnostics/diagnosti
 import type { Workspace } from "../fs/workspace.js";
 import type { Artifact } from "./artifact.js";
 import { readManifest } from "./manifest.js";
-import { hasMode, readActual } from "./ownership.js";
+import { hasMode, readOnDisk } from "./ownership.js";
 import { type Obstacle, obstacleFinder } from "./placement.js";
 
 export type Action = "create" | "update" | "delete" | "unchanged" | "conflict";
@@ -53,7 +53,7 @@ export function planOutput(workspace: Workspace, request: PlanRequest): Plan {
     return { dir, steps: [], before, after: before, manifestStale: false, diagnostics: ofManifest };
   // A run that was killed had written some of the files that it announced.
   for (const [path, hash] of manifest.pending)
-    if (readActual(disk, `${dir}/${path}`)?.matches(hash)) before.set(path, hash);
+    if (readOnDisk(disk, `${dir}/${path}`)?.matches(hash)) before.set(path, hash);
 
   const after = new Map([...before].filter(([path]) => !mayPrune(path)));
   for (const { path, hash } of files) after.set(path, hash);
@@ -95,7 +95,7 @@ class Planner {
     const { disk } = this.workspace;
     const file = `${this.request.dir}/${path}`;
     if (disk.stat(file)?.kind !== "file" || this.obstacleTo(path)) return [];
-    const unedited = readActual(disk, file)?.matches(hash);
+    const unedited = readOnDisk(disk, file)?.matches(hash);
     if (!unedited && !this.request.force) {
       const message = "this file is no longer generated, but it was edited, so it is left in place";
       this.diagnostics.push(
@@ -115,7 +115,7 @@ class Planner {
     const file = `${dir}/${path}`;
     const info = disk.stat(file);
     const writtenHash = this.written.get(path);
-    // Once recorded as ours, the only copy of that source would be pruned when the link to it goes.
+    // The path is a link to the source itself. If it were recorded as generated, a later prune would delete the source.
     if (info && writtenHash === undefined && this.isOwnSource(wanted)) {
       const help = `Remove the link, and move the file itself out of ${dir} to take its place.`;
       return this.refuse(wanted, `this source is a link to a file in ${dir}, where outputs go`, wanted.origin, help);
@@ -126,8 +126,9 @@ class Planner {
     const gone = !info || (oldName !== undefined && disk.stat(`${dir}/${oldName}`)?.stamp === info.stamp);
     // The cache may say that a file needs no work, but only its bytes can say that it may be replaced.
     const cachedAsEqual = !gone && cache.get(`output ${file}`, info.stamp) === hash;
-    const actual = gone || cachedAsEqual ? undefined : readActual(disk, file);
-    // Other line ends count as equal, unless agentcc wrote those very line ends: then it is the source's that changed.
+    const actual = gone || cachedAsEqual ? undefined : readOnDisk(disk, file);
+    // A file that differs only in line ends counts as equal (git may have converted them), unless it is exactly what
+    // agentcc wrote: then the source's line ends have changed.
     const equal = cachedAsEqual || actual?.hash === hash || (actual?.hash !== writtenHash && actual?.matches(hash));
     if (info && equal && hasMode(info.mode, wanted.mode)) {
       cache.set(`output ${file}`, info.stamp, hash);
@@ -155,7 +156,7 @@ class Planner {
     return { path: wanted.path, action: "conflict", wanted };
   }
 
-  /** A conflict that `--force` does not settle. */
+  /** A conflict that `--force` cannot resolve. */
   private refuse(wanted: Artifact, message: string, file: string, help: string): Step {
     this.diagnostics.push(diagnostic("bad-output", message, { file }, help));
     return { path: wanted.path, action: "conflict", wanted };

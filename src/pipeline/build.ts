@@ -42,7 +42,7 @@ export interface Build {
   outputs: Output[];
   /** Those of all the outputs. */
   artifacts: Artifact[];
-  /** Whether a build of this kind could write a path of the output folder. */
+  /** Whether this client and scope could ever write a path of the output folder. */
   canWrite(path: string): boolean;
   /** Those of every stage, loading included, before the config's `rules` are applied. */
   diagnostics: Diagnostic[];

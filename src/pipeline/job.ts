@@ -49,7 +49,7 @@ export interface Job {
   command: string;
   /** How to replace a file that is in the way, for a command that has no `--force` of its own. */
   forceHint?: string;
-  /** Set when another job of the same command keeps lock.yaml up to date. */
+  /** Set when another job of the same command writes lock.yaml. */
   leaveLock?: boolean;
   /** Import heavy code inside this, so that an unchanged run never loads it. */
   build(workspace: Workspace, dir: string): Promise<JobBuild>;

@@ -23,7 +23,7 @@ interface Run {
   snapshot: Snapshot<SnapshotResult>;
 }
 
-/** Build, plan and apply, for a job whose last result no longer stands. */
+/** Build, plan and apply, for a job whose snapshot is missing or out of date. */
 export function rebuild(run: Run): Promise<JobResult> {
   const { disk, options, name, dir } = run;
   if (writesNothing(options)) return buildAndWrite(run);

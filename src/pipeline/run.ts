@@ -1,14 +1,14 @@
 import { Disk } from "../fs/disk.js";
-import { discoveryEnvironment } from "../project/environment.js";
+import { loadEnvironment } from "../project/environment.js";
 import type { FileChange, Job, JobResult, SnapshotResult, WriteOptions } from "./job.js";
 import { Snapshot } from "./snapshot.js";
 
-/** Brings a job's output folder up to date. When nothing that the last run saw has changed, that run's result stands. */
+/** Brings a job's output folder up to date. If no input has changed, it returns the last result without building. */
 export async function runJob(job: Job, options: WriteOptions): Promise<JobResult> {
   const disk = new Disk(job.root, job.unsaved);
   const dir = disk.relative(job.output);
   const name = jobName(job.name, dir);
-  const settings = JSON.stringify([dir, job.settings, options.strict === true, discoveryEnvironment()]);
+  const settings = JSON.stringify([dir, job.settings, options.strict === true, loadEnvironment()]);
   // A URL among them may hold a token, which must not be stored.
   const purpose = settings.includes("://") ? (await import("../fs/hash.js")).sha256(settings) : settings;
   const snapshot = new Snapshot<SnapshotResult>(disk, name, purpose);

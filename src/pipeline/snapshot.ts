@@ -8,7 +8,7 @@ interface Stored<T> {
   result: T;
 }
 
-/** The result of the last clean run, with every path that it looked at. While none has changed, the result stands. */
+/** The result of the last clean run, with the stamp of every path that it read. It is valid while no stamp changes. */
 export class Snapshot<T> {
   private readonly file: CacheFile;
 

@@ -67,7 +67,7 @@ export const configSchema = keys({
   rules: z
     .record(z.string(), z.enum(["off", "warn", "error"]))
     .optional()
-    .describe("A weight for each diagnostic code."),
+    .describe("A severity for each diagnostic code."),
   plugin: keys({
     version: z.string().optional().describe("Pins the version of the plugins."),
     license: z.string().optional(),
@@ -120,9 +120,9 @@ function checkMeaning(config: Config, placeOf: PlaceOf): Diagnostic[] {
     found.push(diagnostic("invalid-value", message, placeOf(["stack"]), "Keep only `extends`."));
   }
   const codes = new Map<string, CodeEntry>(Object.entries(catalogue));
-  for (const [code, weight] of Object.entries(config.rules ?? {})) {
+  for (const [code, severity] of Object.entries(config.rules ?? {})) {
     const entry = codes.get(code);
-    if (entry && (!entry.fatal || weight === "error")) continue;
+    if (entry && (!entry.fatal || severity === "error")) continue;
     const [message, help] = entry
       ? [`"${code}" cannot be lowered, since there would be no right output`, "Remove this rule."]
       : [

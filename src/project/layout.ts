@@ -7,13 +7,13 @@ import { DEFINITION_FOLDERS } from "../kinds/registry.js";
 
 const NAMES = [...DEFINITION_FOLDERS, "config.yaml", "config.yml", "CLAUDE.md", "CLAUDE.md.liquid", "lock.yaml"];
 
-/** Files that are passed over when another is there. */
+/** Files that are ignored when a preferred one exists. */
 const OUTRANKED = new Map([
   ["config.yml", "config.yaml"],
   ["CLAUDE.md", "CLAUDE.md.liquid"],
 ]);
 
-/** Finds what is in .claude-src/ but would count as absent, which means defaults and pruned outputs. */
+/** Finds misnamed files and folders in .claude-src/. Ignoring one would silently apply defaults and prune outputs. */
 export function checkLayout(disk: Disk): Diagnostic[] {
   if (!disk.isFolder(SOURCES)) return disk.stat(SOURCES) ? [notAFolder(SOURCES)] : [];
   const { value: entries = [], diagnostics } = attempt(() => disk.list(SOURCES));
@@ -34,7 +34,7 @@ function checkEntry(disk: Disk, name: string, names: string[]): Diagnostic | und
   if (/^_?templates$/.test(name)) return unused(`A project's templates go in ${SOURCES}/agents/_templates/.`);
   if (/^[._]/.test(name)) return undefined;
   const meant = /^config\./i.test(name) ? "config.yaml" : nearest(name, NAMES);
-  // Beside the real one, it is a backup or a note.
+  // If the correct name exists too, this one is a backup or a note.
   if (!meant || names.includes(meant) || disk.stat(`${SOURCES}/${meant}`)) return undefined;
   return unused(`Did you mean ${meant}? If it is only a note, start its name with _.`);
 }

@@ -24,7 +24,7 @@ export interface Project extends Workspace, OuterLayers, Pick<FoundSources, "loc
   diagnostics: Diagnostic[];
 }
 
-/** The load stage. The value is undefined when the config is invalid or a source cannot be had. */
+/** The load stage. The value is undefined when the config is invalid or a source cannot be fetched. */
 export async function loadProject(
   workspace: Workspace,
   options: SourceOptions = {},
@@ -55,7 +55,7 @@ export async function loadProject(
   });
 }
 
-/** The same for a command that has nothing to say of a project that does not load. Throws a Failure then. */
+/** Like `loadProject`, but throws a Failure when the project does not load. */
 export async function openProject(workspace: Workspace, options?: SourceOptions): Promise<Project> {
   return orFail(await loadProject(workspace, options));
 }

@@ -24,7 +24,7 @@ const skillSchema = z.strictObject({
   requires: z.array(z.string()).optional(),
   conflictsWith: z.array(z.string()).optional(),
   loadable: z.literal(false).optional(),
-  /** Of two here with one bare id, the one that the bare id means. */
+  /** When two plugins have a skill of this id, marks the one that the bare id means. */
   preferred: z.literal(true).optional(),
 });
 
@@ -49,7 +49,7 @@ export function pinKey({ url, ref }: { url: string; ref?: string }): string {
   return ref === undefined ? url : `${url}#${ref}`;
 }
 
-/** Throws a Failure for a lock that is damaged or too new: to replace it would move every pin unasked. */
+/** Throws a Failure for a lock that is damaged or too new, since replacing it would move every pin. */
 export function parseLock(source: SourceFile): Lock {
   const damaged = (cause: string, place: Place): Failure => {
     const help = "Restore it from git, or delete it to pin the newest commit of every source.";

@@ -5,8 +5,8 @@ import type { SkillInfo } from "../kinds/skill/definition.js";
 import { LOCK_FILE, type LockedSkill } from "./lockfile.js";
 
 /**
- * The plugin skills that a project can use. The lock speaks for those that it holds, and they come first, so the
- * output does not depend on which plugins, or which versions, a machine has.
+ * The plugin skills that a project can use. Locked skills win over installed ones, so the output does not depend on
+ * which plugins, or which versions, a machine has.
  */
 export function availablePluginSkills(disk: Disk, locked: LockedSkill[]): PluginSkill[] {
   const installed = new Map(findPluginSkills(disk).map((skill) => [skill.plugin.ref, skill]));

@@ -6,7 +6,7 @@ import { type LockedSkill, type Locks, pinKey } from "./lockfile.js";
 import { lockedSkill } from "./plugin-skills.js";
 import type { Resolution } from "./resolve.js";
 
-/** The lock that the whole project calls for, and no more. */
+/** The lock after a full compile: exactly the pins that the project uses. */
 export function exactLock(project: Project, resolution: Resolution): Locks {
   return {
     before: project.lock,
@@ -14,7 +14,7 @@ export function exactLock(project: Project, resolution: Resolution): Locks {
   };
 }
 
-/** The lock with what one part of the project needs added. A part cannot tell what the rest has stopped using. */
+/** The lock after a partial compile. Pins are only added, since a part cannot tell what the rest still uses. */
 export function mergedLock({ lock, pins }: Pick<Project, "lock" | "pins">, skills: LockedSkill[] = []): Locks {
   const union = <T>(known: T[], more: T[], key: (entry: T) => string): T[] => [
     ...new Map([...more, ...known].map((entry) => [key(entry), entry])).values(),

@@ -43,7 +43,7 @@ export function checkSchema(
     return [diagnostic(codes.invalid, message, placeOf(path), advice(issue, value))];
   };
   const unknownKey = (key: string, path: KeyPath, known: string): Diagnostic => {
-    // The nearest field to this one is its opposite.
+    // Did-you-mean would suggest `disallowedTools` here, which means the opposite.
     const meansTools = /^allowed[-_]?tools$/i.test(key) && known.split(" ").includes("tools");
     const help = meansTools ? "An agent's field is `tools`." : didYouMean(key, known.split(" ")) || "Remove it.";
     const message =

@@ -6,7 +6,7 @@ import { parseYamlDocument, type YamlText } from "./yaml.js";
 /** The keys that hold sentences, which people write without quotes. */
 export const PROSE_KEYS = "description title usage usageGuidance cliDescription when_to_use initialPrompt".split(" ");
 
-/** A quick look, which spares a second parse of a file whose comments all stand elsewhere. */
+/** A cheap test that avoids a second parse when no comment follows a description. */
 function commentFollowsProse(text: string): boolean {
   let lastKey = "";
   for (const [, key] of text.matchAll(/\b(\w{1,20}):(?=\s)|(?<=\S)[ \t]+#/g)) {

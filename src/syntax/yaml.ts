@@ -87,7 +87,7 @@ function withinLimits(data: unknown): boolean {
   return visit(data, 0);
 }
 
-/** What copying from a web page or a chat leaves in YAML, and the parser's own message would not name. */
+/** Explains characters that were pasted from a web page or a chat, which the parser's own message would not name. */
 function pastedText(text: string): [message: string, help: string, offset: number] | undefined {
   if (text.startsWith("```")) return ["invalid YAML: this is a Markdown code fence", "Remove both of its lines.", 0];
   const lead = /^ *(?:-|(?:- )?[\w-]+:)?\u00a0/m.exec(text);

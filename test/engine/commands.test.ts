@@ -69,7 +69,7 @@ test.each([
   expect([status, JSON.parse(stdout).run.status, app.notes().at(-1)]).toEqual([code, state, "aborted"]);
 });
 
-test("a step that throws is reported at its line, and resumes once it is mended", async () => {
+test("a step that throws is reported at its line, and resumes once it is fixed", async () => {
   const source = (code) => `import { z } from "zod";
 import { Node } from "agentcc/workflow";
 export const count = Node.create({ name: "count", inputSchema: z.any(), outputSchema: z.number(), execute(): number {
@@ -78,10 +78,10 @@ export const count = Node.create({ name: "count", inputSchema: z.any(), outputSc
   const body = `await ctx.run(node("first", () => note("first")), 1);
     return ctx.run(count, 1, { label: "Count" });`;
   const app = workflowProject({
-    ...workflowFile("mend", body, "", 'import { count } from "../../src/nodes/count.js";'),
+    ...workflowFile("fix", body, "", 'import { count } from "../../src/nodes/count.js";'),
     "src/nodes/count.ts": source('throw new Error("not yet")'),
   });
-  const failed = await app.result("run", "mend");
+  const failed = await app.result("run", "fix");
   expect([failed.status, ...places(failed)]).toEqual([1, "run-failed src/nodes/count.ts:4"]);
   expect(failed.diagnostics[0].message).toBe('step "Count" failed: not yet');
 

@@ -141,7 +141,7 @@ test("links and clones stay in the hands of whatever keeps them", () => {
   expect(p.read(".claude/skills/ship/SKILL.md")).toBe(skillFile());
 });
 
-test("YAML that only Claude Code forgives is mended in the source", () => {
+test("YAML that only Claude Code forgives is fixed in the source", () => {
   const text =
     "---\nname: qa\ndescription: Fixes: ticket #12, $& more\nmodel: haiku\nmodel: opus\ntools:\n\t- Read\n---\nBody.\n";
   const p = project({ ".claude/agents/qa.md": text });
@@ -194,7 +194,7 @@ test("the user's own config is not weakened: the faults are listed instead", () 
   const { status, stdout, stderr } = p.run("import");
   expect(status).toBe(1);
   expect(stderr).toContain("error[xml-unclosed]");
-  expect(stdout).toContain("Mend the errors above");
+  expect(stdout).toContain("Fix the errors above");
   expect(p.read(CONFIG)).toBe("name: shop\n");
 });
 

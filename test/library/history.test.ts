@@ -56,7 +56,7 @@ test("the example bisect script steps over a commit that fails for another reaso
   const good = commit({ ...manifest, ".npmrc": "offline=true\naudit=false\nupdate-notifier=false\n", "cli.js": "" });
   commit({ "cli.js": 'throw new Error("unrelated")' });
   commit({ "cli.js": 'throw new Error("still unrelated")' });
-  commit({ "cli.js": "// mended" });
+  commit({ "cli.js": "// fixed" });
   const culprit = commit({ "cli.js": 'throw new Error("total is NaN")' });
   git("bisect", "start", "HEAD", good);
   git("bisect", "run", "sh", skillFile("git-bisect/examples/check.sh"));

@@ -17,7 +17,7 @@ export async function run({ root, interactive, options, paint }: Call<{ force?: 
   const result = await runEdit(folder, {
     force: options.force,
     showDiff: (text) => paintDiff(text, paint),
-    // Without the closing count, which says that nothing was written.
+    // Drop the summary line, which would say that nothing was written.
     showFiles: (files) => describeChanges(files, paint, { preview: true }).replace(/\n?.*$/, ""),
   });
   if (typeof result === "string") return { exitCode: result === "left" ? EXIT.done : EXIT.cancelled };

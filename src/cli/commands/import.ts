@@ -31,6 +31,6 @@ function summary({ ok, diagnostics, imported, adopted, backup, agentsSource }: I
     backup && `agentcc now owns ${plural(adopted.length, "file")} in .claude/. The originals are in ${backup}/.`,
     ok
       ? changed && "Next: `agentcc compile --diff` shows what changes, and `agentcc compile` writes it."
-      : "Mend the errors above, then run `agentcc compile`.",
+      : "Fix the errors above, then run `agentcc compile`.",
   ].filter((line) => typeof line === "string");
 }

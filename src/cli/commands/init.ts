@@ -40,7 +40,7 @@ export async function run(call: Call<Options>): Promise<Outcome> {
     return {
       root,
       diagnostics: imported.diagnostics,
-      text: [backup, `Mend the errors, then run \`${next}\`.`].filter(Boolean).join("\n"),
+      text: [backup, `Fix the errors, then run \`${next}\`.`].filter(Boolean).join("\n"),
     };
   }
 

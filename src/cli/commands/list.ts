@@ -4,7 +4,7 @@ import { readOnlyWorkspace } from "../../fs/workspace.js";
 import { kindsFor } from "../../kinds/registry.js";
 import { openProject } from "../../project/load.js";
 import type { Call, Outcome } from "../command.js";
-import { lookOf, rootOrFolder } from "../inspection.js";
+import { rootOrFolder, textStyle } from "../inspection.js";
 
 export async function run(call: Call): Promise<Outcome> {
   const project = await openProject(readOnlyWorkspace(rootOrFolder(call)));
@@ -13,6 +13,6 @@ export async function run(call: Call): Promise<Outcome> {
     project,
     kinds.map(({ name }) => name),
   );
-  const text = inventoryText(inventory, call.options.verbose === true, lookOf(call, project));
+  const text = inventoryText(inventory, call.options.verbose === true, textStyle(call, project));
   return { text, essential: true, data: Object.fromEntries(inventory) };
 }

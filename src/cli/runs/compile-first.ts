@@ -13,6 +13,6 @@ export async function compileFirst(call: Call, name: string): Promise<void> {
   const forceHint = `run \`agentcc workflow compile ${name} --force\``;
   const { ok, diagnostics, files } = await compileWorkflows(call.root(), { names: [name], forceHint });
   if (!ok) throw new Failure(diagnostics);
-  // Warnings are news only when the spec has changed.
+  // Repeat warnings only when the spec has changed.
   if (!call.options.json && files.some(({ action }) => action !== "unchanged")) call.report({ diagnostics });
 }

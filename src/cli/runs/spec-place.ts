@@ -25,7 +25,7 @@ export async function placeOfFailure(root: string, { workflow, steps, error }: R
   return task && !duplicate ? findings.place(task.heading) : place;
 }
 
-/** The task whose comment governs the last line. Blocks that closed above it hold other tasks. */
+/** The task that the last of these generated lines belongs to, found by its comment. Skips blocks that have closed. */
 function taskAtEnd(lines: string[]): number | undefined {
   let depth = Number.POSITIVE_INFINITY;
   for (const line of lines.reverse()) {

@@ -1,15 +1,18 @@
 import { WorkflowExecutor } from "../../workflow/engine/executor.js";
 import type { Call, Outcome } from "../command.js";
-import { reportSuddenEnd } from "./sudden-end.js";
+import { reportProcessExit } from "./process-exit.js";
 
-/** Lends a command the project's executor, and keeps the user's code, which it runs, from disturbing the command. */
+/**
+ * Runs `work` with the project's executor, and keeps the user's code from holding the process open or writing to
+ * stdout.
+ */
 export async function withExecutor(
   call: Call,
   work: (executor: WorkflowExecutor) => Promise<Outcome>,
 ): Promise<Outcome> {
   const executor = new WorkflowExecutor({ root: call.root() });
   const restore = call.options.json ? divertStdout() : () => {};
-  const unwatch = reportSuddenEnd(call, (outcome) => reportNow(call, outcome));
+  const unwatch = reportProcessExit(call, (outcome) => reportNow(call, outcome));
   try {
     return await work(executor);
   } finally {

@@ -87,7 +87,7 @@ function subcommands(table: CommandTable, prefix: string): Candidates {
   );
 }
 
-/** The table names an argument for its kind, or else an earlier word does, as in `add skill ID`. */
+/** The kind of id that an argument takes: from its name in the table, or from an earlier word, as in `add skill ID`. */
 function kindOf({ name }: ArgumentSpec, [command, second]: string[]): IdKind | undefined {
   const word = name.replace(/\W/g, "");
   if (command === "workflow") return word === "name" ? command : undefined;

@@ -18,7 +18,7 @@ const IN_PROJECT: AgentTarget = {
 export function projectEmitters(context: EmitContext, target = IN_PROJECT) {
   const { scope, cache } = context;
   const inPlace = scope.type === "project" && scope.inPlace;
-  // The client finds these where they are.
+  // Skills that the client already finds by itself, and that are therefore not copied.
   const staysPut = ({ plugin, layer }: SkillDefinition): boolean =>
     Boolean(plugin) || (inPlace && layer.kind === "hand-written");
   return {

@@ -44,13 +44,13 @@ export function readPluginSkills(workspace: Workspace, plugin: Plugin): Installe
   return scan.found.items;
 }
 
-/** A Markdown file with no surroundings, told by its name and its fields. */
+/** A single Markdown file outside any known folder. Its name and its fields decide its kind. */
 export function readLoneFile(workspace: Workspace, file: string): ClientFolder {
   const { disk } = workspace;
   const [name = "", parent = ""] = resolve(disk.absolute(file)).split(sep).reverse();
   const dir = posix.dirname(file);
   const scan = new Scan(workspace, dir, {});
-  // Checking it reports a file that cannot be read.
+  // Ignore a read error here: the check of this file reports it.
   const text = attempt(() => disk.open(file).text()).value ?? "";
   const isCommand = !/^name:/m.test(text) && /^(?:argument-hint|allowed-tools):|\$ARGUMENTS/m.test(text);
   if (name === "SKILL.md") scan.found.items.push({ kind: "skill", id: parent, file, path: name });

@@ -4,7 +4,7 @@ export interface CodeEntry {
   readonly severity: Severity;
   /** One sentence for the reference page. */
   readonly summary: string;
-  /** Set when no right output exists, so `rules` cannot lower it. */
+  /** Set when no correct output can be made, so `rules` cannot lower its severity. */
   readonly fatal?: true;
 }
 

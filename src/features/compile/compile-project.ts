@@ -5,7 +5,10 @@ import { compilePrompts } from "../../pipeline/prompts.js";
 import { compileWorkflows, hasWorkflows } from "../../workflow/build/compile-workflows.js";
 import { WORKFLOW_SPECS } from "../../workflow/build/paths.js";
 
-/** The whole job of `agentcc compile`. Each part has a plan of its own, so a fault in one holds back no other. */
+/**
+ * All of `agentcc compile`: the prompts and the workflows. They are separate jobs, so an error in one does not stop the
+ * other.
+ */
 export async function compileProject(root: string, options: PromptOptions): Promise<JobResult> {
   const hasPrompts = options.agents !== undefined || PROMPT_MARKERS.some((path) => hasPath(root, path));
   const prompts = hasPrompts ? await withHints(root, await compilePrompts(root, options)) : absent(PROMPT_MARKERS);
@@ -14,7 +17,7 @@ export async function compileProject(root: string, options: PromptOptions): Prom
   return mergeResults([prompts, await compileWorkflows(root, { ...options, leaveLock: hasPrompts })]);
 }
 
-/** The result for a part that the project lacks. Its arrival must wake a watcher. */
+/** The result of a job that has nothing to compile. `inputs` lets `--watch` notice when it gets something. */
 function absent(inputs: string[]): JobResult {
   return { ok: true, diagnostics: [], files: [], inputs };
 }
@@ -27,7 +30,7 @@ async function withHints(root: string, result: JobResult): Promise<JobResult> {
 
 export function mergeResults(results: JobResult[]): JobResult {
   const diffs = results.flatMap(({ diff }) => diff ?? []);
-  // Both parts read the config and the templates, and would each report a fault there.
+  // Both jobs read the config and the templates, so drop the diagnostics that both reported.
   const diagnostics = new Map(
     results.flatMap((result) => result.diagnostics).map((entry) => [JSON.stringify(entry), entry]),
   );

@@ -16,7 +16,7 @@ export interface Draft {
   /** The text that the agent has now, from whichever layer. */
   base: string;
   text: string;
-  /** The agent.yaml that makes a lower layer's agent the project's. */
+  /** The new agent.yaml that overrides an agent from a lower layer. */
   override?: { original: Original; text: string };
 }
 
@@ -26,7 +26,7 @@ export function startDraft(disk: Disk, agent: MergedAgent, partial?: PartialName
   const [{ layer, source }] = chain;
   const own = layer.kind === "project";
   const from = partial ? agent.partials[partial] : source;
-  // A folder of that name may be a category, whose agents would become this one's files.
+  // A folder of that name may be a category. An agent.yaml in it would swallow the agents below it.
   let name = id;
   for (let count = 2; !own && disk.stat(`${AGENTS}/${name}${partial ? "" : ".md"}`); count++) name = `${id}-${count}`;
   const folder = own ? posix.dirname(source.file) : `${AGENTS}/${name}`;

@@ -15,7 +15,7 @@ export interface Edited {
 /** The files in which drafts are edited, under `.agentcc/drafts/`. They outlive the program if it is killed. */
 export class DraftFiles {
   private folder: string | undefined;
-  /** Each file, and the text that nobody typed. */
+  /** Each draft file, and its text before the user edited it. */
   private readonly bases = new Map<string, string>();
 
   constructor(private readonly root: string) {}
@@ -34,7 +34,7 @@ export class DraftFiles {
     return { text: text === undefined ? text : mark + text, problem: problem ?? unreadable, interrupted };
   }
 
-  /** Deletes the files that hold nothing new, or text that is in `saved`. Returns the others, within the project. */
+  /** Deletes the drafts that are unchanged or whose text is in `saved`. Returns the project paths of the rest. */
   tidy(saved: string[] = []): string[] {
     const kept = [...this.bases].flatMap(([path, base]) => {
       const text = read(path);
@@ -62,7 +62,7 @@ function read(path: string): string | undefined {
 function runEditor(path: string): Promise<Omit<Edited, "text">> {
   const windows = process.platform === "win32";
   const editor = process.env.VISUAL || process.env.EDITOR || (windows ? "notepad" : "vi");
-  // The editor is a shell command, as it is for git. The path goes in a variable, where it stays a path.
+  // The editor is a shell command, as it is for git. The path is passed in a variable, so the shell does not parse it.
   const command = `${editor} ${windows ? '"%AGENTCC_DRAFT%"' : '"$AGENTCC_DRAFT"'}`;
   const child = spawn(command, { shell: true, stdio: "inherit", env: { ...process.env, AGENTCC_DRAFT: path } });
   return new Promise((resolve) => {

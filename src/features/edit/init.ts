@@ -12,7 +12,7 @@ import { openProject, type Project } from "../../project/load.js";
 import { resolveProject } from "../../project/resolve.js";
 import { copyOf } from "../../syntax/yaml-edit/patch.js";
 import { chooseStack, stackOf } from "./choices/team.js";
-import { placesOnDisk, reviseConfig, saveProposal, tryProposal } from "./proposal.js";
+import { mapToSavedLines, reviseConfig, saveProposal, tryProposal } from "./proposal.js";
 import { starterConfig } from "./starter.js";
 
 export interface Started extends JobResult {
@@ -36,7 +36,7 @@ export async function openForInit(root: string, stack: string | undefined): Prom
   throw new Failure(unknownId("stack", typedId(stack), stacks.keys(), all));
 }
 
-/** What someone else put in `.claude/`, in words. Undefined when there is nothing. */
+/** A description of the hand-written files in `.claude/`. Undefined when there are none. */
 export function handWritten(workspace: Workspace): string | undefined {
   const folder = claudeClient.read(workspace, claudeClient.folder, {
     skip: generatedIn(workspace.disk, claudeClient.folder),
@@ -55,7 +55,7 @@ export async function startProject(root: string, stack: string | undefined, forc
   const project = await openProject(workspace);
   const changed = { ...project, config: copyOf(project.config) };
   chooseStack(changed, stack);
-  // A config that says nothing but its version loses nothing to the commented one.
+  // A config with only a `version` can be replaced by the commented starter without loss.
   const blank = /^\s*(?:version: 1\s*)?$/.test(original.text);
   const config = blank
     ? { original, text: starterConfig(stack) }
@@ -64,5 +64,5 @@ export async function startProject(root: string, stack: string | undefined, forc
   const { used, commands } = resolveProject(changed);
   const ids = { agents: used.agents.map(({ id }) => id), commands: commands.map(({ id }) => id) };
   if (trial.ok) return { ...(await saveProposal({ root, config, force })), saved: true, ...ids };
-  return { ...trial, files: [], diagnostics: placesOnDisk(config, trial.diagnostics), saved: false, ...ids };
+  return { ...trial, files: [], diagnostics: mapToSavedLines(config, trial.diagnostics), saved: false, ...ids };
 }

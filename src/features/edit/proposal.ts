@@ -27,7 +27,7 @@ export interface Proposal {
   force?: boolean;
 }
 
-/** The config's text, which reads as `before`, changed so that it reads as `after`. */
+/** Edits the config's text, whose data is `before`, so that its data is `after`. */
 export function reviseConfig(original: Original, before: Config, after: Config): Revision {
   const [old, fresh] = [before as Fields, after as Fields];
   const keys = Object.keys({ ...old, ...fresh }).filter((key) => !isDeepStrictEqual(old[key], fresh[key]));
@@ -64,7 +64,7 @@ export function unsavedFiles(revisions: Revision[]): SourceChange[] {
   return revisions.map(({ original, text }) => changeText(original, text));
 }
 
-/** What a compile would do once it is saved. The places are in the unsaved text. */
+/** What a compile would do once the proposal is saved. Line numbers refer to the unsaved text. */
 export function tryProposal(proposal: Proposal): Promise<JobResult> {
   return compilePrompts(proposal.root, { unsaved: unsavedFiles(revisionsOf(proposal)), force: proposal.force });
 }
@@ -81,8 +81,8 @@ export async function saveProposal(proposal: Proposal): Promise<JobResult> {
   return { ...result, files: [...sourceChanges(proposal), ...result.files] };
 }
 
-/** Moves places in a config that was not saved to the same lines of the one on disk. A new line has none. */
-export function placesOnDisk({ original, text }: Revision, diagnostics: Diagnostic[]): Diagnostic[] {
+/** Maps line numbers in the unsaved config to the config on disk. A diagnostic on an added line loses its line. */
+export function mapToSavedLines({ original, text }: Revision, diagnostics: Diagnostic[]): Diagnostic[] {
   const lines: (number | undefined)[] = [];
   let old = 0;
   for (const { added, removed, count } of diffLines(`${original.text}\n`, `${text}\n`, { ignoreWhitespace: true })) {

@@ -7,7 +7,7 @@ import { readConfig } from "../../project/config.js";
 import { findConfig, readConfigFile } from "../../project/find-config.js";
 import { openProject } from "../../project/load.js";
 import { copyOf } from "../../syntax/yaml-edit/patch.js";
-import { diffOf, placesOnDisk, reviseConfig, saveProposal, tryProposal } from "./proposal.js";
+import { diffOf, mapToSavedLines, reviseConfig, saveProposal, tryProposal } from "./proposal.js";
 import { definitionTarget, type Request, sourceTarget } from "./request-targets.js";
 import { recallText, rememberText } from "./undo.js";
 import { editingWorkspace } from "./workspace.js";
@@ -29,7 +29,7 @@ async function edit(root: string, request: Request): Promise<RequestResult> {
   const original = readConfigFile(workspace.disk);
   const { config, diagnostics } = findConfig(workspace);
   if (!config) throw new Failure(diagnostics);
-  // A source that cannot be had must still be removable.
+  // Removing a source must work even when it cannot be fetched.
   const target =
     kind === "source"
       ? sourceTarget(workspace, config, request)
@@ -46,7 +46,8 @@ async function edit(root: string, request: Request): Promise<RequestResult> {
 
   const proposal = { root, config: revision, force };
   const trial = await tryProposal(proposal);
-  if (!trial.ok) return { ...trial, saved: false, files: [], diagnostics: placesOnDisk(revision, trial.diagnostics) };
+  if (!trial.ok)
+    return { ...trial, saved: false, files: [], diagnostics: mapToSavedLines(revision, trial.diagnostics) };
   const result = await saveProposal(proposal);
   if (adding && !target.isIn(config)) rememberText(workspace.disk, what, original.text, revision.text);
   return { ...result, saved: true, diff: diffOf(original.file, original.text, revision.text) };

@@ -19,8 +19,8 @@ export type Choice =
   | { kind: "model"; agent: string; value: string | undefined };
 
 /**
- * The state of `agentcc edit`, with nothing of its appearance. It keeps the choices, not their effects, and plays
- * them over the saved config each time. So a choice that is taken back leaves no trace.
+ * The state of `agentcc edit`, without its screens. It stores the user's choices and replays them over the saved config
+ * after each change, so a choice that is undone leaves no trace.
  */
 export class Session {
   /** The project as it is on disk. */
@@ -66,11 +66,11 @@ export class Session {
   }
 
   /** How the project would look with one more choice. */
-  suppose(choice: Choice): Preview {
+  previewWith(choice: Choice): Preview {
     return new Preview(this.play([...this.choices, choice]));
   }
 
-  /** The draft of a part of an agent's prompt: the one in hand, or a new one. */
+  /** The draft of a part of an agent's prompt: the existing one, or a new one. */
   draftOf(id: string, partial?: PartialName): Draft | undefined {
     const known = this.drafts.find((draft) => draft.agent === id && draft.partial === partial);
     if (known) return known;
@@ -95,7 +95,7 @@ export class Session {
     return { root: this.root, config, drafts: this.drafts };
   }
 
-  /** The stack comes first, so that the rest are differences from the stack that is saved. */
+  /** Apply the choice of stack first, since the other choices are stored as differences from the stack. */
   private play(choices: Choice[]): Project {
     const project = { ...this.drafted, config: copyOf(this.project.config) };
     for (const choice of choices) if (choice.kind === "stack") chooseStack(project, choice.value);

@@ -8,7 +8,7 @@ import { inline } from "../../syntax/yaml-edit/format.js";
 
 export interface Suggestion {
   stack: string;
-  /** What in the repository points to it. */
+  /** The evidence for it in the repository. */
   reason?: string;
 }
 

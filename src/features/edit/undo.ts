@@ -1,5 +1,5 @@
-// The text after an addition cannot tell `include: {}` from no `include`, or where an id stood in `exclude`.
-// So each `add` notes how to take it back, and a `remove` that finds that very text does so.
+// `remove` after `add` should restore the config byte for byte, but the text alone does not say whether `include: {}`
+// was there before, or where an id stood in `exclude`. So each `add` stores how to undo it.
 
 import { CacheFile } from "../../fs/cache-file.js";
 import type { Disk } from "../../fs/disk.js";
@@ -8,7 +8,7 @@ import { sha256 } from "../../fs/hash.js";
 const FILE = "additions";
 const MOST_KEPT = 100;
 
-/** Between `head` characters from the start and `tail` from the end stood `middle`. */
+/** To undo: keep `head` characters at the start and `tail` at the end, and put `middle` between them. */
 type Notes = Record<string, [head: number, tail: number, middle: string]>;
 
 export function rememberText(disk: Disk, what: string, before: string, after: string): void {

@@ -15,7 +15,7 @@ import { placesIn, readMarkdown, repairedText } from "../../syntax/frontmatter.j
 import type { ImportItem } from "./item.js";
 import { splitAgent } from "./split.js";
 
-/** Undefined for a note that was never meant as an agent. Throws a Failure for an agent that cannot be a source. */
+/** Undefined for a README or a similar note. Throws a Failure for an agent that cannot become a source. */
 export function agentItem(
   main: SourceFile,
   { path }: Installed,
@@ -28,7 +28,7 @@ export function agentItem(
   const [category, fileName] = splitPath(path);
   const { id, fields = {}, diagnostics } = parseAgentFile(markdown, fileName.slice(0, -3));
   const asLoaded = checkAgentFile(textSource(main.file, main.text()), { inPlugin: folder.plugin !== undefined });
-  // What no source may have, and what would make the compiled agent differ from the one that the client loads now.
+  // Refuse invalid sources, and anything that would make the compiled agent differ from what the client loads now.
   const problems = [...diagnostics.filter(({ code }) => code === "invalid-id"), ...asLoaded.diagnostics].filter(
     ({ code, severity }) => catalogue[code].fatal || (code === "frontmatter-ignored" && severity === "error"),
   );
@@ -41,7 +41,7 @@ export function agentItem(
   if (typeof parts === "string")
     notes.push(diagnostic("not-split", `"${id}" stays one file: ${parts}`, main, "It compiles as it is."));
   const keepsCategory = !isIgnored(path) && category.split("/").every((part) => idProblem(part) === undefined);
-  // Discovery would take these names for a note or a partial.
+  // In a source folder, a file of this name would be taken for a note or a partial.
   const name = isIgnored(`${id}.md`) || /^(?:intro|output-format)$/.test(id) ? `agent-${id}` : id;
   const target = `agents/${keepsCategory ? `${category}/` : ""}${name}`;
   const base = { kind: "agent" as const, id, main, originals: [main], output: `agents/${id}.md`, notes };
@@ -51,7 +51,7 @@ export function agentItem(
   return { ...base, target: `${target}.md`, files: [{ name: "", bytes }] };
 }
 
-/** An agent that is a folder of partials already. It takes along the output format of its category. */
+/** An agent that is a folder of partials already. Its category's output format is copied with it. */
 export function partialAgentItem(workspace: Workspace, definition: AgentDefinition): ImportItem {
   const { id, source, partials, category, categoryFormat } = definition;
   const [dir] = splitPath(source.file);

@@ -26,5 +26,5 @@ export function configFor(original: Original, config: Config, items: ImportItem[
 /** A new config under which these errors are warnings. */
 export function lenientConfig(codes: string[]): string {
   const rules = codes.map((code) => `  ${code}: warn\n`).join("");
-  return `${NEW_CONFIG}\n# The imported files have these problems. Remove a line once its warnings are mended.\nrules:\n${rules}`;
+  return `${NEW_CONFIG}\n# The imported files have these problems. Remove a line once its warnings are fixed.\nrules:\n${rules}`;
 }

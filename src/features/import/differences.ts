@@ -19,7 +19,7 @@ const OTHER_PARTS = [
   ["outputStyles", "output-styles", ".claude/output-styles/"],
 ] as const;
 
-/** Says where the text of a plugin counts on being in one. The text itself is never changed. */
+/** Warns of text that works only inside a plugin. The text itself is never changed. */
 export function pluginDifferences(disk: Disk, { dir, plugin }: ClientFolder, items: ImportItem[]): Diagnostic[] {
   if (!plugin || items.length === 0) return [];
   const found = OTHER_PARTS.flatMap(([key, path, home]) => {
@@ -64,8 +64,8 @@ function pluginMentions(file: string, text: string, plugin: string, ids: Set<str
   return [...found.values()];
 }
 
-/** An agent may name a skill of the user's own set-up that has the id of a built-in one. */
-export function borrowedSkills(items: ImportItem[], { skills }: Catalogue): Diagnostic[] {
+/** Warns when an agent names a skill that was not imported, and a built-in skill has the same id. */
+export function checkBuiltInSkillIds(items: ImportItem[], { skills }: Catalogue): Diagnostic[] {
   const imported = new Set(items.flatMap(({ kind, id }) => (kind === "skill" ? id : [])));
   return items.flatMap(({ kind, id, main }) =>
     (listField(kind === "agent" ? parseAgentFile(readMarkdown(main), id).fields?.skills : undefined) ?? [])

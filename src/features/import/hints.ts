@@ -6,7 +6,7 @@ import { findConfig } from "../../project/find-config.js";
 import { AGENTS_INC_SOURCE, agentsIncAgents } from "./agents-inc.js";
 import { survey } from "./survey.js";
 
-/** Gives the errors of a compile that `import` would settle a help that says so. */
+/** Adds a hint to the compile errors that `import` would fix. */
 export async function pointToImport(root: string, diagnostics: Diagnostic[]): Promise<Diagnostic[]> {
   const workspace = readOnlyWorkspace(root);
   const { config, source } = findConfig(workspace);

@@ -32,7 +32,7 @@ export interface ImportOptions {
 }
 
 export interface ImportResult {
-  /** False when the project needs mending before it compiles. The import itself is done either way. */
+  /** False when the project does not compile afterwards. The import itself is done either way. */
   ok: boolean;
   diagnostics: Diagnostic[];
   imported: { kind: KindName; id: string; from: string; to: string }[];
@@ -51,7 +51,7 @@ export interface ImportResult {
  * there is none. It neither compiles nor fetches. Throws a Failure, having written nothing, when it cannot start.
  */
 export async function importProject(root: string, options: ImportOptions = {}): Promise<ImportResult> {
-  // Before the lock, whose folder must not be left where there is nothing to import.
+  // Fail before taking the mutex, which would leave `.agentcc/` in a folder with nothing to import.
   readOrigin(readOnlyWorkspace(root), options.from);
   return withMutex(root, jobName("prompts", CLAUDE_FOLDER), async () => {
     const configIsNew = !readConfigFile(new Disk(root)).bytes;
@@ -67,7 +67,7 @@ async function adopt(workspace: Workspace, { from, split }: ImportOptions): Prom
   const original = readConfigFile(disk);
   const { config, diagnostics: configProblems } = findConfig(workspace);
   if (!config) throw new Failure(configProblems);
-  const manifest = soundManifest(workspace);
+  const manifest = requireManifest(workspace);
   const origin = readOrigin(workspace, from);
   const inPlace = isInPlace(origin.dir);
 
@@ -118,7 +118,7 @@ async function adopt(workspace: Workspace, { from, split }: ImportOptions): Prom
   };
 }
 
-function soundManifest({ disk }: Workspace): Manifest {
+function requireManifest({ disk }: Workspace): Manifest {
   const { value: manifest, diagnostics } = readManifest(disk, CLAUDE_FOLDER);
   if (diagnostics.length === 0) return manifest;
   if (hasErrors(diagnostics)) throw new Failure(diagnostics);
@@ -127,7 +127,7 @@ function soundManifest({ disk }: Workspace): Manifest {
   throw new Failure(diagnostics.map((entry): Diagnostic => ({ ...entry, severity: "error", message, help })));
 }
 
-/** A file that was left alone and now stops a compile is one fault, and the reason it was left is the fix. */
+/** A file that was not imported may also block the compile. Report that once, with the reason as the fix. */
 function merge(notes: Diagnostic[], obstacles: Diagnostic[]): Diagnostic[] {
   const isConflict = ({ code }: Diagnostic): boolean => code === "output-conflict";
   const isLeft = ({ code }: Diagnostic): boolean => code === "not-imported";

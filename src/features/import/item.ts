@@ -35,7 +35,7 @@ export function notImported(why: string, place: Place, help: string): Diagnostic
   return diagnostic("not-imported", `not imported: ${why}`, place, help);
 }
 
-/** A fault that keeps a file out of the import. It is no error, since the file stays as it was. */
-export function leftFor(fault: Diagnostic): Diagnostic {
-  return notImported(fault.message, fault, `${fault.help ?? ""} Then import again.`.trim());
+/** Turns a problem that keeps a file out of the import into a warning, since the file stays as it was. */
+export function skippedBecause(problem: Diagnostic): Diagnostic {
+  return notImported(problem.message, problem, `${problem.help ?? ""} Then import again.`.trim());
 }

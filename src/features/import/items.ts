@@ -12,11 +12,11 @@ import { isIgnored } from "../../kinds/layer.js";
 import { folderOfKind, KINDS } from "../../kinds/registry.js";
 import { readMarkdown } from "../../syntax/frontmatter.js";
 import { agentItem, partialAgentItem } from "./agent-item.js";
-import { type ImportItem, leftFor, notImported } from "./item.js";
+import { type ImportItem, notImported, skippedBecause } from "./item.js";
 
 export interface ItemOptions {
   splits(id: string): boolean;
-  /** Files that are settled already, and are not even read. */
+  /** Files that need no import, and are not read. */
   skips(file: string): boolean;
 }
 
@@ -43,7 +43,7 @@ export function readItems(
     ...folder.partialAgents.flatMap((agent) => read(agent.source.file, () => partialAgentItem(workspace, agent))),
   ];
   const distinct = withoutDuplicates(KINDS.flatMap(({ name }) => items.filter(({ kind }) => kind === name)));
-  return { value: distinct.value, diagnostics: [...found.diagnostics.map(leftFor), ...distinct.diagnostics] };
+  return { value: distinct.value, diagnostics: [...found.diagnostics.map(skippedBecause), ...distinct.diagnostics] };
 }
 
 /** A skill, with all of its files. */
@@ -53,7 +53,7 @@ function folderItem(
   { kind, id, path }: Installed,
   listing: Result<string[]>,
 ): ImportItem {
-  // Part of a skill is no skill, so one whose folder cannot be listed whole is left out.
+  // Never import part of a skill: leave it out if its folder cannot be listed in full.
   if (listing.diagnostics.length > 0) throw new Failure(listing.diagnostics);
   checkCopy(main, [id]);
   const names = listing.value;
@@ -70,7 +70,7 @@ function markdownItem(main: SourceFile, { kind, id, path }: Installed): ImportIt
 }
 
 function instructionsItem(main: SourceFile): ImportItem {
-  // Throws for a file that is no text.
+  // Throws if the file is not text.
   main.text();
   return oneFile("instructions", INSTRUCTIONS_ID, main, INSTRUCTIONS_ID);
 }
@@ -80,7 +80,7 @@ function oneFile(kind: ImportItem["kind"], id: string, main: SourceFile, target:
   return { kind, id, main, originals: [main], output: target, target, files, notes: [] };
 }
 
-/** Throws what a compile would say of a skill or a command with these names in its path. */
+/** Throws the Failure that a compile would report for a skill or a command with these names in its path. */
 function checkCopy(main: SourceFile, names: string[]): void {
   const unreadable = checkReadable(readMarkdown(main), { required: false }).filter(
     ({ severity }) => severity === "error",

@@ -10,7 +10,7 @@ import type { Catalogue } from "../../kinds/catalogue.js";
 import type { Definition, Index } from "../../kinds/definition.js";
 import { SOURCES } from "../../kinds/layer.js";
 import { folderOfKind } from "../../kinds/registry.js";
-import { readActual } from "../../output/ownership.js";
+import { readOnDisk } from "../../output/ownership.js";
 import type { Config } from "../../project/config.js";
 import { type ImportItem, notImported } from "./item.js";
 import { isInPlace } from "./read-origin.js";
@@ -40,9 +40,9 @@ export function placeItems(items: ImportItem[], destination: Destination): Resul
     const source = sourceOf(item, destination.catalogue);
     const same = source !== undefined && holdsTheSame(destination.disk, source, item);
     const refusal =
-      keptElsewhere(item, destination) ??
+      checkManagedElsewhere(item, destination) ??
       excluded(item, destination) ??
-      (same ? undefined : source ? hasOtherSource(item, source.main) : inTheWay(item, destination));
+      (same ? undefined : source ? hasOtherSource(item, source.main) : checkOutputFree(item, destination));
     const free = refusal || same ? undefined : targets.take(item);
     if (refusal) found.add(refusal);
     else if (same) placed.known.push(item);
@@ -72,7 +72,7 @@ function holdsTheSame(disk: Disk, { main, files }: Source, item: ImportItem): bo
   const [folder] = splitPath(main.file);
   return item.files.every(({ name, bytes }) => {
     const file = files ? files.get(name)?.file : name === "" ? main.file : `${folder}/${name}`;
-    return file !== undefined && readActual(disk, file)?.matches(sha256(bytes));
+    return file !== undefined && readOnDisk(disk, file)?.matches(sha256(bytes));
   });
 }
 
@@ -84,8 +84,8 @@ function hasOtherSource({ kind, id, main }: ImportItem, source: SourceFile): Dia
   return notImported(`${name} already has a different source, ${source.file}`, main, help);
 }
 
-/** A link or a clone is kept up to date by some other means, which a compile would undo. */
-function keptElsewhere({ kind, main, originals }: ImportItem, { disk }: Destination): Diagnostic | undefined {
+/** A symlink or a git clone is updated by another tool, and a compile would overwrite those updates. */
+function checkManagedElsewhere({ kind, main, originals }: ImportItem, { disk }: Destination): Diagnostic | undefined {
   if (!isInPlace(main.file)) return undefined;
   const output = disk.real(CLAUDE_FOLDER);
   const linked = originals.find(({ file }) => disk.real(file) !== join(output, file.slice(CLAUDE_FOLDER.length)));
@@ -95,7 +95,7 @@ function keptElsewhere({ kind, main, originals }: ImportItem, { disk }: Destinat
   return clone ? notImported("this skill is a git repository", main, `${stays} remove its .git.`) : undefined;
 }
 
-/** The next compile would delete a file that it owns and does not want. */
+/** If the config excludes it, the next compile would delete the imported file. */
 function excluded({ kind, id, main }: ImportItem, { config }: Destination): Diagnostic | undefined {
   const removed = kind === "agent" && typeof config.stack === "object" && config.stack[id] === null;
   const listed = config.exclude?.[folderOfKind(kind)]?.some((name) => name.replaceAll("/", ":") === id);
@@ -103,11 +103,11 @@ function excluded({ kind, id, main }: ImportItem, { config }: Destination): Diag
   return removed || listed ? notImported(`the config leaves out the ${kind} "${id}"`, main, help) : undefined;
 }
 
-/** What comes from outside must not stand in conflict with a hand-written file. */
-function inTheWay({ main, output }: ImportItem, { disk, owns }: Destination): Diagnostic | undefined {
+/** An item from another folder must not compile to the path of a hand-written file. */
+function checkOutputFree({ main, output }: ImportItem, { disk, owns }: Destination): Diagnostic | undefined {
   const file = `${CLAUDE_FOLDER}/${output}`;
   if (isInPlace(main.file) || !disk.stat(file) || owns(file)) return undefined;
-  if (readActual(disk, file)?.matches(sha256(main.bytes()))) return undefined;
+  if (readOnDisk(disk, file)?.matches(sha256(main.bytes()))) return undefined;
   return notImported(`the hand-written ${file} has its name`, main, "Rename or delete one of them. Then import again.");
 }
 

@@ -22,8 +22,8 @@ interface Cut {
 }
 
 /**
- * Cuts a prompt into partials which, in the order of the template, are the whole of it. So a section goes to
- * examples.md only if it already stands where examples go. Undefined when there is nowhere to cut.
+ * Cuts a prompt into partials that the template joins back in the same order. So a section goes to examples.md only if
+ * it already stands where examples go. Undefined when there is nowhere to cut.
  */
 export function cutIntoPartials(text: string): Partials | undefined {
   const all = findCuts(text);

@@ -31,7 +31,7 @@ export function splitAgent(id: string, text: string): ImportedFile[] | string {
   const head = `${yaml.text}${formatFrontmatter(added)}\n`.replace(/\n\n$/, "\n");
   const read = readAgentYaml(textSource("agent.yaml", head), id).fields;
   if (!read) return "its frontmatter is not written one key a line";
-  // To the client a blank `tools` is none, and in agent.yaml it is absent, which is all.
+  // A blank `tools` means no tools to the client, but all tools in agent.yaml.
   const changed = Object.keys(fields).find(
     (key) =>
       COMPILER_KEYS.includes(key) ||

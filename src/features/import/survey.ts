@@ -7,7 +7,7 @@ import { loadKinds } from "../../kinds/catalogue.js";
 import { generatedIn } from "../../output/manifest.js";
 import type { Config } from "../../project/config.js";
 import { findCatalogue } from "../../project/find-definitions.js";
-import { borrowedSkills, pluginDifferences } from "./differences.js";
+import { checkBuiltInSkillIds, pluginDifferences } from "./differences.js";
 import { readItems } from "./items.js";
 import { ownDefinition, type Placed, placeItems } from "./placement.js";
 
@@ -46,7 +46,7 @@ export async function survey(
   found.add(
     fresh.flatMap(({ notes }) => notes),
     pluginDifferences(disk, origin, fresh),
-    borrowedSkills(fresh, catalogue),
+    checkBuiltInSkillIds(fresh, catalogue),
   );
   return {
     fresh,

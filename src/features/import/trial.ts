@@ -27,8 +27,8 @@ export async function tryCompile(root: string): Promise<JobResult | undefined> {
 }
 
 /**
- * What stands between an import and a compile. Text that Claude Code ran as it was must go on compiling, so in a
- * config that the import created, errors that can be lowered are. The user's own config is never weakened.
+ * The errors that stop a compile after an import. Prompts that worked in Claude Code must still compile, so a config
+ * that the import created gets `rules` that lower them. The user's own config is never weakened.
  */
 export async function findObstacles(root: string, configIsNew: boolean): Promise<Diagnostic[]> {
   const errors = async (): Promise<Diagnostic[]> =>
@@ -41,7 +41,7 @@ export async function findObstacles(root: string, configIsNew: boolean): Promise
   const codes = [...new Set(mild.map(({ code }) => code))].sort();
   await writeSources(disk, [changeText(original, lenientConfig(codes))]);
   const message = `${codes.join(", ")} ${codes.length > 1 ? "are now warnings" : "is now a warning"}, so that the project compiles`;
-  const help = "Mend what is reported, then remove `rules` from the config.";
+  const help = "Fix what is reported, then remove `rules` from the config.";
   return [
     diagnostic("rule-lowered", message, { file: original.file }, help),
     ...mild.map((entry): Diagnostic => ({ ...entry, severity: "warning" })),

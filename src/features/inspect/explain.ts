@@ -40,7 +40,7 @@ export interface Explanation {
   overrides: string[];
   sections: Section[];
   skills: ExplainedSkill[];
-  /** The figure that `maxTokens` is held against. */
+  /** The estimate that is compared with `maxTokens`. */
   tokens: number;
   maxTokens?: number;
 }
@@ -49,7 +49,7 @@ export function explainAgent(project: Project, id: string): { explanation: Expla
   const { config, catalogue } = project;
   const { agent, resolution } = resolveOneAgent(project, id);
   const render = (variant: ResolvedAgent): { text?: string; diagnostics: Diagnostic[] } => {
-    // A budget that is broken is what one comes here to look into, not a reason to fail.
+    // Ignore the budget: people run `explain` to find out why an agent is over it.
     const agents = [{ ...variant, budget: undefined }];
     const { artifacts, diagnostics } = build(project, { resolution: { ...resolution, agents, skills: [] } });
     return {

@@ -4,7 +4,7 @@ import type { KindFolder } from "../../kinds/registry.js";
 import type { ExplainedSkill, Explanation } from "./explain.js";
 import type { InventoryEntry, Origin } from "./inventory.js";
 
-export interface Look {
+export interface TextStyle {
   paint: Paint;
   /** Undefined when no line is to be cut. */
   columns?: number;
@@ -14,8 +14,8 @@ export interface Look {
 
 const BAR = 10;
 
-export function inventoryText(inventory: [KindFolder, InventoryEntry[]][], verbose: boolean, look: Look): string {
-  const { paint, columns, label } = look;
+export function inventoryText(inventory: [KindFolder, InventoryEntry[]][], verbose: boolean, style: TextStyle): string {
+  const { paint, columns, label } = style;
   const blocks = inventory.map(([folder, items]) => {
     const from = ({ layer, shadows }: InventoryEntry): string =>
       [layer, ...shadows.map((hidden) => hidden.layer)].join(", hides ");
@@ -39,7 +39,7 @@ export function inventoryText(inventory: [KindFolder, InventoryEntry[]][], verbo
   return [...blocks, ...(marked ? [`${paint("green", "●")} used by this project`] : [])].join("\n\n");
 }
 
-export function explanationText(explanation: Explanation, { paint, label, columns = Infinity }: Look): string {
+export function explanationText(explanation: Explanation, { paint, label, columns = Infinity }: TextStyle): string {
   const { id, used, definitions, overrides, sections, skills, tokens, maxTokens } = explanation;
   const most = Math.max(1, ...[...sections, ...skills].map((part) => part.tokens));
   const nameWidth = widest([...sections.map(({ name }) => name), ...skills.map((skill) => skill.id)]);

@@ -28,7 +28,7 @@ export interface Existing {
   releases: Releases;
   /** Whether agentcc wrote this path. */
   owns(path: string): boolean;
-  /** What the folder holds, when it is not a marketplace of ours. */
+  /** The folder's entries, if it holds something other than a marketplace that agentcc built. */
   foreign: string[];
 }
 
@@ -40,7 +40,8 @@ export function readExisting(disk: Disk, dir: string): Existing {
   const owns = (path: string): boolean => isGenerated(`${dir}/${path}`);
   const record = disk.find(`${dir}/${VERSIONS_FILE}`);
   const releases: Releases = record ? readReleases(record) : new Map();
-  // A revert or a deletion takes back the record, but not what users have installed.
+  // A revert or a deletion can remove a version from the file, but users may have installed it, so read git's history
+  // too.
   for (const [name, release] of releasesInPatch(gitHistory(disk, `${dir}/${VERSIONS_FILE}`)))
     keepHighest(releases, name, release);
 
@@ -83,7 +84,7 @@ export function checkForeign(dir: string, { foreign }: Existing): Diagnostic[] {
   ];
 }
 
-/** A file that was put into a built plugin would be published with it, and could change under one version. */
+/** A file added by hand to a built plugin would be published with it, and could change without a new version. */
 export function checkStrays(
   workspace: Workspace,
   dir: string,

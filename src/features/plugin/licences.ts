@@ -66,7 +66,7 @@ export function licenceFinder(project: Project): (bundle: Bundle) => PluginFile[
           found.set(path, pluginFile(path, disk.open(file).bytes(), file));
       }
     }
-    // Nothing records which of the project's files each of these covers, so all of them travel.
+    // Nothing records which imported files each licence covers, so every plugin gets all of them.
     for (const name of covered.some(({ file }) => file.startsWith(".claude-src/"))
       ? listTree(project, IMPORTED).value
       : [])

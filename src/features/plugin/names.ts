@@ -9,9 +9,9 @@ export function kebabCase(text: string): string {
 }
 
 export function checkMarketplaceName(name: string, place: () => Place): Diagnostic[] {
-  const fault = marketplaceNameProblem(name);
+  const problem = marketplaceNameProblem(name);
   const help = "Set `plugin.marketplace` in the config to a name such as acme-plugins.";
-  return fault ? [diagnostic("plugin-name-refused", `the marketplace name "${name}" ${fault}`, place(), help)] : [];
+  return problem ? [diagnostic("plugin-name-refused", `the marketplace name "${name}" ${problem}`, place(), help)] : [];
 }
 
 /** Checks the names of the plugins being built. `others` says what each plugin that stays was built from. */
@@ -22,8 +22,9 @@ export function checkPluginNames(
   const built = new Map<string, string>();
   return plugins.flatMap(({ name, from, place }) => {
     const rename = from === "project" ? "Set another `name` in the config" : `Rename the ${from}`;
-    const fault = pluginNameProblem(name) ?? idProblem(name);
-    if (fault) return diagnostic("plugin-name-refused", `the plugin name "${name}" ${fault}`, place(), `${rename}.`);
+    const problem = pluginNameProblem(name) ?? idProblem(name);
+    if (problem)
+      return diagnostic("plugin-name-refused", `the plugin name "${name}" ${problem}`, place(), `${rename}.`);
     const rival = built.get(name) ?? others.get(name) ?? from;
     if (rival !== from) {
       const message = `the ${from} and the ${rival} would both be the plugin "${name}"`;

@@ -15,13 +15,13 @@ const releaseSchema = z.object({
   /** Covers every path, byte and mode of the plugin, less the version. */
   hash: z.string(),
   from: z.string(),
-  /** The project whose `--all` made it, and may drop it again. */
+  /** The project whose `--all` built it. A later `--all` of that project may remove it. */
   all: z.string().optional(),
 });
 
 export type Release = z.infer<typeof releaseSchema>;
 
-/** The last release of every plugin that was ever built, so that one that comes back goes on from there. */
+/** The last release of every plugin that was ever built, so that one that is removed and added again keeps counting. */
 export type Releases = Map<string, Release>;
 
 export function readReleases(source: SourceFile): Releases {

@@ -12,7 +12,7 @@ import { build } from "../../pipeline/build.js";
 import { kindContext, openProject, type Project, withUnsaved } from "../../project/load.js";
 import { alreadyExists, checkFree } from "./create.js";
 
-/** Copies a definition into the project, if the output would stay the same. Returns its files. */
+/** Copies a definition into `.claude-src/` and returns the files. Refuses if that would change the compiled output. */
 export async function eject(root: string, name: KindName, given: string | undefined): Promise<string[]> {
   const project = await openProject(readOnlyWorkspace(root));
   const kind = kindNamed(project.kinds, name);
@@ -41,7 +41,7 @@ export async function eject(root: string, name: KindName, given: string | undefi
   return files.map(({ path }) => path);
 }
 
-/** Throws a Failure when the id is unknown, or all that it stands for is the project's already. */
+/** Throws a Failure when the id is unknown, or is defined by the project already. */
 function copiesOf(project: Project, kind: LoadedKind, typed: string): UnsavedFile[] {
   const context = kindContext(project, kind);
   const id = kind.normalizeId?.(typed) ?? typed;

@@ -55,7 +55,7 @@ function checkTaken(kind: KindName, index: Index<Definition>, id: string): Diagn
 }
 
 function nextStep(config: Config, { name, folder }: LoadedKind, id: string): string {
-  // A config with a full list takes in nothing by default.
+  // If the config lists every one by id, the new one must be added to that list.
   const key = fullListKey(folder);
   const leftOut = (key && config[key]?.includes(id) === false) || config.exclude?.[folder]?.includes(id);
   return leftOut ? `run \`agentcc add ${name} ${id}\`` : "run `agentcc compile`";

@@ -50,7 +50,7 @@ function gitSources(named: NamedSource[]): GitSource[] {
   );
 }
 
-/** The lock as it stands. A source whose ref was edited is compared with what it was under its old ref. */
+/** The current lock. A source whose ref was edited keeps the commit of its old ref, to compare with. */
 export function currentLock(lock: Lock, named: NamedSource[]): Lock {
   const sources = gitSources(named).flatMap(({ address: { url, ref } }) => {
     const same = lock.sources.filter((pin) => pin.url === url);
@@ -61,9 +61,9 @@ export function currentLock(lock: Lock, named: NamedSource[]): Lock {
 }
 
 /** The lock without the targets' pins, and with their plugin skills as they are installed now. */
-export function loosenedLock({ disk, cache }: Workspace, lock: Lock, { sources, plugins }: Targets): Lock {
+export function unpinnedLock({ disk, cache }: Workspace, lock: Lock, { sources, plugins }: Targets): Lock {
   const loose = sources.map(({ address }) => pinKey(address));
-  // A plugin that this machine lacks has nothing newer to say.
+  // A plugin that is not installed here keeps its locked entries.
   const present = findInstalledPlugins(disk).map(({ name }) => name);
   const installed = findPluginSkills(disk);
   const refreshed = (entry: LockedSkill): LockedSkill[] => {

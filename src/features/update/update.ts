@@ -22,7 +22,7 @@ import {
   versionsInBuild,
   versionsInLayer,
 } from "./changes.js";
-import { chooseTargets, currentLock, type GitSource, loosenedLock } from "./targets.js";
+import { chooseTargets, currentLock, type GitSource, unpinnedLock } from "./targets.js";
 
 export interface UpdateOptions extends SourceFlags, Pick<WriteOptions, "dryRun" | "diff" | "strict"> {
   /** A source's name or address, or a plugin's name. Default: all of them. */
@@ -71,17 +71,17 @@ export async function update(root: string, options: UpdateOptions): Promise<Upda
   const named = nameSources(config, source, options);
   const targets = chooseTargets(named, lock, options.target);
   const current = currentLock(lock, named);
-  const now = await buildUnder(root, loosenedLock(workspace, lock, targets), options);
+  const now = await buildUnder(root, unpinnedLock(workspace, lock, targets), options);
   const old = await buildUnder(root, current, { ...options, pinnedOnly: true });
   const { after } = exactLock(now.project, now.resolution);
 
-  // A source that was not asked for is pinned too if it had no pin, and that must not pass unseen.
+  // Sources that had no pin are pinned too, and reported, even if they were not asked for.
   const moves = chooseTargets(named, lock, undefined)
     .sources.map((entry) => ({ entry, from: commitOf(current, entry), to: commitOf(after, entry) ?? "" }))
     .filter(({ entry, from, to }) => from !== to || targets.sources.some(({ name }) => name === entry.name))
     .map((move) => ({ ...move, changes: compareVersions(versionsIn(old, move.entry), versionsIn(now, move.entry)) }));
   const changes = moves.flatMap((move) => move.changes);
-  // What is used is judged as compiled, since a template, a stack or a parent agent can grant as much as its own file.
+  // Compare the compiled output, since a template, a stack or a parent agent can also grant permissions.
   const used = versionsInBuild(now);
   const usedKeys = new Set(used.map(keyOf));
   const permissions = [

@@ -24,7 +24,7 @@ export async function checkBeyondCompile(workspace: Workspace): Promise<Result<s
 
 function checkOwnDefinitions({ kinds, catalogue }: Project, { agents, used }: Resolution): Result<string[]> {
   const found = new Collector();
-  // A compile knows better what these become, since it sanitizes and renders them.
+  // Skip the definitions that the compile has checked, since it sees them sanitized and rendered.
   const compiled = new Set<Definition>([...agents.flatMap(({ chain }) => chain), ...(used.skills ?? [])]);
   const files = kinds.flatMap((kind) => {
     const index: Index<Definition> = catalogue[kind.folder];

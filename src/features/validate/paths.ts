@@ -18,7 +18,10 @@ export type Checked = Result<string[]>;
 /** Checks a whole project. It is given from outside, since it takes in the workflows too. */
 export type CheckProject = (dir: string) => Promise<Checked>;
 
-/** Works out what each path is, and checks it. A file is checked with its surroundings, which are read once. */
+/**
+ * Works out what each path is, and checks it. A file is checked as part of its project, `.claude/` or plugin, which is
+ * read once.
+ */
 export class PathChecker {
   private readonly disk: Disk;
   private readonly results = new Map<string, Promise<Checked>>();
@@ -40,19 +43,21 @@ export class PathChecker {
       : checked;
   }
 
-  /** What the surroundings of `path` say of it. Undefined when it has none, or is no part of them. */
+  /**
+   * Checks the project or folder that holds `path`, and keeps what concerns `path`. Undefined when nothing holds it.
+   */
   private async asPart(path: string): Promise<Checked | undefined> {
-    const around = this.within(path);
-    if (!around) return undefined;
-    const { dir, project } = around;
+    const container = this.within(path);
+    if (!container) return undefined;
+    const { dir, project } = container;
     const whole = await this.once(`${project} ${dir}`, () => (project ? this.checkProject(dir) : this.client(dir)));
     const inside = (file: string): boolean => isWithin(this.disk.absolute(path), this.disk.absolute(file));
-    // A fault in the config, or in no file, may be why nothing else was found.
-    const bears = ({ file, severity }: Diagnostic): boolean =>
+    // Keep errors in the config and those with no file: they may be why nothing else was found.
+    const isRelevant = ({ file, severity }: Diagnostic): boolean =>
       file === undefined ||
       inside(file) ||
       (project && severity === "error" && /(?:^|\/)(?:config|lock)\.ya?ml$/.test(file));
-    const part = { value: whole.value.filter(inside), diagnostics: whole.diagnostics.filter(bears) };
+    const part = { value: whole.value.filter(inside), diagnostics: whole.diagnostics.filter(isRelevant) };
     const inPart = (name: string): boolean =>
       isWithin(this.disk.absolute(childOf(dir, name)), this.disk.absolute(path));
     const belongs = project || [...CLAUDE_PARTS, "settings.json", "hooks"].some(inPart);
@@ -68,7 +73,7 @@ export class PathChecker {
       const source = name === ".claude-src" || name === "specs" || (name === ".claude" && next === "config.yaml");
       if (source && isProject(disk.absolute(dir))) return { dir, project: true };
     }
-    if (disk.isFolder(path) && this.isTop(path)) return undefined;
+    if (disk.isFolder(path) && this.isRoot(path)) return undefined;
     const top = steps.slice(1).find((dir) => nameOf(disk, dir) === ".claude" || this.hasManifest(dir));
     const part = steps.findIndex((dir) => CLAUDE_PARTS.some((name) => name === nameOf(disk, dir)));
     const dir = top ?? (part === -1 ? undefined : steps[part + 1]);
@@ -82,7 +87,7 @@ export class PathChecker {
     if (isProject(disk.absolute(dir))) parts.push(await this.once(`true ${dir}`, () => this.checkProject(dir)));
     else if ([...CLAUDE_PARTS, "CLAUDE.md"].some((part) => disk.stat(`${inner}/${part}`)))
       parts.push(this.client(inner));
-    if (this.hasManifest(dir) || (parts.length === 0 && !this.holdsTops(dir))) parts.push(this.client(dir));
+    if (this.hasManifest(dir) || (parts.length === 0 && !this.holdsRoots(dir))) parts.push(this.client(dir));
     for (const child of parts.length === 0 ? subfolders(disk, dir) : []) parts.push(await this.folder(child));
     return mergeChecked(parts);
   }
@@ -109,8 +114,8 @@ export class PathChecker {
     return [PLUGIN_MANIFEST, MARKETPLACE_MANIFEST].some((file) => this.disk.stat(childOf(dir, file)));
   }
 
-  /** Whether a folder is checked by itself, wherever it lies. */
-  private isTop(dir: string): boolean {
+  /** Whether a folder is a project, a plugin or a folder of prompts in its own right. */
+  private isRoot(dir: string): boolean {
     const has = (name: string): boolean => this.disk.stat(childOf(dir, name)) !== undefined;
     if (nameOf(this.disk, dir) === ".claude" || this.hasManifest(dir) || isProject(this.disk.absolute(dir)))
       return true;
@@ -118,8 +123,8 @@ export class PathChecker {
   }
 
   /** Whether `dir` is only a folder of projects or plugins, each to be checked by itself. */
-  private holdsTops(dir: string): boolean {
-    if (this.isTop(dir) || this.disk.stat(childOf(dir, "SKILL.md"))) return false;
+  private holdsRoots(dir: string): boolean {
+    if (this.isRoot(dir) || this.disk.stat(childOf(dir, "SKILL.md"))) return false;
     return findFolders(this.disk, dir, "**/{.claude,.claude-src,.claude-plugin}", 5).length > 0;
   }
 

@@ -16,7 +16,7 @@ function listedSkills({ skills }: ResolvedAgent): ResolvedSkill[] {
   );
 }
 
-/** The estimate that `maxTokens` is held against. */
+/** The estimate that is compared with `maxTokens`. */
 export function promptTokens(agent: ResolvedAgent, file: Artifact, cache: Cache): number {
   const stamp = listedSkills(agent)
     .map((skill) => skill.definition.source.stamp)

@@ -7,11 +7,11 @@ import { parseMapping } from "../../syntax/yaml.js";
 import { checkText } from "../checks/text.js";
 import { listField } from "../frontmatter-fields.js";
 
-/** Text that went into a prompt and was checked where it stands. */
+/** A partial or a skill's text in a prompt, which has been checked in its own file. */
 export interface Piece {
   text: string;
   /** Set when it has, or may have, problems that must not be blamed on the template. */
-  faulty: boolean;
+  mayHaveProblems: boolean;
 }
 
 export interface Rendered {
@@ -36,7 +36,7 @@ export interface RenderedParts {
   body: string;
 }
 
-/** Checks what a template made of an agent. Whatever is found here is the template's to fix. */
+/** Checks a rendered agent. Its partials were checked before, so any problem found here is the template's. */
 export function checkRendered(rendered: Rendered): Result<RenderedParts | undefined> {
   const { output, fields, template } = rendered;
   // As the client reads it: from a first line of `---` to the next `---`, wherever that stands.
@@ -95,18 +95,18 @@ function longestLine(text: string): string {
   return text.split("\n").reduce((longest, line) => (line.trim().length > longest.length ? line.trim() : longest), "");
 }
 
-/** Checks the whole with the pieces taken out, so that their problems are not reported a second time. */
+/** Checks the prompt with its pieces cut out, so that their problems are not reported a second time. */
 function checkTemplateText(
   { pieces, keepDelimiters, template, findInTemplates }: Rendered,
   body: string,
 ): Diagnostic[] {
   const cuts: Range[] = [];
-  for (const { text, faulty } of pieces) {
-    // A short, sound piece stays in: it might also match the template's own text.
-    if (text === "" || (text.length < 64 && !faulty)) continue;
-    const at = findUncut(body, text, cuts);
+  for (const { text, mayHaveProblems } of pieces) {
+    // Don't cut out a short piece that has no problems: the match might be in the template's own text.
+    if (text === "" || (text.length < 64 && !mayHaveProblems)) continue;
+    const at = findOutsideCuts(body, text, cuts);
     if (at !== -1) cuts.push([at, at + text.length]);
-    else if (faulty) return [];
+    else if (mayHaveProblems) return [];
   }
   cuts.sort((a, b) => a[0] - b[0]);
   const frame = [...cuts, [body.length]]
@@ -117,14 +117,14 @@ function checkTemplateText(
     lines ??= frame.split("\n");
     const start = (entry.column ?? 1) - 1;
     const place = findInTemplates(lines[(entry.line ?? 1) - 1]?.slice(start, start + (entry.length ?? 1)) ?? "");
-    // A warning that no template explains came from a description, and is not worth a misplaced message.
+    // A warning whose text is in no template came from a description. Drop it rather than point at the wrong file.
     if (!place && entry.severity === "warning") return [];
     return diagnostic(entry.code, entry.message, place ?? template, entry.help);
   });
 }
 
 /** Where `text` stands in `body`, clear of `cuts`. Pieces mostly come in order, so it looks after the last cut first. */
-function findUncut(body: string, text: string, cuts: Range[]): number {
+function findOutsideCuts(body: string, text: string, cuts: Range[]): number {
   const next = body.indexOf(text.slice(0, 6), cuts.at(-1)?.[1]);
   const clear = (at: number): boolean => cuts.every(([start, end]) => at >= end || at + text.length <= start);
   if (next !== -1 && body.slice(next, next + text.length) === text && clear(next)) return next;

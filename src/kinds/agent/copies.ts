@@ -16,7 +16,8 @@ export function agentCopies(agent: AgentDefinition, { index, disk }: KindContext
 
   const format = merged.partials["output-format"];
   const fallback = format && merged.chain.some((link) => link.categoryFormat === format) ? format : undefined;
-  // As a partial, a category's format would be inherited, and beat the category of an agent that extends this one.
+  // Copy a category's format as a partial only if no agent extends this one: it would override that agent's own
+  // category.
   const extended = [...index.values()].flat().some((other) => other !== agent && other.fields?.extends === id);
   const formatDir = !format || fallback ? (extended ? `${top}/${id}-base` : `${top}/${id}`) : undefined;
   const dir = formatDir && extended ? `${formatDir}/${id}` : `${top}/${id}`;

@@ -38,7 +38,7 @@ export interface FieldSource {
   fields: Fields;
   source: SourceFile;
   path: KeyPath;
-  /** A single-file agent's keys all belong to the client, whatever they are called. */
+  /** Set for a single-file agent, whose keys all go to the client, even those that agent.yaml reserves. */
   verbatim?: boolean;
 }
 

@@ -94,7 +94,7 @@ export function checkDescription(id: string, fields: Fields, file: string): Diag
   return [diagnostic("missing-field", `the agent "${id}" has no description`, { file, line: 1 }, help)];
 }
 
-/** The id in YAML that cannot be parsed, so that naming the agent reports the real fault and not an unknown id. */
+/** The id in YAML that cannot be parsed, so that naming the agent reports the real problem and not an unknown id. */
 function writtenId(text: string | undefined, ...idKeys: string[]): string | undefined {
   return idKeys
     .map((key) => text?.match(new RegExp(`^${key}:[ \\t]+["']?(\\w[\\w.-]*)["']?[ \\t]*$`, "m"))?.[1])

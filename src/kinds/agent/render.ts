@@ -100,9 +100,9 @@ function render(inputs: Inputs): Result<string | undefined> {
       output,
       fields: metadata.fields,
       pieces: [
-        ...(body === undefined ? partials : [{ text: body.trim(), faulty: true }]),
+        ...(body === undefined ? partials : [{ text: body.trim(), mayHaveProblems: true }]),
         // A skill's own problems are reported once, at the skill.
-        ...skills.map(({ content }) => ({ text: content, faulty: true })),
+        ...skills.map(({ content }) => ({ text: content, mayHaveProblems: true })),
       ],
       preloaded: skills.flatMap(({ id, embedded, content }, index) =>
         embedded ? { id, content, once: agent.skills[index]?.delivery !== "both" } : [],
@@ -115,14 +115,17 @@ function render(inputs: Inputs): Result<string | undefined> {
   return found.result(parts && target.qualifier ? qualified(output, parts, target.qualifier) : output);
 }
 
-const NO_PIECE: Piece = { text: "", faulty: false };
+const NO_PIECE: Piece = { text: "", mayHaveProblems: false };
 
 function joinSingleFile(frontmatter: string, body: string, skillSection: string): string {
   const gap = body.endsWith("\n") ? "\n" : "\n\n";
   return `---\n${frontmatter}\n---\n${body}${skillSection && `${gap}${skillSection}\n`}`;
 }
 
-/** The agent's fields were qualified before rendering. Its prose, and any field that the template added, are now. */
+/**
+ * Qualifies the names in the rendered prose, and in fields that the template added. The other fields were qualified
+ * before.
+ */
 function qualified(output: string, { fields, body }: RenderedParts, qualifier: Qualifier): string {
   const wanted = qualifier.fields(fields);
   const asRendered = output.slice(0, output.length - body.length);
@@ -155,7 +158,7 @@ function readPartial(
   found.add(problems);
   // Leading spaces may be an indented block, so only blank lines are trimmed there.
   const start = text.lastIndexOf("\n", text.length - text.trimStart().length) + 1;
-  return found.result({ text: text.slice(start).trimEnd(), faulty: problems.length > 0 || !strip });
+  return found.result({ text: text.slice(start).trimEnd(), mayHaveProblems: problems.length > 0 || !strip });
 }
 
 function readBody(source: SourceFile, sanitize: boolean): Result<string> {

@@ -50,7 +50,7 @@ export function resolveAgentSkills(
     if (!skill) continue;
     const ownName = skills.get(skill)?.ownName;
     const wanted = deliveryOf(assignment, skill, preload);
-    // What the agent lists for itself is sent already.
+    // A skill in the agent's own `skills` field is sent by the client already.
     const delivery = ownName === undefined || wanted === "both" ? wanted : "listed";
     skills.set(skill, { skill, delivery, assignment, ownName, place: assignment.place });
   }

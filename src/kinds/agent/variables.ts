@@ -103,7 +103,7 @@ function wireSkills(fields: Fields, skills: AgentSkill[], target: AgentTarget): 
   const renamed = own.map((name) => {
     const entry = listed.find(({ ownName }) => ownName === name);
     const wanted = entry ? target.skillName(entry.skill) : name;
-    // The author's own word for it may be an alias, which works wherever the bare id does.
+    // Keep the name as the author wrote it, which may be an alias, unless it must be qualified.
     return wanted === entry?.skill.id ? name : wanted;
   });
   const all = [
@@ -113,7 +113,7 @@ function wireSkills(fields: Fields, skills: AgentSkill[], target: AgentTarget): 
   if (all.join() !== own.join()) fields.skills = all;
 
   for (const key of ["tools", "disallowedTools"]) {
-    // The client reads a blank, which only a single-file agent can keep, as an empty list.
+    // The client reads a blank `tools:` as an empty list. Only a single-file agent can have one.
     const tools = fields[key] === null ? [] : listField(fields[key]);
     if (!tools) continue;
     const needsSkill = key === "tools" && skills.some(({ delivery }) => delivery === "dynamic");

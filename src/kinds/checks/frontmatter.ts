@@ -1,5 +1,5 @@
-// Claude Code drops an agent whose frontmatter it cannot read, so for an agent it is `required`, and a loss is an
-// error. It loads a skill or a command all the same, so for those a loss is a warning.
+// Claude Code drops an agent whose frontmatter it cannot read, so with `required` a problem is an error. It still loads
+// a skill or a command, so for those it is a warning.
 
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { locator } from "../../diagnostics/position.js";
@@ -30,7 +30,10 @@ export function checkReadable(
   return invalid ? [diagnostic(code, `${invalid.message}; ${NONE_READ}`, invalid, invalid.help)] : diagnostics;
 }
 
-/** What Claude Code loses of frontmatter that reaches it as it was written. Writing it anew avoids all of these. */
+/**
+ * What Claude Code would misread if it got this frontmatter unchanged. Frontmatter that agentcc rewrites needs no such
+ * check.
+ */
 export function checkAsWritten(markdown: Markdown, { required }: Options): Diagnostic[] {
   const { file, yaml, flaw, misreading } = markdown;
   const found: Diagnostic[] = [];

@@ -74,7 +74,7 @@ export function checkFilledIn(description: unknown, place: () => Place): Diagnos
   return [diagnostic("placeholder", `"${SCAFFOLD_MARK}" reaches the model`, place(), "Write the description.")];
 }
 
-/** Faults in the text of a skill or a command are warnings, since those are copied as they are. */
+/** Problems in the text of a skill or a command are warnings, since those are copied as they are. */
 export function asWarnings(diagnostics: Diagnostic[]): Diagnostic[] {
   return diagnostics.map((entry) => ({ ...entry, severity: "warning" }));
 }

@@ -44,7 +44,7 @@ export function checkXml(text: string, { prose, inert, fences, openFence }: Mask
     if (!unbalancedAnyway.has(name)) {
       // The open fence is the cause, and has been reported.
       if (openFence !== undefined || !tag.block) continue;
-      // The search is linear, so a flood of these gets the plain message.
+      // Each search reads the whole text, so only the first 50 get this hint.
       const fence = found.length < 50 ? fenceOfPartner(text, tag, fences) : undefined;
       const where = fence === undefined ? "code" : `the code fence that opens at line ${locate(fence).line}`;
       const message = `${closes ? `<${name}>` : `</${name}>`}, which belongs to this tag, is inside ${where}`;
@@ -66,8 +66,8 @@ export function checkXml(text: string, { prose, inert, fences, openFence }: Mask
 }
 
 /**
- * Lines that start like a tag and were not read as one, such as `<details open>` or a tag wrapped over lines. They
- * may be prose, so they need no closer, but they explain one. By name, with the last first.
+ * Lines that look like an opening tag but were not parsed as one, such as `<details open>`. They need no closing tag,
+ * but they excuse one. Grouped by name, last first.
  */
 function looseOpeners(markup: string, tags: Tag[]): Map<string, number[]> {
   const read = new Set(tags.map(({ at }) => at));

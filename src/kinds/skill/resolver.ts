@@ -76,7 +76,7 @@ export class SkillResolver {
     return this.aliases.get(id);
   }
 
-  /** A copy of ours whose manifest was lost looks hand-written, and must not shadow its own source. */
+  /** If the manifest was lost, a generated copy looks hand-written. It must not shadow its own source. */
   private winner(first: SkillDefinition, [, hidden]: SkillDefinition[]): SkillDefinition {
     if (first.layer.kind !== "hand-written" || !hidden || hidden.plugin) return first;
     if (attempt(() => sameFiles(first.files, hidden.files)).value) return hidden;

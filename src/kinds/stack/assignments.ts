@@ -25,7 +25,7 @@ export function assignmentsOf(member: TeamMember | undefined): Assignment[] {
   const byId = new Map<string, Assignment>();
   for (const entries of member?.categories.values() ?? []) {
     for (const entry of entries) {
-      // Laying over can leave the config's entry in a category that comes before the stack's.
+      // After merging, the config's entry can come before the stack's, and must still win.
       const earlier = byId.get(entry.id);
       if (!earlier || earlier.stack !== undefined || entry.stack === undefined) byId.set(entry.id, entry);
     }
@@ -33,7 +33,7 @@ export function assignmentsOf(member: TeamMember | undefined): Assignment[] {
   return [...byId.values()];
 }
 
-/** Lays `upper` over `members`, by agent and by category. Returns the agents that it names. */
+/** Merges `upper` into `members`, by agent and by category. Returns the agents that it names. */
 export function mergeAssignments(
   members: Map<string, TeamMember>,
   upper: Assignments,

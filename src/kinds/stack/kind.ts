@@ -27,7 +27,7 @@ export const stackKind: Kind<StackDefinition> = {
     const main = listed
       ? { path: `${SOURCES}/${dir}/stack.yaml`, content: stringify(stack, { lineWidth: 0 }) }
       : copyInto(dir, source);
-    // The copy of a stack that extends its own id extends the original, whose instructions it would repeat.
+    // A stack that extends its own id inherits the original's CLAUDE.md, so a copy would repeat it.
     return claudeMd && stack.extends !== id ? [main, copyInto(dir, claudeMd)] : [main];
   },
   starter(id, current) {

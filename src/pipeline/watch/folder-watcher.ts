@@ -3,8 +3,8 @@ import { dirname, join, sep } from "node:path";
 import { isSystemError } from "../../diagnostics/system-error.js";
 
 /**
- * Reports changes to a set of paths, including ones that do not exist yet. It watches their folders and never
- * the files, so an editor that saves by renaming does not shake it off, and it needs few of the system's watches.
+ * Reports changes to a set of paths, including ones that do not exist yet. It watches folders and never files, so it
+ * survives an editor that saves by renaming, and needs few of the system's watches.
  */
 export class FolderWatcher {
   private readonly watchers = new Map<string, FSWatcher>();

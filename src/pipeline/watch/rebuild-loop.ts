@@ -67,7 +67,7 @@ function forgetOwn(changed: Set<string>, written: string[]): void {
   const own = new Set<string>();
   for (const file of written) for (let path = file; !own.has(path); path = dirname(path)) own.add(path);
   for (const path of changed) {
-    // What is gone may have been removed by someone else, just after we wrote it.
+    // Ignore events from our own writes, unless the file is gone: someone may have deleted it just afterwards.
     if (own.has(path) ? existsSync(path) : [MANIFEST_NAME, STAGING_NAME].includes(basename(path))) changed.delete(path);
   }
 }

@@ -14,7 +14,7 @@ export interface GitAddress {
 
 interface BadAddress {
   kind: "invalid";
-  fault: string;
+  problem: string;
   help: string;
 }
 
@@ -26,7 +26,7 @@ const SCHEMES = ["https", "http", "ssh", "git", "file"];
 const REMOTE = /^(?![A-Za-z]:[/\\])[^/\\]+:/;
 const BAD_REF = /^$|^[-+/]|[\p{Cc} ~^:?*[\\]|\.\.|@\{/u;
 
-const invalid = (fault: string, help = FORMS): BadAddress => ({ kind: "invalid", fault, help });
+const invalid = (problem: string, help = FORMS): BadAddress => ({ kind: "invalid", problem, help });
 
 /** What a source's text means. `ref` is the config's separate key. */
 export function parseAddress(text: string, ref?: string): Address {

@@ -22,8 +22,8 @@ const UNSAFE_PATH = /(?:^|[/\\])(?:\.{0,2}|\.git)(?:[/\\]|$)/i;
  * attributes and autocrlf, so the bytes would depend on the machine. Submodules are left out.
  */
 export async function exportCommit(repository: string, commit: string, into: string, url: string): Promise<void> {
-  const refuse = (fault: string, help: string): Failure =>
-    new Failure(diagnostic("unsafe-source", `${url} ${fault}`, {}, help));
+  const refuse = (problem: string, help: string): Failure =>
+    new Failure(diagnostic("unsafe-source", `${url} ${problem}`, {}, help));
   const tooLarge = (): Failure =>
     refuse(
       `holds more than ${LIMITS.sourceFiles} files or ${LIMITS.sourceBytes / 1024 / 1024} MB`,

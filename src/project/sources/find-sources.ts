@@ -13,7 +13,7 @@ import type { GitAddress } from "./address.js";
 import { type NamedSource, nameSources, type SourceFlags } from "./named.js";
 
 export interface SourceOptions extends SourceFlags {
-  /** Leaves out a git source that has no pin or cannot be had, to see the project as it was. */
+  /** Skips git sources that have no pin or cannot be fetched. `update` uses it to load the project as it was. */
   pinnedOnly?: boolean;
 }
 
@@ -31,7 +31,7 @@ export function readLock(disk: Disk): Lock {
   return source ? parseLock(source) : EMPTY_LOCK;
 }
 
-/** Finds the project's sources, and fetches those that the cache lacks. The value is undefined when one cannot be had. */
+/** Finds the project's sources, and fetches those that the cache lacks. The value is undefined when a fetch fails. */
 export async function findSources(
   { disk }: Workspace,
   config: Config,
@@ -46,8 +46,8 @@ export async function findSources(
 
   const fetch = async (address: GitAddress): Promise<string> => {
     const key = pinKey(address);
-    const { obtain } = await import("./store.js");
-    const { commit, dir, fresh } = await obtain(address, (pins.get(key) ?? locked.get(key))?.commit);
+    const { fetchSource } = await import("./store.js");
+    const { commit, dir, fresh } = await fetchSource(address, (pins.get(key) ?? locked.get(key))?.commit);
     pins.set(key, { url: address.url, ref: address.ref, commit });
     const checkout = disk.relative(dir);
     // Checking the last run's snapshot may have looked at the copy that was just replaced.
@@ -76,7 +76,7 @@ export async function findSources(
   }
   if (hasErrors(diagnostics)) return { value: undefined, diagnostics };
 
-  // The config's agentsSource keeps its pin while a flag stands in for it.
+  // Keep the pin of the config's agentsSource while `--agent-source` replaces it.
   for (const { address } of nameSources(config, configFile, {})) {
     const pin = address.kind === "git" ? locked.get(pinKey(address)) : undefined;
     if (pin && !pins.has(pinKey(pin))) pins.set(pinKey(pin), pin);
@@ -88,7 +88,7 @@ function localFolder(disk: Disk, { text, address }: NamedSource): string {
   if (address.kind === "invalid") {
     // What is not a URL has no known place for its password.
     const shown = hideCredentials(text).replace(/^[^/@]*:[^/@]*@/, "");
-    throw new Failure(diagnostic("invalid-source", `the source "${shown}" ${address.fault}`, {}, address.help));
+    throw new Failure(diagnostic("invalid-source", `the source "${shown}" ${address.problem}`, {}, address.help));
   }
   const top = disk.relative(address.kind === "local" ? address.path : text);
   if (disk.isFolder(top)) return top;
@@ -109,7 +109,10 @@ function subfolder(disk: Disk, checkout: string, { subdir, url }: GitAddress): s
   throw new Failure(diagnostic("source-unreachable", `the repository of ${url} has no folder ${subdir}`, {}, help));
 }
 
-/** Where a source keeps its agents/ and the rest. Templates alone count last, since many programs have such a folder. */
+/**
+ * The folder of a source that holds agents/ and the rest. A templates/ folder is weak evidence, since many programs
+ * have one.
+ */
 function partsFolder(disk: Disk, top: string): string | undefined {
   const candidates = [childOf(top, ".claude-src"), top, childOf(top, "src")];
   const holding = (...parts: string[]): string | undefined =>

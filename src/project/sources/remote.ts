@@ -49,7 +49,7 @@ export async function fetchCommit(dir: string, address: GitAddress, wanted: stri
       ...refs,
     ]);
   let result = COMMIT.test(wanted) ? await fetch(["--depth=1"], wanted) : undefined;
-  // Not every server hands out one commit by its id. Any other failure would only be met, or asked about, again.
+  // Some servers refuse to fetch a commit by its id, so retry with the branches. Other failures would only repeat.
   if (!result || (!result.ok && /not our ref|unadvertised|shallow|remote ref|not allow/i.test(result.stderr)))
     result = await fetch([], "+refs/heads/*:refs/remotes/source/*", "+refs/tags/*:refs/tags/*");
   if (!result.ok) throw unreachable(address, result);

@@ -8,13 +8,16 @@ import { FILES } from "./cached-file.js";
 const SEAL = "seal.json";
 const SEAL_VERSION = 1;
 
-/** Records what a cache entry holds, so that damage can be told. */
+/** Records a checksum of a cache entry's files, so that `isIntact` can detect damage. */
 export function seal(entry: string): void {
   const seal = { version: SEAL_VERSION, content: digest(entry, contentOf), stats: digest(entry, statsOf) };
   writeFileSync(join(entry, SEAL), JSON.stringify(seal));
 }
 
-/** Whether an entry is as it was sealed. Files are read only when their times have moved, as in a restored cache. */
+/**
+ * Whether an entry still matches its checksum. Files are read only if their times have changed, as in a restored CI
+ * cache.
+ */
 export function isIntact(entry: string): boolean {
   try {
     const { version, content, stats } = parseJsonObject(readFileSync(join(entry, SEAL), "utf8")) ?? {};

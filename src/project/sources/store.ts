@@ -22,7 +22,7 @@ export interface Fetched {
 }
 
 /** The files of a git source, at `pinned` or else where its ref is now. A pinned commit in the cache needs no git. */
-export async function obtain(address: GitAddress, pinned?: string): Promise<Fetched> {
+export async function fetchSource(address: GitAddress, pinned?: string): Promise<Fetched> {
   const cache = cacheFolder();
   const entryOf = (commit: string): string => cacheEntry(address, commit);
   const at = (commit: string): Fetched => ({ commit, dir: join(entryOf(commit), FILES) });
@@ -52,7 +52,7 @@ export async function obtain(address: GitAddress, pinned?: string): Promise<Fetc
   }
 }
 
-/** Whether `obtain` would have this commit without git. */
+/** Whether `fetchSource` would have this commit without git. */
 export function isCached(address: GitAddress, commit: string): boolean {
   return isIntact(cacheEntry(address, commit));
 }
@@ -68,7 +68,7 @@ function cacheFolder(): string {
   return resolve(AGENTCC_CACHE_DIR || join(XDG_CACHE_HOME || LOCALAPPDATA || join(homedir(), ".cache"), "agentcc"));
 }
 
-/** A folder of this fetch's own. Those of killed fetches are never read, and go once they are surely dead. */
+/** Creates a temporary folder for one fetch, and deletes old ones that killed fetches left. */
 function startWork(parent: string): string {
   mkdirSync(parent, { recursive: true });
   for (const path of readdirSync(parent).map((name) => join(parent, name))) {

@@ -24,7 +24,7 @@ export function createEngine(templates: Map<string, SourceFile>): Liquid {
   liquid.registerTag("layout", CheckedLayoutTag);
   liquid.registerTag("block", DirectBlockTag);
   liquid.registerFilter("section", section);
-  removeChance(liquid);
+  removeClockAndRandom(liquid);
   bound(liquid);
   return liquid;
 }
@@ -49,7 +49,7 @@ function refuseObjects(value: unknown): string {
 }
 
 /** The same sources must give the same bytes, so nothing may read the clock or roll dice. */
-function removeChance(liquid: Liquid): void {
+function removeClockAndRandom(liquid: Liquid): void {
   delete liquid.filters.sample;
   for (const [name, filter] of Object.entries(liquid.filters)) {
     if (!name.startsWith("date") || typeof filter !== "function") continue;
@@ -63,7 +63,7 @@ function removeChance(liquid: Liquid): void {
 /** Liquid limits time and some allocations. This adds depth, steps and output, which fail fast and alike everywhere. */
 function bound({ renderer }: Liquid): void {
   const renderTemplates = renderer.renderTemplates.bind(renderer);
-  // A render and everything that it includes share one time limit, which so identifies it.
+  // Keyed by Liquid's time-limit object, which a render shares with everything that it includes.
   const budgets = new WeakMap<object, { depth: number; steps: number }>();
   const prepared = new WeakSet<Template[]>();
   renderer.renderTemplates = function* (

@@ -5,7 +5,7 @@ import { didYouMean } from "../../diagnostics/suggest.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { type Fields, isMapping } from "../fields.js";
 
-/** A fault that our own additions to Liquid raise. Liquid wraps it, and adds the place. */
+/** An error from our own tags and limits. Liquid wraps it, and adds the place. */
 export class TemplateError extends Error {
   constructor(
     message: string,
@@ -76,7 +76,7 @@ function reword(message: string, { templates, filters, scope }: ErrorContext): [
     return [`unknown variable "${name}"`, didYouMean(last, known, more)];
   }
   if (name) return [`no template is named "${name}"`, suggestTemplate(name, templates)];
-  return [message, "Mend the Liquid here. Text that is not Liquid goes between {% raw %} and {% endraw %}."];
+  return [message, "Fix the Liquid here. Text that is not Liquid goes between {% raw %} and {% endraw %}."];
 }
 
 export function suggestTemplate(name: string, templates: Map<string, SourceFile>): string {

@@ -30,14 +30,14 @@ export class CheckedLayoutTag extends LayoutTag {
         template instanceof Output || (TypeGuards.isHTMLToken(template.token) && template.token.getText().trim());
       if (template instanceof BlockTag ? offered.has(template.block) : !prints || offered.has("")) continue;
       const blocks = `Its blocks are ${[...offered].join(", ")}.`;
-      const fault =
+      const problem =
         template instanceof BlockTag
           ? new TemplateError(
               `"${this.file}" has no block named "${template.block}"`,
               didYouMean(template.block, offered, blocks),
             )
           : new TemplateError("text outside a block is dropped by a layout", `Move it into a block. ${blocks}`);
-      throw new RenderError(fault, template);
+      throw new RenderError(problem, template);
     }
   }
 

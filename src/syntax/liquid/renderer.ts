@@ -9,7 +9,7 @@ import { createEngine } from "./engine.js";
 import { explainLiquidError, suggestTemplate, unknownVariable } from "./errors.js";
 import { fullName } from "./template-files.js";
 
-/** Renders through the layered template roots. A fault is thrown as a Failure at the template's line. */
+/** Renders through the layered template roots. An error is thrown as a Failure at the template's line. */
 export class Renderer {
   /** Changes when any template does, or when a new one shadows another. */
   readonly stamp: string;

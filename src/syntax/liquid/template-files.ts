@@ -7,7 +7,7 @@ export function fullName(templates: Map<string, SourceFile>, name: string): stri
   return [`${name}.liquid`, `${name}.md.liquid`, name, `${name}.md`].find((candidate) => templates.has(candidate));
 }
 
-/** Liquid's whole view of the disk: the templates that discovery found, and nothing else. */
+/** The file system that Liquid sees: the project's templates by layer, and nothing else. */
 export function templateFs(templates: Map<string, SourceFile>): FS {
   const existsSync = (name: string): boolean => templates.has(name);
   const readFileSync = (name: string): string => templates.get(name)?.text() ?? "";

@@ -56,7 +56,14 @@ function readLine(line: string, base: number, tags: Tag[]): void {
   for (let index = first; index < tags.length; index++) (tags[index] as Tag).block = true;
 }
 
-/** The tags left without a partner: openers that are skipped or never closed, and block closers that close nothing. */
+/**
+ * The tags left without a partner. A block tag has a line to itself, and an inline tag stands in a sentence, where it
+ * may be only a mention. So they close differently:
+ *
+ * - A block closer closes its opener, and every tag still open inside is unmatched: `<a>`, `<b>`, `</a>` gives `<b>`.
+ * - An inline pair closes only itself, and leaves the blocks around it open.
+ * - A closer with no opener is unmatched if it is a block, and ignored if it is inline.
+ */
 export function unmatchedTags(tags: Tag[]): Tag[] {
   const unmatched: Tag[] = [];
   const stack: Tag[] = [];
@@ -78,19 +85,18 @@ export function unmatchedTags(tags: Tag[]): Tag[] {
     }
     const block = blocks.get(tag.name)?.at(-1);
     const inline = inlines.get(tag.name)?.at(-1);
-    if (
-      inline !== undefined &&
-      (tag.block ? block === undefined : block === undefined || inline > block || !tag.endsLine)
-    ) {
-      // An inline pair closes only itself: it says nothing of the blocks around it.
+    // Text may run up to a block's closer, as in `Done.</rules>`, unless a later inline opener claims that closer.
+    const closesBlock = block !== undefined && (tag.block || (tag.endsLine && block > (inline ?? -1)));
+    if (!closesBlock && inline !== undefined) {
       closed.add(stack[inlines.get(tag.name)?.pop() as number] as Tag);
-    } else if (block !== undefined && (tag.block || tag.endsLine)) {
+    } else if (closesBlock) {
       while (stack.length > block) {
         const opener = stack.pop() as Tag;
         if (closed.has(opener)) continue;
         positions(opener).pop();
         unmatched.push(opener);
       }
+      // The last one popped is the closer's own opener.
       unmatched.pop();
     } else if (tag.block) {
       unmatched.push(tag);

@@ -38,11 +38,12 @@ export function copyOf<T extends object>(data: T): T {
   return JSON.parse(JSON.stringify(data));
 }
 
-/** The text with the first difference mended. */
+/** The text with the first difference applied. */
 function step(text: string, data: Fields, wanted: Fields): string | undefined {
   const layout = new Layout(text);
   let document = parseYamlDocument(text);
-  // The reader forgives a description that lacks its quotes. Letters in its place keep every offset.
+  // The reader accepts an unquoted description that this parser refuses. Mask it with letters, which keeps every
+  // offset.
   if (document.errors.length > 0)
     document = parseYamlDocument(text.replace(/(?<=^\ufeff?description: +)\S.*/m, (prose) => "x".repeat(prose.length)));
   if (document.errors.length > 0) return undefined;

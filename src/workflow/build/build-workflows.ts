@@ -20,7 +20,7 @@ import { checkWorkflow, takesStub } from "./check.js";
 import { checkTriggers, withCallees } from "./check-calls.js";
 import { Generator } from "./generate.js";
 import { Nodes, ownFile } from "./nodes.js";
-import type { Extras, WorkflowOptions } from "./options.js";
+import type { BuildExtras, WorkflowOptions } from "./options.js";
 import { CODE_FOLDERS, WORKFLOW_SPECS } from "./paths.js";
 import { findProjectAgents, type ProjectAgents } from "./project-agents.js";
 import { openQuestions } from "./questions.js";
@@ -33,7 +33,7 @@ export async function buildWorkflows(
   workspace: Workspace,
   dir: string,
   options: WorkflowOptions,
-  extras: Extras,
+  extras: BuildExtras,
 ): Promise<JobBuild> {
   const { config, source: configFile, diagnostics: ofConfig } = findConfig(workspace);
   if (!config) return failedBuild(ofConfig);

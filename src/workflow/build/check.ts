@@ -18,7 +18,7 @@ export function checkWorkflow(specs: SpecStore, nodes: Nodes, { findings, spec }
   return program;
 }
 
-/** What a workflow gives to one that it sets off. */
+/** The outputs that a workflow passes to one whose `on.workflow` names it. */
 export function finishedOutput(specs: SpecStore, name: string | undefined): ObjectType | undefined {
   const signature = name !== undefined && specs.workflows.has(name) ? specs.outline(name).signature : undefined;
   return signature && ((signature.output as ObjectType | undefined) ?? { kind: "object", fields: [] });

@@ -2,10 +2,10 @@ import { hasPath } from "../../fs/project-root.js";
 import { MANIFEST_NAME } from "../../output/manifest.js";
 import type { Job, JobResult } from "../../pipeline/job.js";
 import { runJob } from "../../pipeline/run.js";
-import type { Extras, WorkflowOptions } from "./options.js";
+import type { BuildExtras, WorkflowOptions } from "./options.js";
 import { GENERATED, WORKFLOW_SPECS } from "./paths.js";
 
-export type WorkflowResult = JobResult & Omit<Extras, "notes">;
+export type WorkflowResult = JobResult & Omit<BuildExtras, "notes">;
 
 /** True when there are specs, or code that was generated from specs that are gone. */
 export function hasWorkflows(root: string): boolean {
@@ -15,7 +15,7 @@ export function hasWorkflows(root: string): boolean {
 
 /** Brings `generated/` up to date with `specs/`. When nothing has changed, the compiler is not even loaded. */
 export async function compileWorkflows(root: string, options: WorkflowOptions = {}): Promise<WorkflowResult> {
-  const extras: Extras = { stubs: [], notes: [], questions: [] };
+  const extras: BuildExtras = { stubs: [], notes: [], questions: [] };
   const job: Job = {
     root,
     name: "workflows",

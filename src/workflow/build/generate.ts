@@ -53,7 +53,7 @@ export class Generator {
     });
   }
 
-  /** `stubs` are about to be written, and count as there. */
+  /** `stubs` are about to be written, and are treated as existing. */
   agent(name: string, stubs: Stub[]): Result<Artifact[]> {
     const [file, output] = [agentSpecFile(name), generatedFile("agent", name)];
     const stub = stubs.find((each) => each.file === file);

@@ -23,17 +23,17 @@ export async function listWorkflows(root: string): Promise<{ workflows: ListedWo
   const specs = new SpecStore(readOnlyWorkspace(root));
   const all = await compileWorkflows(root, { dryRun: true });
   const errors = all.diagnostics.filter(({ severity }) => severity === "error");
-  const faulty = new Set(errors.map(({ file }) => file));
+  const withErrors = new Set(errors.map(({ file }) => file));
   const broken = new Set(
     errors.filter(({ code }) => code !== "spec-missing-node" && code !== "spec-question").map(({ file }) => file),
   );
-  const sound = [...specs.workflows].filter((name) => !faulty.has(workflowSpecFile(name)));
-  // A fault anywhere leaves no plan, so the others are planned without it: together if that works, or else one by one.
+  const sound = [...specs.workflows].filter((name) => !withErrors.has(workflowSpecFile(name)));
+  // An error in any spec leaves no plan, so plan the others without it: together if that works, or else one by one.
   const rest = all.files.length > 0 ? all : await compileWorkflows(root, { dryRun: true, names: sound });
   const workflows: ListedWorkflow[] = [];
   for (const name of specs.workflows) {
     const file = workflowSpecFile(name);
-    const alone = rest.files.length === 0 && !faulty.has(file);
+    const alone = rest.files.length === 0 && !withErrors.has(file);
     const { files } = alone ? await compileWorkflows(root, { dryRun: true, names: [name] }) : rest;
     const action = files.find(({ path }) => path === generatedFile("workflow", name))?.action;
     const spec = attempt(() => specs.parse(name).spec).value;
@@ -46,7 +46,7 @@ export async function listWorkflows(root: string): Promise<{ workflows: ListedWo
         type: typeText(port.type),
         required: !port.optional,
       })),
-      status: faulty.has(file) && !broken.has(file) ? "incomplete" : STATUSES[action ?? "conflict"],
+      status: withErrors.has(file) && !broken.has(file) ? "incomplete" : STATUSES[action ?? "conflict"],
     });
   }
   return { workflows, diagnostics: specs.diagnostics };

@@ -43,7 +43,7 @@ export class Nodes {
     return { kind: wanted, name, file: wanted === "builtin" ? undefined : fileOf(name, wanted), missing: true };
   }
 
-  /** A node that a missing one may be a slip for: the same name as another kind, or a name much like it. */
+  /** A node that the missing name may be a typo of: the same name as another kind, or a similar name. */
   similar({ name, kind }: Target): string | undefined {
     const other = SEARCH.any.find((candidate) => this.find(name, candidate));
     if (other) return `There is one of another kind: write \`(${other})\`.`;
@@ -54,7 +54,7 @@ export class Nodes {
     return (
       didYouMean(
         name,
-        names.filter((known) => isSlip(name, known)),
+        names.filter((known) => isTypo(name, known)),
       ) || undefined
     );
   }
@@ -117,8 +117,8 @@ function fileOf(name: string, kind: Exclude<NodeKind, "builtin">): string {
   return kind === "agent" || kind === "workflow" ? generatedFile(kind, name) : `${CODE_FOLDERS[kind]}/${name}.ts`;
 }
 
-/** Names in a family, such as `notes-writer` and `digest-writer` or `step-1` and `step-2`, are not slips. */
-function isSlip(a: string, b: string): boolean {
+/** Names in a family, such as `notes-writer` and `digest-writer` or `step-1` and `step-2`, are not typos. */
+function isTypo(a: string, b: string): boolean {
   const [x, y] = [[...a.toLowerCase()], [...b.toLowerCase()]];
   while (x.length > 0 && x[0] === y[0]) for (const list of [x, y]) list.shift();
   while (x.length > 0 && x.at(-1) === y.at(-1)) for (const list of [x, y]) list.pop();

@@ -10,8 +10,8 @@ export interface WorkflowOptions extends WriteOptions, SourceOptions, Pick<Job, 
   stubs?: boolean;
 }
 
-/** What a build has to tell beyond its files, none of which a later run repeats. */
-export interface Extras {
+/** Results of a build other than its files. They are not cached, so a later run does not repeat them. */
+export interface BuildExtras {
   /** The files created, which are the user's from now on. */
   stubs: string[];
   notes: Diagnostic[];

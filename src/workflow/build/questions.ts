@@ -10,7 +10,7 @@ import type { Parsed } from "./spec-store.js";
 /** A question, with the means to try an answer and to save it. */
 export interface OpenQuestion extends Pick<Question, "diagnostic" | "prompt" | "example"> {
   /** Why the answer would not compile, if it would not. */
-  fault(answer: string): string | undefined;
+  problem(answer: string): string | undefined;
   /** Writes the answer into the spec, and changes no other byte. */
   save(answer: string): Promise<void>;
 }
@@ -30,7 +30,7 @@ export function openQuestions(
       };
       return {
         ...question,
-        fault(answer) {
+        problem(answer) {
           if (answer.trim() === "") return "Give an answer, or press Esc to stop.";
           const added = written(answer);
           const trial = new Findings(file, text.slice(0, span.start) + added + text.slice(span.end));

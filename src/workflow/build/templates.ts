@@ -7,26 +7,26 @@ import { Renderer } from "../../syntax/liquid/renderer.js";
 export interface Templates {
   /** Changes when any template does. */
   stamp: string;
-  /** Throws a Failure at the template when it, or the TypeScript that it makes, is faulty. */
+  /** Throws a Failure at the template when it, or the TypeScript that it makes, is invalid. */
   render(name: "workflow" | "agent" | "agent-stub" | "node-stub", variables: object): string;
 }
 
 export async function openTemplates(index: Index<TemplateDefinition>): Promise<Templates> {
   const renderer = new Renderer(templatesByName(index));
-  // A parser takes longer to load than a hundred specs to compile, and the built-in templates are proved by tests.
+  // Only overridden templates have their output parsed: the parser is slow to load, and tests cover the built-in ones.
   const overridden = [...index.values()]
     .flat()
     .some(({ id, layer }) => layer.kind !== "builtin" && id.startsWith("workflow/"));
-  const faultIn = overridden ? await loadParser() : undefined;
+  const problemIn = overridden ? await loadParser() : undefined;
   return {
     stamp: renderer.stamp,
     render(name, variables) {
       const text = renderer.render(`workflow/${name}`, variables as Fields);
-      const fault = name === "agent-stub" ? undefined : faultIn?.(text, variables);
-      if (fault === undefined) return text;
+      const problem = name === "agent-stub" ? undefined : problemIn?.(text, variables);
+      if (problem === undefined) return text;
       const { file } = renderer.template(`workflow/${name}`);
       const help = "Compare it with the built-in template. Its variables are TypeScript already, and need no quotes.";
-      throw new Failure(diagnostic("generated-code", `the template ${fault}`, { file, line: 1 }, help));
+      throw new Failure(diagnostic("generated-code", `the template ${problem}`, { file, line: 1 }, help));
     },
   };
 }

@@ -66,7 +66,7 @@ export function rowsOf(steps: readonly Step[], unfolded: Unfolded = FOLDED): Row
   return rows;
 }
 
-/** Both ends and what is unfinished; a number stands for that many steps between them. */
+/** The first and last steps and the unfinished ones. A number stands for that many hidden steps. */
 function fold(steps: Step[], ends: number, more: number): (Step | number)[] {
   if (steps.length <= 2 * ends + more + 2) return steps;
   const shown: (Step | number)[] = [];

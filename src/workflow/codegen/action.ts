@@ -3,10 +3,10 @@ import { quote } from "../spec/type-text.js";
 import { fits, members, STRING, type Type } from "../spec/types.js";
 import { braces, call, type Layout } from "./layout.js";
 import { tsType } from "./schema.js";
-import { access, objectCode, operandCode, type Surroundings, valueCode } from "./values.js";
+import { access, objectCode, operandCode, type ValueScope, valueCode } from "./values.js";
 
 /** What the code of a step needs from the file around it. */
-export interface FileScope extends Surroundings {
+export interface FileScope extends ValueScope {
   /** The identifier under which a step's node is imported. */
   nodeOf(step: Step): string;
   itemName(name: string): string;
@@ -56,7 +56,7 @@ function optionsCode({ task, target, loop }: Step, schema?: Layout): Layout {
   ]);
 }
 
-function listCode(list: Value, where: Surroundings): string {
+function listCode(list: Value, where: ValueScope): string {
   const code = operandCode(list, where);
   if (list.type.kind === "unchecked") return `(${code} as any[])`;
   if (members(list.type).length === 0) return `(${code} as never[])`;
@@ -68,7 +68,7 @@ function listCode(list: Value, where: Surroundings): string {
 }
 
 /** The question, and below it the values that the person needs in order to answer. */
-function promptCode(prompt: string, { input }: Step, where: Surroundings): Layout {
+function promptCode(prompt: string, { input }: Step, where: ValueScope): Layout {
   if (input.length === 0) return quote(prompt);
   const shown = input.map(({ key, value }) => {
     const text = value.type.kind !== "unchecked" && fits(value.type, STRING);

@@ -55,7 +55,7 @@ function flat(layout: Layout): string | undefined {
   return list ? text : layout.open === "{" ? `{ ${text} }` : layout.open + text + layout.close;
 }
 
-/** Text as line comments. Nothing in it can end the comment or speak to a tool. */
+/** Text as line comments. Nothing in it can end the comment or act as a directive. */
 export function comment(text: string): string[] {
   const words = text
     .replace(/[\p{Cc}\p{Cs}\u2028-\u202e\u2066-\u2069]/gu, " ")

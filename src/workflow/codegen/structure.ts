@@ -23,7 +23,7 @@ export type Statement =
   | { kind: "select"; index: number };
 
 interface Place {
-  /** The step that is reached by running off the end of the statements. */
+  /** The step that runs next if these statements end without a jump. */
   follow: number;
   frames: Frame[];
   depth: number;
@@ -31,14 +31,14 @@ interface Place {
 
 const DEEPEST = 24;
 
-class TooTangled extends Error {}
+class NeedsSwitch extends Error {}
 
 /** The steps as nested statements, or as one switch when a jump enters the middle of a loop or the nest is too deep. */
 export function structure(steps: Step[]): Statement[] {
   try {
     return new Nesting(steps).range(0, steps.length, { follow: steps.length, frames: [], depth: 0 });
   } catch (error) {
-    if (!(error instanceof TooTangled)) throw error;
+    if (!(error instanceof NeedsSwitch)) throw error;
     return [{ kind: "switch", cases: steps.map((step, index) => switchCase(step, index)) }];
   }
 }
@@ -58,7 +58,7 @@ function effect(index: number, exit: Exit): Statement[] {
 }
 
 class Nesting {
-  /** Where each step can jump to, further on. */
+  /** The targets of each step's forward jumps. */
   private readonly ahead: number[][];
   /** For the first step of each loop, the step after its last. */
   private readonly loopEnds = new Map<number, number>();
@@ -79,9 +79,9 @@ class Nesting {
     }
   }
 
-  /** Steps `from` up to `to`, which nothing enters but at `from`. */
+  /** Statements for the steps from `from` up to `to`. No jump enters that range except at `from`. */
   range(from: number, to: number, place: Place): Statement[] {
-    if (place.depth > DEEPEST) throw new TooTangled();
+    if (place.depth > DEEPEST) throw new NeedsSwitch();
     const statements: Statement[] = [];
     for (let start = from; start < to; ) {
       const cuts = this.cuts(start, to, place);
@@ -101,14 +101,14 @@ class Nesting {
     for (let at = start; at < reach; ) {
       const end = this.loopAt(at, place) ?? at + 1;
       for (let index = at; index < end; index++) {
-        if (index > at && landings.has(index)) throw new TooTangled();
+        if (index > at && landings.has(index)) throw new NeedsSwitch();
         for (const target of this.ahead[index] ?? []) {
           if (target < end || target >= to) continue;
           landings.add(target);
           reach = Math.max(reach, target);
         }
       }
-      if (end > reach && landings.has(reach) && reach > at) throw new TooTangled();
+      if (end > reach && landings.has(reach) && reach > at) throw new NeedsSwitch();
       cuts.push(end);
       at = end;
     }
@@ -142,7 +142,7 @@ class Nesting {
     return false;
   }
 
-  /** A choice whose two ways stay apart until `end`. */
+  /** A choice as `if … else`, when its two branches do not meet before `end`. */
   private ifElse(start: number, end: number, place: Place): Statement | undefined {
     const { next } = this.steps[start] as Step;
     const [near, far] = (this.ahead[start] ?? []).toSorted((a, b) => a - b);
@@ -166,7 +166,7 @@ class Nesting {
     return [this.step(index, scopeEnd, place), ...rest];
   }
 
-  /** A choice as an `if` that leaves, followed by the other way. */
+  /** A choice as an `if` that jumps away, followed by the other branch. */
   private guard(index: number, { ifTrue, ifFalse }: Choice, place: Place): Statement[] {
     const stays = (exit: Exit): boolean => exit.kind === "goto" && exit.index === place.follow;
     const [yes, no] = [this.take(index, ifTrue, place), this.take(index, ifFalse, place)];
@@ -180,7 +180,7 @@ class Nesting {
     const loop = frames.findLast((frame) => frame.header !== undefined);
     const again = frames.findLast((frame) => frame.header === exit.index);
     const frame = again ?? (loop?.end === exit.index ? loop : frames.findLast(({ end }) => end === exit.index));
-    if (!frame) throw new TooTangled();
+    if (!frame) throw new NeedsSwitch();
     frame.labelled ||= frame !== loop;
     return [...effect(index, exit), { kind: again ? "continue" : "break", frame, named: frame !== loop }];
   }

@@ -73,7 +73,7 @@ function inputOf(steps: Step[]): Field[] {
   return [...keys].map((name) => ({ name, type: union(given.map((input) => input.get(name) ?? ABSENT)) }));
 }
 
-/** One value stands for its whole kind: a node given `"fast"` takes any string. */
+/** Widens literals: a node that is given `"fast"` takes any string. */
 function general(type: Type): Type {
   if (type.kind === "literal")
     return typeof type.value === "string" ? STRING : typeof type.value === "number" ? NUMBER : BOOLEAN;

@@ -5,12 +5,12 @@ import { includes, members } from "../spec/types.js";
 import { braces, type Layout } from "./layout.js";
 import { constantCode, tsType } from "./schema.js";
 
-export interface Surroundings {
+export interface ValueScope {
   /** The identifier of each variable. */
   variables: ReadonlyMap<string, string>;
   /** The identifier of the loop's item. */
   item?: string;
-  /** Set where TypeScript cannot follow the conditions, so what they showed must be stated. */
+  /** Set where TypeScript cannot narrow a type as the checker did, so the code needs casts. */
   casts: boolean;
 }
 
@@ -24,7 +24,7 @@ const OPPOSITES: Record<Comparison, Comparison> = {
 };
 const JOINTS = { and: " && ", or: " || ", fallback: " ?? " };
 
-export function valueCode(value: Value, where: Surroundings): string {
+export function valueCode(value: Value, where: ValueScope): string {
   switch (value.kind) {
     case "literal":
       return constantCode(value.value);
@@ -54,7 +54,7 @@ export function valueCode(value: Value, where: Surroundings): string {
 }
 
 /** The value, in brackets if it has an operator between two parts. */
-export function operandCode(value: Value, where: Surroundings): string {
+export function operandCode(value: Value, where: ValueScope): string {
   const simple = value.kind === "literal" || value.kind === "path" || value.kind === "list" || value.kind === "not";
   return simple ? valueCode(value, where) : `(${valueCode(value, where)})`;
 }
@@ -68,7 +68,7 @@ export function negated(value: Value): Value {
   return { ...value, operator: OPPOSITES[value.operator] };
 }
 
-export function objectCode(entries: Argument[], where: Surroundings, broken = false): Layout {
+export function objectCode(entries: Argument[], where: ValueScope, broken = false): Layout {
   const property = ({ key, value }: Argument): string => {
     const code = valueCode(value, where);
     return code === key && value.kind === "path" && isIdentifier(key) ? key : `${keyText(key)}: ${code}`;
@@ -80,7 +80,7 @@ export function access(name: string): string {
   return isIdentifier(name) ? `.${name}` : `[${quote(name)}]`;
 }
 
-function pathCode({ scope, links }: Value & { kind: "path" }, where: Surroundings): string {
+function pathCode({ scope, links }: Value & { kind: "path" }, where: ValueScope): string {
   let code = "inputs";
   for (const [index, { name, type, narrowed }] of links.entries()) {
     const parent = links[index - 1];

@@ -55,8 +55,8 @@ export interface WorkflowSummary {
 const SWEEP_MS = 500;
 
 /**
- * Runs workflows and reads their history, with no interface of its own. What the caller can mend is thrown as an
- * error with `diagnostics`; a run that fails is returned like any other.
+ * Runs workflows and reads their history, with no interface of its own. What the caller can fix is thrown as an error
+ * with `diagnostics`; a run that fails is returned like any other.
  */
 export class WorkflowExecutor {
   private readonly library: Library;
@@ -110,7 +110,7 @@ export class WorkflowExecutor {
     const run = foldEvents(past);
     const added = resumption(run, input, options.step);
     const workflow = await this.ready(run.workflow, options.queue);
-    await rehearse(new Session(host.around, run, new Journal([...past, ...added]), true), workflow, run.input);
+    await rehearse(new Session(host.services, run, new Journal([...past, ...added]), true), workflow, run.input);
     if (!(await this.launch(run.id, workflow, past, added, options.queue))) throw alreadyAnswered(run.id);
     return this.get(run.id);
   }
@@ -120,7 +120,7 @@ export class WorkflowExecutor {
     const { host } = await this.open();
     const head = await findHead(host, id);
     const events: EventBody[] = [{ type: "workflow_cancelled" }];
-    await host.around.store.append({ run: head.id, after: "unfinished", events });
+    await host.services.store.append({ run: head.id, after: "unfinished", events });
     const run = await this.get(head.id);
     if (run.status !== "cancelled") throw wrongState(run, "Only a run that has not ended can be cancelled.");
     host.abort(run.id);
@@ -146,7 +146,7 @@ export class WorkflowExecutor {
 
   async events(id: string): Promise<WorkflowEvent[]> {
     const { host } = await this.open();
-    return readEvents(host.around.store, await findHead(host, id));
+    return readEvents(host.services.store, await findHead(host, id));
   }
 
   async history(query: HistoryQuery = {}): Promise<HistoryPage> {
@@ -157,7 +157,7 @@ export class WorkflowExecutor {
   async artifact(runId: string, id: string): Promise<(Artifact & { content: Uint8Array }) | undefined> {
     const run = await this.get(runId);
     const artifact = run.artifacts.find((each) => each.id === id);
-    const content = artifact && (await (await this.open()).host.around.store.content(run.id, id));
+    const content = artifact && (await (await this.open()).host.services.store.content(run.id, id));
     return artifact && content && { ...artifact, content };
   }
 
@@ -170,7 +170,7 @@ export class WorkflowExecutor {
     { after, onError = () => {} }: { after?: number; onError?(error: unknown): void } = {},
   ): Promise<() => void> {
     const { host } = await this.open();
-    const { store } = host.around;
+    const { store } = host.services;
     const unfollow = follow(store, after ?? (await store.lastCursor()), listener, onError);
     const unsweep = repeat(SWEEP_MS, () => host.markOrphans(), onError);
     const stop = (): Promise<void> => {
@@ -202,14 +202,14 @@ export class WorkflowExecutor {
     for (const stop of [...this.stops]) await stop();
     this.stops.clear();
     await Promise.all([opened?.host.close(), opened?.queue.close()]);
-    await opened?.host.around.store.close();
+    await opened?.host.services.store.close();
   }
 
   /** A run for a worker needs its keys there, not here. */
   private async ready(name: string, queue = false): Promise<WorkflowExecutable> {
     const { host } = await this.open();
     const workflow = await this.library.get(name);
-    if (!queue) await host.around.models.require(workflow);
+    if (!queue) await host.services.models.require(workflow);
     return workflow;
   }
 
@@ -241,7 +241,7 @@ export class WorkflowExecutor {
     const { host, queue } = await this.open();
     if (!queued) return (await host.begin(id, workflow, past, added)) !== undefined;
     const events: EventBody[] = past.length > 0 ? [...added, { type: "workflow_update", status: "queued" }] : added;
-    const stored = await host.around.store.append({ run: id, after: past.length, events });
+    const stored = await host.services.store.append({ run: id, after: past.length, events });
     if (stored) await queue.offer(id);
     return stored;
   }

@@ -23,14 +23,14 @@ export interface HistoryPage {
 
 /** The run whose id is, or starts with, `id`. Throws a Failure unless there is exactly one. */
 export async function findHead(host: Host, id: string): Promise<Head> {
-  const heads = /^[\da-f]+$/.test(id) ? await host.around.store.heads({ prefix: id, limit: 2 }) : [];
+  const heads = /^[\da-f]+$/.test(id) ? await host.services.store.heads({ prefix: id, limit: 2 }) : [];
   if (heads[0] && heads.length === 1) return host.markIfOrphaned(heads[0]);
   const message = heads.length === 0 ? `no run has the id "${id}"` : `more than one run's id starts with "${id}"`;
   throw new Failure(diagnostic("no-such-run", message, {}, "`agentcc workflow runs` lists them."));
 }
 
 export async function readHistory(host: Host, query: HistoryQuery): Promise<HistoryPage> {
-  const { store } = host.around;
+  const { store } = host.services;
   const { limit = 20, before, workflow, status } = query;
   await host.markOrphans();
   const cursor = await store.lastCursor();

@@ -13,7 +13,7 @@ import { isSettled, type Run, statusAfter } from "./run.js";
 import { digest } from "./values.js";
 
 /** How often a workflow may occur in one chain of file changes that its own runs may have made. */
-const MAX_ECHOES = 5;
+const MAX_SELF_TRIGGERS = 5;
 /** A file's time comes from a coarser clock than an event's. */
 const CLOCK_SLACK_MS = 15;
 
@@ -25,8 +25,8 @@ export interface HookHost {
   report(problem: Diagnostic): void;
 }
 
-/** A stretch in which a run that a hook started was running, and so may have written files. */
-interface Stretch {
+/** A period in which a run that a hook started was running, and so may have written files. */
+interface RunPeriod {
   chain: string[];
   from: number;
   to: number;
@@ -37,7 +37,7 @@ interface Stretch {
 export class Hooks {
   private workflows: WorkflowExecutable[] = [];
   private stops: (() => unknown)[] = [];
-  private readonly stretches = new Map<string, Stretch>();
+  private readonly stretches = new Map<string, RunPeriod>();
 
   constructor(private readonly host: HookHost) {}
 
@@ -53,7 +53,7 @@ export class Hooks {
         if (on?.schedule) this.schedule(name, on.schedule);
         if (on?.file) await this.watchFiles(name, on.file);
       } catch (error) {
-        this.skip(name, messageOf(error), "Mend its `on:` setting.");
+        this.skip(name, messageOf(error), "Fix its `on:` setting.");
       }
     }
   }
@@ -129,10 +129,10 @@ export class Hooks {
     const writer = suspects.find(({ written }) => written.has(path));
     if (writer?.chain.includes(name)) return;
     const chain = (writer ?? suspects[0])?.chain ?? [];
-    if (chain.filter((link) => link === name).length < MAX_ECHOES) {
+    if (chain.filter((link) => link === name).length < MAX_SELF_TRIGGERS) {
       void this.fire(name, { path }, [path, time], { hook: "file", chain });
     } else {
-      const cause = `${path} changed while it ran, ${MAX_ECHOES} runs in a row, so it may be setting itself off`;
+      const cause = `${path} changed while it ran, ${MAX_SELF_TRIGGERS} runs in a row, so it may be setting itself off`;
       this.skip(name, cause, "Have it write outside the files that it watches.");
     }
   }

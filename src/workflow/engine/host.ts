@@ -3,7 +3,7 @@ import type { EventBody } from "./events.js";
 import type { Library } from "./library.js";
 import { drive, errorOf } from "./replay/drive.js";
 import { Journal } from "./replay/journal.js";
-import { Session, type Surroundings } from "./replay/session.js";
+import { type Services, Session } from "./replay/session.js";
 import { type Head, readEvents } from "./store/store.js";
 
 /** How soon a cancellation from another process reaches the running step. */
@@ -25,7 +25,7 @@ export class Host {
   private closed = false;
 
   constructor(
-    readonly around: Surroundings,
+    readonly services: Services,
     private readonly library: Library,
   ) {}
 
@@ -39,13 +39,13 @@ export class Host {
     past: readonly EventBody[],
     added: EventBody[],
   ): Promise<{ done: Promise<void> } | undefined> {
-    const { store } = this.around;
+    const { store } = this.services;
     this.owner = await store.self();
     if (this.closed) return undefined;
     const events: EventBody[] = [...added, { type: "workflow_update", status: "running" }];
     const all = [...past, ...events];
     const input = all[0]?.type === "workflow_start" ? all[0].input : undefined;
-    const session = new Session(this.around, { id, seq: all.length }, new Journal(all));
+    const session = new Session(this.services, { id, seq: all.length }, new Journal(all));
     const claim = store.append({ run: id, after: past.length, events, owner: this.owner });
     const entry: Hosted = { session, owned: false, done: Promise.resolve() };
     entry.done = claim
@@ -61,14 +61,14 @@ export class Host {
       });
     entry.done.catch(() => {});
     this.hosted.add(entry);
-    // A failed check is not news: the next write fails too, and says why.
+    // Ignore a failed check: the next write fails too, and reports why.
     this.timer ??= setInterval(() => this.checkOwnership().catch(() => {}), OWNERSHIP_POLL_MS);
     return (await claim) ? entry : undefined;
   }
 
   /** Runs a queued or interrupted run until it stops, unless another process takes it first. */
   async take(id: string): Promise<void> {
-    const { store, models, root } = this.around;
+    const { store, models, root } = this.services;
     const [found] = await store.heads({ prefix: id });
     const head = found && (await this.markIfOrphaned(found));
     if (head?.status !== "queued" && head?.status !== "interrupted") return;
@@ -94,7 +94,7 @@ export class Host {
 
   /** Records that a run was interrupted, if it is said to be running and its owner is gone. */
   async markIfOrphaned(head: Head): Promise<Head> {
-    const { store } = this.around;
+    const { store } = this.services;
     if (head.status !== "running" || head.owner === null) return head;
     const mine = head.owner === this.owner;
     if (mine ? this.sessionsOf(head.id).length > 0 : await store.alive(head.owner)) return head;
@@ -104,7 +104,7 @@ export class Host {
   }
 
   async markOrphans(): Promise<void> {
-    for (const head of await this.around.store.heads({ statuses: ["running"] })) await this.markIfOrphaned(head);
+    for (const head of await this.services.store.heads({ statuses: ["running"] })) await this.markIfOrphaned(head);
   }
 
   /** Resolves when the run is not, or no longer, running here. */
@@ -129,7 +129,7 @@ export class Host {
 
   private async checkOwnership(): Promise<void> {
     const owned = [...this.hosted].filter((entry) => entry.owned);
-    const running = await this.around.store.heads({ statuses: ["running"] });
+    const running = await this.services.store.heads({ statuses: ["running"] });
     const mine = new Set(running.filter(({ owner }) => owner === this.owner).map(({ id }) => id));
     for (const { session } of owned) if (!mine.has(session.run.id)) session.halt({ why: "lost" });
   }

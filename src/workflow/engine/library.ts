@@ -81,7 +81,7 @@ export class Library {
     } catch (error) {
       const message = `cannot load "${name}": ${messageOf(error).split("\n")[0]?.trim()}`;
       const place = { file, ...placeOf(error, this.root) };
-      throw new Failure(diagnostic("workflow-unloadable", message, place, "Mend the code and try again."));
+      throw new Failure(diagnostic("workflow-unloadable", message, place, "Fix the code and try again."));
     } finally {
       for (const path of Object.keys(jiti.cache)) {
         if (!before.has(path) && !path.includes(`${sep}node_modules${sep}`)) stamps.set(path, stampOf(path));
@@ -99,7 +99,7 @@ export class Library {
   }
 }
 
-/** Makes the next import read the user's files again, so that a worker sees mended code. */
+/** Makes the next import read the user's files again, so that a worker sees changed code. */
 function forget(jiti: Jiti): void {
   for (const path of stamps.keys()) delete jiti.cache[path];
   stamps.clear();

@@ -9,7 +9,7 @@ export async function resultText(template: string | undefined, output: unknown):
   try {
     return String(await liquid.parseAndRender(template, isMapping(output) ? output : { output })).trim();
   } catch (error) {
-    // The work is done, so a slip in this line must not fail the run.
+    // The work is done, so an error in this template must not fail the run.
     return `${setOut(output)}\n(The result line could not be shown: ${(error as Error).message})`.trim();
   }
 }

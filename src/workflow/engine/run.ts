@@ -162,7 +162,7 @@ function apply(run: Run, event: WorkflowEvent): void {
   }
 }
 
-/** Unfinished steps share the run's fate. */
+/** Unfinished steps take the run's new status. */
 function enter(run: Run, status: RunStatus, time: string): void {
   run.status = status;
   const ended = status === "completed" || status === "failed" || status === "cancelled";

@@ -10,7 +10,7 @@ export interface Issue {
   message: string;
 }
 
-/** A run's inputs or an answer were refused. `issues` lets a form show each fault beside its field. */
+/** A run's inputs or an answer were refused. `issues` lets a form show each problem beside its field. */
 export class InputError extends Failure {
   constructor(
     what: string,
@@ -71,8 +71,8 @@ export function jsonSchemaOf(schema: z.ZodType): JsonSchema {
 /** A copy as a replay will see it. Throws for what JSON would silently change, such as a Date or NaN. */
 export function asJson<T>(value: T, what: string): T {
   const text = JSON.stringify(value, function (this: Record<string, unknown>, key, converted) {
-    const fault = notJson(this[key]);
-    if (fault) throw new Error(`${what} holds ${fault}${key && ` at "${key}"`}, which cannot be stored as JSON`);
+    const problem = notJson(this[key]);
+    if (problem) throw new Error(`${what} holds ${problem}${key && ` at "${key}"`}, which cannot be stored as JSON`);
     return converted;
   });
   return text === undefined ? (undefined as T) : JSON.parse(text);

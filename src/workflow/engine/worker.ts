@@ -7,7 +7,7 @@ import type { Library } from "./library.js";
 import { type Queue, repeat } from "./queue/queue.js";
 
 const RELOAD_MS = 2000;
-/** A fault that lasts, such as a database that is down, is reported this often. */
+/** A lasting problem, such as a database that is down, is reported this often. */
 const REPEAT_MS = 60_000;
 
 export interface WorkOptions {
@@ -23,7 +23,7 @@ export async function startWorker(
   runs: Pick<HookHost, "get" | "start">,
   { concurrency = 10, onProblem }: WorkOptions,
 ): Promise<() => Promise<void>> {
-  const { store, root } = host.around;
+  const { store, root } = host.services;
   const reported = new Map<string, number>();
   const report = (problem: Diagnostic): void => {
     for (const [message, time] of reported) if (time < Date.now() - REPEAT_MS) reported.delete(message);

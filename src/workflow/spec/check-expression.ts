@@ -1,5 +1,5 @@
 import { didYouMean } from "../../diagnostics/suggest.js";
-import { checkPath, FAULTY, type Scope } from "./check-path.js";
+import { checkPath, INVALID_VALUE, type Scope } from "./check-path.js";
 import type { Comparison, Expression } from "./expression.js";
 import { type Facts, isUnit, join, narrow, overlap } from "./facts.js";
 import type { Span } from "./findings.js";
@@ -17,7 +17,7 @@ export interface Test {
 export function checkValue(scope: Scope, expression: Expression, facts: Facts): Value {
   switch (expression.kind) {
     case "invalid":
-      return FAULTY;
+      return INVALID_VALUE;
     case "literal":
       return constant(expression.value);
     case "path":
@@ -60,7 +60,7 @@ export function absentAs(stand: null | undefined, value: Value): Value {
   if (!t.includes(value.type, stand === null ? "absent" : "null") && value.type.kind !== "unchecked") return value;
   const operands = (value.kind === "fallback" ? value.operands : [value]).filter((each) => each.kind !== "literal");
   const last = constant(stand);
-  if (operands.length === 0) return value === FAULTY ? value : last;
+  if (operands.length === 0) return value === INVALID_VALUE ? value : last;
   return { kind: "fallback", operands: [...operands, last], type: t.union([t.withoutNull(value.type), last.type]) };
 }
 
@@ -120,7 +120,7 @@ function checkBoolean(scope: Scope, value: Value, at: Span, facts: Facts): Test 
     const fix = test ? `${text} ${test}` : value.type.kind === "object" ? `${text}.field` : `${text}.length > 0`;
     const message = `\`${text}\` is ${brief(value.type)}, where true or false is needed`;
     scope.findings.report("spec-type-mismatch", message, at, `Say what to test, as in \`${fix}\`.`);
-    return { value: FAULTY, yes: facts, no: facts };
+    return { value: INVALID_VALUE, yes: facts, no: facts };
   }
   // TypeScript takes the other way from a bare `true` for dead code, and narrows a bare `a ?? b` unsoundly.
   if (value.kind === "literal")
@@ -137,7 +137,7 @@ function checkBoolean(scope: Scope, value: Value, at: Span, facts: Facts): Test 
 function compare(scope: Scope, operator: Comparison, a: Value, b: Value, at: Span, facts: Facts): Test {
   const refuse = (message: string, help: string): Test => {
     scope.findings.report("spec-type-mismatch", message, at, help);
-    return { value: FAULTY, yes: facts, no: facts };
+    return { value: INVALID_VALUE, yes: facts, no: facts };
   };
   const pair = (): string => `${brief(a.type)} with ${brief(b.type)}`;
   const made = (left: Value, right: Value): Value => ({ kind: "compare", operator, left, right, type: t.BOOLEAN });

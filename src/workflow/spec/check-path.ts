@@ -20,21 +20,21 @@ export interface Scope {
   widened(): void;
 }
 
-/** What an expression with a reported fault becomes. */
-export const FAULTY: Value = { kind: "literal", value: null, type: UNCHECKED };
+/** Replaces an expression whose error has been reported. */
+export const INVALID_VALUE: Value = { kind: "literal", value: null, type: UNCHECKED };
 
 export function checkPath(scope: Scope, path: Expression & { kind: "path" }, facts: Facts): Value {
   const [first, second] = path.segments;
   const explicit = first.text === "inputs" && second !== undefined;
   const name = explicit ? second : first;
   const root = findRoot(scope, name, explicit);
-  if (!root) return FAULTY;
+  if (!root) return INVALID_VALUE;
   let last = link(facts, name.text, rootKey(root.scope, name.text), root.type, root.type);
   const links = [last];
   for (const segment of path.segments.slice(explicit ? 2 : 1)) {
     if (!members(last.type).every((member) => memberField(member, segment.text))) {
       reportField(scope.findings, links.map((each) => each.name).join("."), last.type, segment);
-      return FAULTY;
+      return INVALID_VALUE;
     }
     const [declared, current] = [fieldType(last.declared, segment.text), fieldType(last.type, segment.text)];
     last = link(facts, segment.text, keyOf(last.key, segment.text), declared, current);

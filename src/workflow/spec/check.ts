@@ -11,7 +11,7 @@ import { convert, inputType } from "./signature.js";
 import { type Branch, branchesOf, type Spec, type Task } from "./spec.js";
 import { filter, includes, isNullish, STRING, type Type } from "./types.js";
 
-/** What holds on every path to a point. */
+/** What is known at a task, whichever path led to it. */
 interface State {
   /** A bit for each variable that is set, at the index of the first task that sets it. */
   set: bigint;
@@ -72,7 +72,7 @@ export function checkSpec(findings: Findings, spec: Spec, targets: (Target | und
   return { spec, steps, variables: [...context.variables.values()], needsCasts: visits.some(({ widened }) => widened) };
 }
 
-/** The last visit to each task that can be reached. Loops are gone round until nothing more changes. */
+/** Visits the reachable tasks, going round loops until the state stops changing. Returns the last visit to each. */
 function settle(context: Context, entry: State): (Settled | undefined)[] {
   const { findings, spec, indexes } = context;
   const reported = findings.diagnostics.length;
@@ -93,7 +93,7 @@ function settle(context: Context, entry: State): (Settled | undefined)[] {
     let next = index + 1;
     if (first && (known?.set !== set || known.facts !== facts)) {
       const { step, onward, widened } = visit(context, index, { set, facts }, true);
-      // Only the last visit, in the settled state, finds the true problems.
+      // Only the last visit has the final state, so only its diagnostics are kept.
       settled[index] = { step, widened, state: { set, facts }, diagnostics: findings.diagnostics.splice(reported) };
       for (const [to, state] of onward) {
         arrivals[to]?.push(state);

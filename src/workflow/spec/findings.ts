@@ -13,7 +13,7 @@ export interface Word extends Span {
   text: string;
 }
 
-/** Something a person must settle. The answer, between `before` and `after`, takes the place of `span`. */
+/** A question for the user. The answer, between `before` and `after`, replaces `span` in the spec. */
 export interface Question {
   diagnostic: Diagnostic;
   prompt: string;
@@ -48,7 +48,7 @@ export class Findings {
     this.diagnostics.push(diagnostic(code, message, this.place(span), help));
   }
 
-  /** Gives up on the part being read, as far out as the nearest `attempt`. */
+  /** Reports an error, and abandons parsing up to the nearest `attempt`. */
   fail(code: Code, message: string, span: Span, help: string): never {
     throw new Failure(diagnostic(code, message, this.place(span), help));
   }

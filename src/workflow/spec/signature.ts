@@ -43,7 +43,7 @@ export function convert(findings: Findings, value: Value, wanted: Type, what: st
   return converted;
 }
 
-/** A help line that points at the field in which two types part. */
+/** A help line that names the field in which two types differ. */
 export function difference(from: Type, to: Type, path = ""): string {
   if (from.kind === "array" && to.kind === "array") return difference(from.item, to.item, path);
   if (from.kind === "object" && to.kind === "object") {

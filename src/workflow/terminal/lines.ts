@@ -7,7 +7,7 @@ import { type Row, rowsOf } from "../card/rows.js";
 import { elapsed, fileSize, STATUS_WORDS, tokens, valueText } from "../card/wording.js";
 import type { Run, RunStatus } from "../engine/run.js";
 
-export interface Look {
+export interface CardStyle {
   paint: Paint;
   /** Infinity leaves lines whole. */
   columns: number;
@@ -38,44 +38,44 @@ export function wrap(text: string, columns: number): string[] {
   return wrapAnsi(block(text).replaceAll("\t", "  "), Math.max(10, columns), { hard: true }).split("\n");
 }
 
-export function inGutter(line: string, { paint }: Look): string {
+export function inGutter(line: string, { paint }: CardStyle): string {
   return `${paint("dim", "│")}  ${line}`;
 }
 
-export function introLines(run: Run, { columns }: Look): string[] {
+export function introLines(run: Run, { columns }: CardStyle): string[] {
   const intro = oneLine(run.intro);
   if (!intro) return [];
   return [...wrap(intro, Math.min(columns, 100)), ""];
 }
 
-export function headLine(run: Run, { paint, now }: Look): string {
+export function headLine(run: Run, { paint, now }: CardStyle): string {
   const status = paint(MARKS[run.status][1], STATUS_WORDS[run.status]);
   const time = elapsed(run, now);
   return `${paint("dim", "┌")}  ${paint("bold", oneLine(run.title))}  ${status}${time && paint("dim", `  ${time}`)}`;
 }
 
-export function footLine(run: Run, { paint }: Look, hint = ""): string {
+export function footLine(run: Run, { paint }: CardStyle, hint = ""): string {
   return paint("dim", `└  ${[`run ${run.id}`, tokens(run.usage), hint].filter(Boolean).join(" · ")}`);
 }
 
 /** The steps, in at most `room` lines. The first to go are finished ones, from the top. */
-export function stepLines(run: Run, look: Look, room = Infinity): string[] {
+export function stepLines(run: Run, style: CardStyle, room = Infinity): string[] {
   const rows = rowsOf(run.steps);
-  if (rows.length <= room) return rows.map((row) => rowLine(row, look));
+  if (rows.length <= room) return rows.map((row) => rowLine(row, style));
   const finished = rows.filter((row) => !("step" in row) || row.step.status === "completed");
   const dropped = new Set([...new Set([...finished, ...rows])].slice(0, rows.length - Math.max(0, room - 1)));
   const hidden = [...dropped].reduce((sum, row) => sum + ("step" in row ? 1 : row.hidden), 0);
   const kept = rows.filter((row) => !dropped.has(row));
-  return [{ key: "", depth: 0, parent: "", hidden }, ...kept].map((row) => rowLine(row, look));
+  return [{ key: "", depth: 0, parent: "", hidden }, ...kept].map((row) => rowLine(row, style));
 }
 
-function rowLine(row: Row, look: Look): string {
-  const { paint, now, columns } = look;
+function rowLine(row: Row, style: CardStyle): string {
+  const { paint, now, columns } = style;
   const indent = "  ".repeat(row.depth);
-  if (!("step" in row)) return inGutter(indent + paint("dim", `⋮ ${row.hidden} more`), look);
+  if (!("step" in row)) return inGutter(indent + paint("dim", `⋮ ${row.hidden} more`), style);
   const { step } = row;
   const [still, colour] = MARKS[step.status];
-  const turning = look.moving && step.status === "running";
+  const turning = style.moving && step.status === "running";
   const mark = turning ? SPINNER.charAt(Math.floor(now / FRAME_MS) % SPINNER.length) : still;
   const retry = step.attempt > 1 && step.kind !== "ask" && `try ${step.attempt}`;
   const facts = [row.progress, retry, elapsed(step, now)].filter(Boolean).join(" · ");
@@ -83,16 +83,16 @@ function rowLine(row: Row, look: Look): string {
   const note = answered ? `→ ${valueText(step.output)}` : step.status === "running" ? step.error : undefined;
   const label = clip(oneLine(row.label), Math.max(12, columns - indent.length - facts.length - 7));
   const parts = [label, facts && paint("dim", facts), note && paint(answered ? "cyan" : "yellow", oneLine(note))];
-  return clip(inGutter(`${indent}${paint(colour, mark)} ${parts.filter(Boolean).join("  ")}`, look), columns);
+  return clip(inGutter(`${indent}${paint(colour, mark)} ${parts.filter(Boolean).join("  ")}`, style), columns);
 }
 
-export function logLines(run: Run, look: Look, last: number): string[] {
-  const lines = run.logs.slice(-last).map(({ message }) => look.paint("dim", `› ${oneLine(message)}`));
-  return lines.map((line) => clip(inGutter(line, look), look.columns));
+export function logLines(run: Run, style: CardStyle, last: number): string[] {
+  const lines = run.logs.slice(-last).map(({ message }) => style.paint("dim", `› ${oneLine(message)}`));
+  return lines.map((line) => clip(inGutter(line, style), style.columns));
 }
 
 /** The output text and the artifacts. They stand outside the gutter, so that they can be copied. */
-export function resultLines(run: Run, { paint }: Pick<Look, "paint">): string[] {
+export function resultLines(run: Run, { paint }: Pick<CardStyle, "paint">): string[] {
   const files = run.artifacts.map(({ name, size, path }) => {
     const facts = [fileSize(size), path !== name && path].filter(Boolean).join(" · ");
     return `${paint("cyan", "▪")} ${oneLine(name)}  ${paint("dim", oneLine(facts))}`;
@@ -102,18 +102,20 @@ export function resultLines(run: Run, { paint }: Pick<Look, "paint">): string[] 
 }
 
 /** The whole card, at rest. */
-export function cardLines(run: Run, look: Look): string[] {
+export function cardLines(run: Run, style: CardStyle): string[] {
   const said = (colour: "red" | "yellow", text: string): string[] =>
-    ["", ...wrap(text, look.columns - 3).map((line) => look.paint(colour, line))].map((line) => inGutter(line, look));
-  const result = resultLines(run, look);
+    ["", ...wrap(text, style.columns - 3).map((line) => style.paint(colour, line))].map((line) =>
+      inGutter(line, style),
+    );
+  const result = resultLines(run, style);
   return [
-    ...introLines(run, look),
-    headLine(run, look),
-    ...stepLines(run, look),
-    ...logLines(run, look, 5),
+    ...introLines(run, style),
+    headLine(run, style),
+    ...stepLines(run, style),
+    ...logLines(run, style, 5),
     ...(run.inputRequest ? said("yellow", run.inputRequest.prompt) : []),
     ...(run.error ? said("red", run.error.message) : []),
-    footLine(run, look),
+    footLine(run, style),
     ...(result.length > 0 ? ["", ...result] : []),
   ];
 }

@@ -5,13 +5,13 @@ import type { InputRequest, Run } from "../engine/run.js";
 import { askValue } from "./ask.js";
 import {
   block,
+  type CardStyle,
   cardLines,
   FRAME_MS,
   footLine,
   headLine,
   inGutter,
   introLines,
-  type Look,
   logLines,
   stepLines,
   wrap,
@@ -62,7 +62,7 @@ export class LiveCard {
     const answered = (line?: string): void => {
       if (line) answers.push(this.paint("dim", oneLine(line)));
       const notes = [...pinned, ...answers.slice(-3)];
-      const tail = notes.length > 0 ? ["", ...notes].map((note) => inGutter(note, this.look())) : [];
+      const tail = notes.length > 0 ? ["", ...notes].map((note) => inGutter(note, this.style())) : [];
       this.screen.draw(this.fit(room, tail));
     };
     this.asking = true;
@@ -80,26 +80,26 @@ export class LiveCard {
 
   close(): void {
     clearInterval(this.timer);
-    const lines = this.run ? cardLines(this.run, { ...this.look(), moving: false }) : [];
+    const lines = this.run ? cardLines(this.run, { ...this.style(), moving: false }) : [];
     this.screen.close(lines.map((line) => `${line}\n`).join(""));
   }
 
-  private look(): Look {
+  private style(): CardStyle {
     return { paint: this.paint, columns: this.screen.columns, now: Date.now(), moving: true };
   }
 
   private draw(): void {
     if (!this.run || this.asking) return;
-    const look = this.look();
+    const style = this.style();
     const rows = Math.ceil(this.screen.rows * SHARE_OF_SCREEN);
-    this.screen.draw(this.fit(rows, [...logLines(this.run, look, 3), footLine(this.run, look, this.hint)]));
+    this.screen.draw(this.fit(rows, [...logLines(this.run, style, 3), footLine(this.run, style, this.hint)]));
   }
 
   private fit(rows: number, tail: string[]): string[] {
     if (!this.run) return tail;
-    const look = this.look();
-    const intro = introLines(this.run, look);
-    const top = [...(intro.length <= (rows - tail.length) / 3 ? intro : []), headLine(this.run, look)];
-    return [...top, ...stepLines(this.run, look, rows - top.length - tail.length), ...tail];
+    const style = this.style();
+    const intro = introLines(this.run, style);
+    const top = [...(intro.length <= (rows - tail.length) / 3 ? intro : []), headLine(this.run, style)];
+    return [...top, ...stepLines(this.run, style, rows - top.length - tail.length), ...tail];
   }
 }

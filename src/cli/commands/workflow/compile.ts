@@ -36,7 +36,7 @@ export async function run(call: Call<Options>): Promise<Outcome> {
     const answer = await text({
       message: `${printable(question.prompt)} ${call.paint("dim", `${file}:${line}`)}`,
       placeholder: question.example,
-      validate: (value) => question.fault(value ?? ""),
+      validate: (value) => question.problem(value ?? ""),
       output: process.stderr,
     });
     if (isCancel(answer)) return CANCELLED;

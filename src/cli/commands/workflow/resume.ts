@@ -1,8 +1,8 @@
 import type { Call, Outcome } from "../../command.js";
-import { attend, outcomeOf } from "../../runs/attend.js";
 import { compileFirst } from "../../runs/compile-first.js";
 import { detach } from "../../runs/detach.js";
 import { readInput } from "../../runs/options.js";
+import { outcomeOf, showRun } from "../../runs/show-run.js";
 import { withExecutor } from "../../runs/with-executor.js";
 
 interface Options {
@@ -28,6 +28,6 @@ export async function run(call: Call<Options>): Promise<Outcome> {
       });
       if (background) return detach(call, executor, resumed);
     }
-    return outcomeOf(call, await attend(call, executor, found.id, "cancel"));
+    return outcomeOf(call, await showRun(call, executor, found.id, "cancel"));
   });
 }

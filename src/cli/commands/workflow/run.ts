@@ -2,11 +2,11 @@ import { Failure } from "../../../diagnostics/diagnostic.js";
 import { InputError } from "../../../workflow/engine/values.js";
 import { askMissingInputs } from "../../../workflow/terminal/ask.js";
 import { type Call, EXIT, type Outcome } from "../../command.js";
-import { attend, outcomeOf } from "../../runs/attend.js";
 import { compileFirst } from "../../runs/compile-first.js";
 import { detach } from "../../runs/detach.js";
 import { readInput } from "../../runs/options.js";
 import { shapeOf } from "../../runs/shape.js";
+import { outcomeOf, showRun } from "../../runs/show-run.js";
 import { withExecutor } from "../../runs/with-executor.js";
 
 interface Options {
@@ -31,6 +31,6 @@ export async function run(call: Call<Options>): Promise<Outcome> {
     });
     return background
       ? detach(call, executor, started)
-      : outcomeOf(call, await attend(call, executor, started.id, "cancel"));
+      : outcomeOf(call, await showRun(call, executor, started.id, "cancel"));
   });
 }

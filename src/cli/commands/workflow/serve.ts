@@ -15,8 +15,8 @@ export async function run(call: Call<{ port?: string; allowOrigin?: string[] }>)
     const compiler = new Compiler(root, (name) => compileFirst(call, name));
     const { url, close } = await serve({ root, executor, compiler }, options);
     try {
-      for (const problem of await compiler.all()) reportAside(call, problem);
-      await executor.work({ onProblem: (problem) => reportAside(call, problem) });
+      for (const problem of await compiler.all()) reportToStderr(call, problem);
+      await executor.work({ onProblem: (problem) => reportToStderr(call, problem) });
       reportNow(call, { text: url, essential: true, data: { url } });
       if (!call.options.json) call.progress("Open that address; it carries the access token. Press Ctrl-C to stop.");
       await stopped;
@@ -28,7 +28,7 @@ export async function run(call: Call<{ port?: string; allowOrigin?: string[] }>)
 }
 
 /** Under `--json`, stdout holds the address and nothing else. */
-function reportAside(call: Call, problem: Diagnostic): void {
+function reportToStderr(call: Call, problem: Diagnostic): void {
   report({ diagnostics: [problem] }, { ...call.options, json: false }, call.root(), call.io);
 }
 

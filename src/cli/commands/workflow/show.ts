@@ -4,7 +4,7 @@ import type { WorkflowExecutor } from "../../../workflow/engine/executor.js";
 import type { Run } from "../../../workflow/engine/run.js";
 import { formatCard } from "../../../workflow/terminal/card.js";
 import type { Call, Outcome } from "../../command.js";
-import { attend, hintFor } from "../../runs/attend.js";
+import { hintFor, showRun } from "../../runs/show-run.js";
 import { withExecutor } from "../../runs/with-executor.js";
 
 export async function run(call: Call<{ artifact?: string }>): Promise<Outcome> {
@@ -15,7 +15,7 @@ export async function run(call: Call<{ artifact?: string }>): Promise<Outcome> {
   return withExecutor(call, async (executor) => {
     const found = await executor.get(call.args[0] ?? "");
     if (call.options.artifact !== undefined) return printArtifact(executor, found, call.options.artifact);
-    const shown = call.interactive ? (await attend(call, executor, found.id, "leave")).run : found;
+    const shown = call.interactive ? (await showRun(call, executor, found.id, "leave")).run : found;
     const lines = [call.interactive ? "" : formatCard(shown, call.paint), printable(hintFor(shown))];
     return { text: lines.filter(Boolean).join("\n"), essential: true, data: { run: shown } };
   });

@@ -52,13 +52,13 @@ export function checkAgentFile(source: SourceFile, { inPlugin = false } = {}): R
   return found.result(agent);
 }
 
-/** Adds what the client does about a problem, and makes it an error where the agent is lost or gains tools. */
+/** Adds what the client does about a problem. It becomes an error if the agent is dropped or gains tools. */
 function withConsequence(entry: Diagnostic, { id, fields, markdown }: AgentFile, inPlugin: boolean): Diagnostic[] {
   const { code, message } = entry;
   const error = (text = message): Diagnostic[] => [{ ...entry, severity: "error", message: text }];
   if (code === "invalid-yaml" || code === "frontmatter-missing")
     return error(`${message}; Claude Code ${inPlugin ? "loads this agent with every tool" : "drops this agent"}`);
-  // Other names that agentcc refuses are no trouble while they need not name a file.
+  // agentcc refuses more names than the client does, because it uses them as file names.
   if (code === "invalid-id") return !inPlugin && /^$|^-|:/.test(id) ? error(`${message}, so Claude Code drops it`) : [];
   const tools = listField(fields.tools) ?? [];
   if (code === "unknown-tool" && tools.length > 0 && !tools.some((tool) => isKnownTool(tool.split("(", 1)[0] ?? "")))
@@ -79,7 +79,7 @@ function lostLimits(fields: Fields): string[] {
 
 /** agentcc reads UTF-16, and the client does not. */
 export function checkEncoding(source: SourceFile): Diagnostic[] {
-  // Reading its text reports a file that cannot be read.
+  // Ignore a read error here: reading the text reports it.
   const { value: bytes } = attempt(() => source.bytes());
   if (!bytes || !markedEncoding(bytes)?.startsWith("utf-16")) return [];
   return [

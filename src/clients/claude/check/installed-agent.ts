@@ -12,7 +12,7 @@ import type { AgentFile } from "./agent.js";
 import type { Listed } from "./listing.js";
 import { checkMissingSkill, checkSkillLoads } from "./rules.js";
 
-/** Checks that the skills an agent counts on reach it. `own` has the folder's skills by every name that loads them. */
+/** Checks that an agent can load the skills that it needs. `own` has the folder's skills by id and by alias. */
 export function checkAgentSkills(
   disk: Disk,
   agent: AgentFile,
@@ -34,7 +34,7 @@ export function checkAgentSkills(
       return [diagnostic("bare-skill-name", message, place(), `Write ${prefix}${name}.`)];
     }
     if (skill) return checkSkillLoads(agent, { name, place, onDemand: false }, skill);
-    // What lies outside .claude/ or a plugin may be put beside any skills.
+    // Files outside .claude/ or a plugin may later be installed beside any skills, so a missing one proves nothing.
     if ((type === "other" && own.size === 0) || isInstalled(disk, name)) return [];
     const missing = checkMissingSkill(
       { name, place },

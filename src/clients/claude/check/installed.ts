@@ -24,14 +24,14 @@ import { plannedEntries } from "./planned.js";
 import { checkHidden, checkNameClashes, checkPluginFields, type Named } from "./rules.js";
 
 /**
- * Checks a folder as Claude Code will read it: each file, and then what they say of each other. `planned` is what a
- * compile puts beside them. The value is the files that were checked.
+ * Checks a folder as Claude Code will read it: each file, then the references between them. `planned` is what a compile
+ * will add to the folder. The value is the files that were checked.
  */
 export function checkInstalled(workspace: Workspace, folder: ClientFolder, planned = noValues()): Result<string[]> {
   const { disk } = workspace;
   const { type, dir, items } = folder;
   const found = new Collector();
-  // Elsewhere, a layout that the client passes over may be one that agentcc reads as a source.
+  // In other folders, a layout that the client ignores may be a valid agentcc source.
   found.add(
     folder.diagnostics.flatMap((entry) =>
       type === "other" && entry.code === "not-loaded" ? asWarnings([entry]) : entry,
@@ -55,7 +55,9 @@ export function checkInstalled(workspace: Workspace, folder: ClientFolder, plann
   return found.result([...[...items, ...(manifest ? [manifest] : [])].map(({ file }) => file), ...sources]);
 }
 
-/** The value has the planned ones too, read again since the client sees nothing of what metadata.yaml adds. */
+/**
+ * The value includes the planned skills. Their frontmatter is read again, since the client never sees metadata.yaml.
+ */
 function checkSkillsAndCommands(disk: Disk, folder: ClientFolder, planned: Values): Result<Listed[]> {
   const found = new Collector();
   const compiled = plannedEntries(planned).map(({ id, source }) => ({

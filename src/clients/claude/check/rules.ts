@@ -14,7 +14,7 @@ export interface CheckedAgent {
   placeOf(key: string, part?: "key"): Place;
 }
 
-/** A skill that an agent counts on. */
+/** A skill that an agent needs. */
 export interface NeededSkill {
   name: string;
   place(): Place;
@@ -67,7 +67,7 @@ export function checkSkillLoads(
   return allowed ? [] : refuse("since its tools lack Skill", help);
 }
 
-/** Of agents with one name the client loads one. Each that has a `place` is reported. */
+/** The client loads only one of the agents that share a name. Reports each of them that has a `place`. */
 export function checkNameClashes(agents: (Named & { place?(): Place })[]): Diagnostic[] {
   const first = new Map<string, (typeof agents)[number]>();
   const clash = ({ name, place }: (typeof agents)[number], other: Named): Diagnostic[] => {

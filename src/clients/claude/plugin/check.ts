@@ -24,7 +24,7 @@ export const essentialFields = {
   commands: z.union([z.string(), z.array(z.string()), mapping]).optional(),
 };
 
-/** The client drops a wrong value in one of these, and goes on. */
+/** A wrong value in one of these is ignored, and the plugin still loads. */
 const describingFields = z
   .object({
     description: z.string(),
@@ -81,10 +81,10 @@ export function checkName(
   problemOf: (name: string) => string | undefined,
   place: Place,
 ): Diagnostic[] {
-  const fault = typeof name === "string" ? problemOf(name) : undefined;
-  if (typeof name !== "string" || fault === undefined) return [];
+  const problem = typeof name === "string" ? problemOf(name) : undefined;
+  if (typeof name !== "string" || problem === undefined) return [];
   const help = "Choose a name such as acme-review.";
-  const message = `the ${kind} name "${name}" ${fault}`;
+  const message = `the ${kind} name "${name}" ${problem}`;
   const installs = /^[A-Za-z0-9][\w.-]*$/.test(name) && !problemOf(name.toLowerCase().replace(/[-_.]+/g, "-"));
   return [diagnostic(installs ? "plugin-layout" : "plugin-name-refused", message, place, help)];
 }
@@ -134,7 +134,7 @@ function checkLayout(workspace: Workspace, folder: ClientFolder): Diagnostic[] {
       diagnostic("not-loaded", message, { file: `${misplaced}/${first}` }, `Move the folder to ${childOf(dir, part)}.`),
     );
   }
-  // Entries of a marketplace may each take some of one folder's files.
+  // Several marketplace entries may share one folder, each listing some of its files.
   for (const part of disk.stat(childOf(dir, PLUGIN_MANIFEST)) ? (["agents", "commands"] as const) : []) {
     const loaded = new Set(folder.items.map(({ file }) => file));
     for (const path of listTree(workspace, childOf(dir, part)).value) {

@@ -11,7 +11,7 @@ export function userFolder(disk: Disk): string {
   return disk.relative(resolve(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude")));
 }
 
-/** The plugins that Claude Code would load in this project, sorted by name. Its files are not ours to complain of. */
+/** The plugins that Claude Code would load in this project, sorted by name. Errors in its own files are ignored. */
 export function findInstalledPlugins(disk: Disk): Plugin[] {
   const home = userFolder(disk);
   // The client's cache keeps versions that are no longer installed, so only this list counts.

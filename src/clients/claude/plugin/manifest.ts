@@ -6,7 +6,7 @@ import { type Fields, isMapping } from "../../../syntax/fields.js";
 import { type JsonFile, readJson } from "../../../syntax/json.js";
 import { MARKETPLACE_MANIFEST, PLUGIN_MANIFEST } from "./facts.js";
 
-/** What a plugin says of itself, with what its marketplace says of it. */
+/** A plugin's manifest, merged with its entry in the marketplace. */
 export interface Plugin {
   dir: string;
   /** The prefix of its agents, skills and commands. */
@@ -25,7 +25,7 @@ export function readMarketplaceJson(disk: Disk, dir: string): Result<JsonFile | 
   return readJson(disk.find(childOf(dir, MARKETPLACE_MANIFEST)));
 }
 
-/** The plugin in `dir`, as Claude Code understands it. What is wrong with its manifest is for `checkPlugin` to say. */
+/** The plugin in `dir`, as Claude Code understands it. `checkPlugin` reports errors in its manifest. */
 export function readPlugin(disk: Disk, dir: string, defaultName: string, entry: Fields = {}): Plugin {
   const manifest = readPluginJson(disk, dir).value?.data ?? {};
   const fields = { ...entry, ...manifest };

@@ -12,12 +12,12 @@ import { agentsOf } from "./team.js";
 
 export type SkillUse = "off" | "dynamic" | "preloaded";
 
-/** A category replaces the stack's of the same name, so additions have one to themselves. */
+/** A category in the config replaces the stack's category of that name, so added skills get one of their own. */
 const ADDED = "added";
 const EXCLUDED = ["exclude", "skills"];
 const withheldFrom = (agent: string): string[] => ["exclude", "skillsOf", agent];
 
-/** Gives a skill to one of the project's agents, or takes it away. With no `use`, one that it has stays as it is. */
+/** Gives a skill to one of the project's agents, or removes it. Without `use`, a skill that it has is left as it is. */
 export function chooseSkill(project: Project, agent: string, id: string, use?: SkillUse): void {
   const { config } = project;
   const matches = namesOf(project, id);
@@ -133,7 +133,7 @@ function addEntry(project: Project, agent: string, entry: SkillEntry): void {
   const path = ["stack", agent];
   if (!given || isMapping(given)) {
     const inherited = inheritedCategories(project, agent);
-    // What a null hid stays hidden.
+    // `null` removed all of the stack's categories. Keep them removed.
     if (given === null) for (const hidden of inherited.keys()) put(config, [...path, hidden], null);
     let category = ADDED;
     for (let count = 2; inherited.has(category); count++) category = `${ADDED}-${count}`;
@@ -147,14 +147,14 @@ function dropEntries(project: Project, agent: string, matches: Matches): void {
   for (const [path, entries] of listsOf(config, agent)) {
     const rest = entries.filter((entry) => !matches(idOf(entry)));
     if (rest.length === entries.length) continue;
-    // An empty list still hides the stack's.
+    // An empty list is kept if it overrides a category of the stack.
     if (rest.length > 0 || inheritedCategories(project, agent).has(path[2] ?? "")) {
       put(config, path, rest);
       continue;
     }
     const member = agentsOf(project).includes(agent);
     prune(config, path);
-    // Its entry may be all that puts the agent in the project.
+    // The removed entry may have been the only thing that included the agent.
     if (member && !agentsOf(project).includes(agent)) put(config, ["stack", agent], path.length > 2 ? {} : []);
   }
 }

@@ -5,7 +5,7 @@ import { parseAddress } from "../../../project/sources/address.js";
 
 type Entry = NonNullable<Config["sources"]>[number];
 
-/** Whether an entry is the source that `named` stands for: its name, or its address with or without the ref. */
+/** Whether a config entry is the source that the user `named`: by its name, or its address with or without the ref. */
 export function sourceMatcher(root: string, named: string[]): (entry: Entry | undefined) => boolean {
   const plain = (text: string): string => {
     const address = parseAddress(text);

@@ -1,4 +1,4 @@
-// Each choice changes `project.config` as little as it can, and not at all when it already holds.
+// Each function changes `project.config` as little as it can, and not at all when the choice is in effect already.
 
 import { kindNamed } from "../../../kinds/catalogue.js";
 import { folderOfKind, type KindName } from "../../../kinds/registry.js";
@@ -34,7 +34,7 @@ export function chooseDefinition(project: Project, kind: KindName, id: string, w
   const { folder, normalizeId = (other) => other } = kindNamed(project.kinds, kind);
   const has = (): boolean => idsOf(project, kind).includes(id);
   if (kind === "agent") tidyAgentKeys(project, id, wanted);
-  // A config that lists them all is edited there. Any other says only how it differs from its stack.
+  // If the config has a full list, edit that. Otherwise use `include` and `exclude`.
   const key = fullListKey(folder);
   const list = key && config[key] ? [key] : ["include", folder];
   const matches = (other: string): boolean => normalizeId(other) === id;
@@ -50,7 +50,7 @@ function tidyAgentKeys(project: Project, id: string, wanted: boolean): void {
   if (wanted && given === null && !agentsOf(project).includes(id)) prune(config, ["stack", id]);
   if (!project.catalogue.agents.has(id))
     for (const path of [["stack"], ["overrides"], ["exclude", "skillsOf"]]) prune(config, [...path, id]);
-  // The skills and overrides of an agent that goes are kept for its return.
+  // A removed agent's skills and overrides are kept, in case it is added again.
   if (!wanted && given && Object.keys(given).length === 0) prune(config, ["stack", id]);
 }
 

@@ -24,7 +24,7 @@ export class ListState<T> {
   query = "";
   matches: ListItem<T>[];
   cursor: number;
-  /** Once an item is ticked, the search has done its work, and the next letter starts a new one. */
+  /** Set after an item is ticked, so that the next letter starts a new search. */
   private spent = false;
 
   constructor(

@@ -5,7 +5,7 @@ import { clip, oneLine } from "../../../diagnostics/terminal-line.js";
 import type { Paint } from "../../../diagnostics/terminal-text.js";
 import type { ListItem, ListState } from "./list-state.js";
 
-export interface Look<T> {
+export interface ListView<T> {
   title: string;
   /** What the keys do. */
   keys: string;
@@ -28,33 +28,33 @@ const BESIDE_NAME = 34;
 const SHORT_LIST = 8;
 const POINTER = unicodeOr("›", ">");
 
-export function listLines<T>(state: ListState<T>, look: Look<T>, screen: Screen): string[] {
+export function listLines<T>(state: ListState<T>, view: ListView<T>, screen: Screen): string[] {
   const { columns, rows, paint } = screen;
   const { items, matches, query, current } = state;
   const dim = (text: string): string => paint("dim", text);
   const aboutRows = items.some(({ about }) => about) && rows >= 18 ? 2 : 0;
   const wrapped = wrapAnsi(oneLine(current?.about ?? "").slice(0, 1000), Math.max(10, columns - 4), { hard: true });
   const [first = "", ...more] = wrapped.split("\n");
-  const notes = [...[first, more.join(" ")].slice(0, aboutRows).map(dim), ...(look.status?.() ?? [])];
+  const notes = [...[first, more.join(" ")].slice(0, aboutRows).map(dim), ...(view.status?.() ?? [])];
   const below = notes.length > 0 ? ["", ...notes] : [];
 
   // Two rows stay free: a frame that fills the screen scrolls, and cannot be drawn over.
   const shown = current
-    ? itemLines(state, look, screen, Math.max(3, rows - below.length - 6))
+    ? itemLines(state, view, screen, Math.max(3, rows - below.length - 6))
     : [paint("yellow", "Nothing matches.")];
   const count = dim(`  (${current ? state.cursor + 1 : 0} of ${matches.length})`);
   const search =
     query || items.length > SHORT_LIST ? [`${dim("Search:")} ${oneLine(query) || dim("just type")}${count}`] : [];
   return [
     dim(S_BAR),
-    `${paint("cyan", S_STEP_ACTIVE)}  ${oneLine(look.title)}`,
+    `${paint("cyan", S_STEP_ACTIVE)}  ${oneLine(view.title)}`,
     ...[...search, ...shown, ...below].map((line) => `${paint("cyan", S_BAR)}  ${line}`.trimEnd()),
-    `${paint("cyan", S_BAR_END)}  ${dim(look.keys)}`,
+    `${paint("cyan", S_BAR_END)}  ${dim(view.keys)}`,
   ].map((line) => clip(line, columns - 1));
 }
 
 /** The items around the cursor, under their groups' names. */
-function itemLines<T>({ matches, current }: ListState<T>, look: Look<T>, screen: Screen, room: number): string[] {
+function itemLines<T>({ matches, current }: ListState<T>, view: ListView<T>, screen: Screen, room: number): string[] {
   const { paint, columns } = screen;
   const lines = matches.flatMap((item, at): (string | ListItem<T>)[] =>
     item.group === undefined || item.group === matches[at - 1]?.group ? [item] : [item.group, item],
@@ -72,9 +72,9 @@ function itemLines<T>({ matches, current }: ListState<T>, look: Look<T>, screen:
     if (typeof line === "string") return paint("bold", oneLine(line));
     const here = line === current;
     const radio = here ? paint("green", S_RADIO_ACTIVE) : paint("dim", S_RADIO_INACTIVE);
-    const mark = look.mark ? `${here ? paint("cyan", POINTER) : " "} ${look.mark(line.value)}` : radio;
+    const mark = view.mark ? `${here ? paint("cyan", POINTER) : " "} ${view.mark(line.value)}` : radio;
     const name = fitted(oneLine(line.label), width);
-    return `${mark} ${here ? paint("cyan", name) : name}  ${paint("dim", look.note?.(line.value) ?? "")}`;
+    return `${mark} ${here ? paint("cyan", name) : name}  ${paint("dim", view.note?.(line.value) ?? "")}`;
   });
 }
 

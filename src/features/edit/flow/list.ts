@@ -1,12 +1,12 @@
 import { getColumns, getRows, Prompt } from "@clack/core";
 import { painter } from "../../../diagnostics/terminal-text.js";
 import { type ListItem, ListState } from "./list-state.js";
-import { type Look, listLines } from "./list-view.js";
+import { type ListView, listLines } from "./list-view.js";
 
 /** Ctrl-C, which ends the whole flow. Escape only leaves the screen. */
 export class Cancelled extends Error {}
 
-interface ListOptions<T> extends Look<T> {
+interface ListOptions<T> extends ListView<T> {
   items: ListItem<T>[];
   start?: T;
   onSpace?(value: T): void;

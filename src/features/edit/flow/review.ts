@@ -51,7 +51,7 @@ export async function reviewScreen(session: Session, options: ReviewOptions): Pr
   return answer?.value ? proposal : undefined;
 }
 
-/** A skill that comes or goes whole is one line. */
+/** A skill that is added or removed as a whole is shown as one line. */
 function byFolder(files: FileChange[]): FileChange[] {
   const folderOf = (path: string): string => /^\.claude\/skills\/[^/]+\//.exec(path)?.[0] ?? path;
   const actions = new Map<string, Set<string>>();

@@ -34,7 +34,7 @@ export async function skillScreen(session: Session, agent: string): Promise<bool
   const last = new Map<string, SkillUse>();
 
   const all = skillItems(session.preview.project);
-  // Among hundreds, the few that it has would be hard to find.
+  // List the agent's own skills first, or they would be hard to find among hundreds.
   const own = all.filter(({ value }) => useOf(value) !== "off");
   const first = own.map((item) => ({ ...item, group: "current", keywords: `${item.keywords}\n${item.group ?? ""}` }));
   const done = await showList({
@@ -56,7 +56,7 @@ export async function skillScreen(session: Session, agent: string): Promise<bool
 
 function skillItems({ catalogue, cache }: Project): ListItem<string>[] {
   const items = [...catalogue.skills].flatMap(([id, [definition]]) => {
-    // A plugin's skill is in the index under two names, of which `plugin:skill` cannot come to mean another.
+    // A plugin's skill is indexed under two names. List only `plugin:skill`, which is unambiguous.
     if (!definition || skillKind.isAlias?.(id, definition)) return [];
     const { value: info } = inspectSkill(definition, cache);
     const needs = info?.requires.length ? `Requires ${info.requires.join(", ")}. ` : "";

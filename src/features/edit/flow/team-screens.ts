@@ -15,7 +15,7 @@ export async function stackScreen(session: Session): Promise<void> {
   const { stacks } = project.catalogue;
   const notes = new Map<string | undefined, string>();
   const describe = (value: string | undefined): string => {
-    const { resolution, tokens } = session.suppose({ kind: "stack", value });
+    const { resolution, tokens } = session.previewWith({ kind: "stack", value });
     const size = `${plural(resolution.agents.length, "agent").padStart(9)}  ${about(tokens).padStart(14)}`;
     const current = value === stackOf(project) ? "  (current)" : "";
     return `${size}  ${value === undefined ? "" : origin(stacks, value)}${current}`;
@@ -42,7 +42,7 @@ export async function agentsScreen(session: Session): Promise<void> {
       winners(agents).map(({ id, layer }) => ({
         value: id,
         label: id,
-        // An override says nothing of itself.
+        // An override may have no category or description, so use the first layer that has one.
         group: agents.get(id)?.find(({ category }) => category)?.category,
         about: textField(agents.get(id)?.find(({ fields }) => fields?.description)?.fields?.description),
         keywords: layer.name,
@@ -81,7 +81,7 @@ export async function definitionsScreen(session: Session, name: KindName, title:
 export async function modelScreen(session: Session, agent: string): Promise<boolean> {
   const override = valueAt(session.preview.project.config, ["overrides", agent, "model"]);
   const current = typeof override === "string" ? override : undefined;
-  const own = session.suppose({ kind: "model", agent, value: undefined }).agent(agent)?.fields.model;
+  const own = session.previewWith({ kind: "model", agent, value: undefined }).agent(agent)?.fields.model;
   const notes = new Map([
     [undefined, own === undefined ? "the agent names none" : `the agent's own: ${oneLine(String(own))}`],
     ["inherit", "the model of the main conversation"],

@@ -118,14 +118,14 @@ async function talk(host: AgentHost, task: Task): Promise<{ answer: unknown } | 
     const alone = given.length === 1 && reply.calls.length <= 1;
     const checked = alone ? check(task.schema, given[0]) : undefined;
     if (checked && !checked.issues) return { answer: checked.value };
-    const fault = checked
+    const problem = checked
       ? describeIssues(checked.issues)
       : `${submit.name} ${given.length > 0 ? "must be the only call of its turn" : "was not called"}`;
     const onlyTools = given.length === 0 && reply.calls.length > 0 && tools.size > 0;
     if (!onlyTools && ++wrongAnswers === MAX_WRONG_ANSWERS) {
-      return { failure: `the model gave no valid answer in ${MAX_WRONG_ANSWERS} tries: ${fault}` };
+      return { failure: `the model gave no valid answer in ${MAX_WRONG_ANSWERS} tries: ${problem}` };
     }
-    const again = `That answer was not accepted: ${fault}. Call ${submit.name} with an answer that fits its schema.`;
+    const again = `That answer was not accepted: ${problem}. Call ${submit.name} with an answer that fits its schema.`;
     if (reply.calls.length === 0) {
       messages.push({ role: "user", text: again });
       continue;

@@ -5,7 +5,7 @@ import type { AgentExecutable, Executable, WorkflowExecutable } from "../../sdk/
 export interface Models {
   /** Throws a Failure when a model that the workflow uses is not set up. */
   require(workflow: WorkflowExecutable): Promise<void>;
-  /** Who speaks for an agent, or for decisions, and what a compiled agent brings with it. */
+  /** The provider for an agent, or for decisions, with a compiled agent's prompt and tools. */
   open(agent?: AgentExecutable): Promise<{ provider: Provider; prompt: string; tools: Executable[] }>;
 }
 

@@ -17,7 +17,7 @@ export class LocalQueue implements Queue {
     const taken = new Set<string>();
     const fill = async (): Promise<void> => {
       const statuses = ["queued", "interrupted"] as const;
-      for (const { id } of await host.around.store.heads({ statuses, oldestFirst: true, limit: concurrency })) {
+      for (const { id } of await host.services.store.heads({ statuses, oldestFirst: true, limit: concurrency })) {
         if (taken.has(id) || taken.size >= concurrency) continue;
         taken.add(id);
         host

@@ -38,7 +38,7 @@ export async function keepArtifact(
   if (session.rehearsal || session.over) return;
   // A replay passes the same calls again; new code may go back to an earlier content, and that must show.
   if (session.journal.artifacts.has(id) && !session.advanced) return;
-  await session.stored(session.around.store.putContent(session.run.id, id, bytes));
+  await session.stored(session.services.store.putContent(session.run.id, id, bytes));
   mediaType ??= MEDIA_TYPES[extname(name).toLowerCase()] ?? (isText ? "text/plain" : "application/octet-stream");
   await session.emit({ type: "artifact", artifact: { id, name, mediaType, size: bytes.length, path } });
 }

@@ -41,7 +41,7 @@ function createContext(scope: Scope): { ctx: WorkflowContext; started(): number 
   const logged = [...(session.journal.logs.get(scope.id) ?? [])];
   let lines = 0;
   const ctx = {
-    root: session.around.root,
+    root: session.services.root,
     signal: frame.signal,
     run: (executable: Executable, input: unknown, options?: RunOptions) =>
       run(scope, next(), executable, input, options),
@@ -73,7 +73,7 @@ function createContext(scope: Scope): { ctx: WorkflowContext; started(): number 
 function hostOf({ session, id, frame }: Scope, ctx: WorkflowContext): AgentHost {
   return {
     ctx,
-    models: session.around.models,
+    models: session.services.models,
     turns: [...(session.journal.steps.get(id)?.turns ?? [])],
     async record(turn, usage) {
       frame.signal.throwIfAborted();

@@ -24,7 +24,7 @@ export async function drive(session: Session, workflow: WorkflowExecutable, inpu
       });
       break;
     case "threw":
-      await end({ type: "workflow_failed", error: errorOf(ending.error, session.around.root) });
+      await end({ type: "workflow_failed", error: errorOf(ending.error, session.services.root) });
       break;
     case "mismatch":
       await end({ type: "workflow_failed", error: { message: mismatch(workflow, ending.reason) } });
@@ -40,7 +40,7 @@ export async function drive(session: Session, workflow: WorkflowExecutable, inpu
   }
 }
 
-/** Throws a Failure when the workflow's code no longer leads through the steps that the run recorded. */
+/** Replays without running or storing anything. Throws a Failure when the code no longer matches the recorded steps. */
 export async function rehearse(session: Session, workflow: WorkflowExecutable, input: unknown): Promise<void> {
   const ending = await play(session, workflow, input);
   if (ending.why !== "mismatch") return;

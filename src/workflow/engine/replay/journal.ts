@@ -15,7 +15,7 @@ export interface Recorded extends StepIdentity {
   /** As JSON, so that code which changes a result does not change its replay. */
   output?: string;
   error?: string;
-  /** When it failed, unless that failure went on to fail what holds it. */
+  /** When it failed. Unset if that failure also failed its parent step. */
   failedAt?: number;
   turns: unknown[];
 }
@@ -27,7 +27,7 @@ export class Journal {
   readonly artifacts = new Set<string>();
   /** How often the run was interrupted since a step last finished. */
   interruptions = 0;
-  /** When the code of each step last did something new. */
+  /** When the code of each step last started a new step. */
   private readonly advancedAt = new Map<string, number>();
   private clock = 0;
 

@@ -15,13 +15,13 @@ export type Halt =
   | { why: "closing" }
   | { why: "store"; error: unknown };
 
-export interface Surroundings {
+export interface Services {
   root: string;
   store: Store;
   models: Models;
 }
 
-/** One stretch of a run in one process: from its start, or from a replay, until it ends or has to wait. */
+/** One execution of a run in one process: from its start, or from a replay, until it ends or has to wait. */
 export class Session {
   readonly top = new Frame();
   readonly halted: Promise<Halt>;
@@ -33,12 +33,12 @@ export class Session {
 
   /** A `rehearsal` follows the journal as far as it goes, and neither runs a step nor stores anything. */
   constructor(
-    readonly around: Surroundings,
+    readonly services: Services,
     readonly run: { id: string; seq: number },
     readonly journal: Journal,
     readonly rehearsal = false,
   ) {
-    this.writer = new Writer(around.store, run.id, run.seq);
+    this.writer = new Writer(services.store, run.id, run.seq);
     this.halted = new Promise((resolve) => {
       this.resolve = resolve;
     });
@@ -64,7 +64,7 @@ export class Session {
     if (this.over) return never();
   }
 
-  /** A fault of the store is not the fault of the step that met it. */
+  /** A store error halts the session, and does not fail the step that was writing. */
   stored<T>(write: Promise<T>): Promise<T> {
     return write.catch((error) => {
       this.halt({ why: "store", error });
@@ -72,7 +72,10 @@ export class Session {
     });
   }
 
-  /** Sets a frame aside. Once all else has finished or is parked too, the run waits on the first such request. */
+  /**
+   * Pauses a frame on a question. Once every other frame has finished or is parked, the run waits on the first
+   * question.
+   */
   async park(frame: Frame, request: EventBody[]): Promise<never> {
     frame.parked = true;
     this.requests.set(frame, request);
@@ -88,7 +91,7 @@ export class Session {
     }
   }
 
-  /** Call when a step ends, since it may have been the last one moving. */
+  /** Checks whether the run is now idle. Call it when a step ends. */
   review(): void {
     if (this.requests.size === 0) return;
     setImmediate(() => {

@@ -91,7 +91,7 @@ async function tryOnce(
   }
 }
 
-/** The journal's entry for this very step. Halts the session when workflow code has left its recorded path. */
+/** The journal's entry for this step. Halts the session when workflow code no longer matches the recorded steps. */
 export function recall({ session, strict, frame }: Scope, plan: StepPlan): Recorded | undefined {
   if (!session.over) frame.signal.throwIfAborted();
   const recorded = session.journal.steps.get(plan.id);
@@ -109,7 +109,7 @@ export function recall({ session, strict, frame }: Scope, plan: StepPlan): Recor
   return undefined;
 }
 
-/** Halts the session when workflow code that started `count` steps has ended short of a recorded one. */
+/** Halts the session when workflow code ended after `count` steps, and the journal has more. */
 export function checkNoneLeft({ session, strict, id }: Scope, count: number): void {
   const next = childId(id, count + 1);
   const recorded = strict && session.journal.steps.get(next);

@@ -23,8 +23,8 @@ const MAX_PAGE = 200;
 const RETRY_MS = 500;
 
 /**
- * The runs of one server, kept current. Each connection listens first and reads history second, so nothing falls
- * between the two; what both deliver is dropped by its `seq`.
+ * The runs of one server, kept current. Each connection subscribes first and reads history second, so no event is
+ * missed. Duplicates are dropped by their `seq`.
  */
 export class RunFeed {
   state: FeedState = { messages: [], connection: "connecting", hasEarlier: false };
@@ -78,7 +78,7 @@ export class RunFeed {
       }
       for (const [id, own] of byRun) {
         const before = this.messages.get(id)?.workflowExecution;
-        // Otherwise it is an old run come back to life, whose stored state includes these events.
+        // Otherwise it is an old run that was resumed, whose stored state includes these events.
         if ((own[0]?.seq ?? 0) <= (before?.seq ?? 0) + 1) this.keep([foldEvents(own, before)]);
         else await this.refresh(id, signal);
       }

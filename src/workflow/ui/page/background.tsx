@@ -1,4 +1,4 @@
-// A background run is a toast while it is news, a line of the feed after that, and a card once it is opened.
+// A background run is first a toast, then a line of the feed, and a card once it is opened.
 import { type ReactElement, useState } from "react";
 import { STATUS_WORDS } from "../../card/wording.js";
 import type { Run } from "../../engine/run.js";
@@ -18,7 +18,7 @@ export function useBackground(runs: Run[]): Background {
   const [loadedAt] = useState(() => new Date().toISOString());
   const [opened, setOpened] = useState<ReadonlySet<string>>(new Set());
   const [dismissed, setDismissed] = useState<ReadonlySet<string>>(new Set());
-  // A dismissed run is news again when it asks something or fails.
+  // A dismissed toast comes back when its run asks something or fails.
   const news = (run: Run): string => `${run.id} ${run.inputRequest?.step ?? run.status === "failed"}`;
   const isCard = (run: Run): boolean => !run.background || opened.has(run.id);
   const toasts = runs

@@ -6,10 +6,10 @@ import { type Call, EXIT, type Outcome } from "../command.js";
 const RESUME = "Finished steps are kept: `agentcc workflow runs --status interrupted` lists what to resume.";
 
 /**
- * Reports a node that ends the process, which would otherwise leave a stack trace, or status 0 and no word.
- * The process does end, since nothing says which run was at fault. Returns the function that stops watching.
+ * Reports a node that ends the process, which would otherwise leave a stack trace, or status 0 and no message. The
+ * process still ends, since the run that caused it is unknown. Returns a function that removes the listeners.
  */
-export function reportSuddenEnd(call: Call, report: (outcome: Outcome) => void): () => void {
+export function reportProcessExit(call: Call, report: (outcome: Outcome) => void): () => void {
   const fail = (message: string, place: Place, fix: string): void => {
     stop();
     report({ diagnostics: [diagnostic("run-failed", message, place, `${fix} ${RESUME}`)] });

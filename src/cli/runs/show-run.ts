@@ -10,29 +10,29 @@ import { shapeOf } from "./shape.js";
 import { placeOfFailure } from "./spec-place.js";
 import { untilSignal } from "./with-executor.js";
 
-/** Folding copies the list of steps, so a fast run's events are folded in batches. */
+/** `foldEvents` copies the list of steps, so events are batched to keep a fast run from being quadratic. */
 const BATCH_MS = 25;
 
-export interface Attendance {
+export interface ShownRun {
   run: Run;
   /** Set when the person left, or the process was told to stop, before the run ended. */
   signal?: NodeJS.Signals;
 }
 
 /** Shows a run's card, and asks its questions in a terminal, until it ends or waits for someone else. */
-export async function attend(
+export async function showRun(
   call: Call,
   executor: WorkflowExecutor,
   id: string,
   onInterrupt: "cancel" | "leave",
-): Promise<Attendance> {
+): Promise<ShownRun> {
   const stopped = untilSignal();
   const silent = call.options.json || (call.options.quiet && !call.interactive);
   const card = silent ? undefined : openCard(call.paint, `Ctrl-C to ${onInterrupt}`);
   const withdraw = { current: new AbortController() };
   let unfollow = (): void => {};
 
-  const see = async (): Promise<Attendance> => {
+  const see = async (): Promise<ShownRun> => {
     for (;;) {
       const run = await executor.settled(id);
       if (!run.inputRequest || !card || !call.interactive) return { run };
@@ -67,7 +67,7 @@ export async function attend(
   }
 }
 
-/** Closing an executor interrupts its runs, so it takes another to see that. */
+/** Closing an executor marks its runs as interrupted, so the final state is read with a new one. */
 async function readRun(call: Call, id: string): Promise<Run> {
   const reader = new WorkflowExecutor({ root: call.root() });
   return reader.get(id).finally(() => reader.close());
@@ -125,14 +125,14 @@ async function follow(
 }
 
 /** What `run` and `resume` report once the card is closed. */
-export async function outcomeOf(call: Call, { run, signal }: Attendance): Promise<Outcome> {
+export async function outcomeOf(call: Call, { run, signal }: ShownRun): Promise<Outcome> {
   const data = { run };
   const resume = `agentcc workflow resume ${run.id}`;
   if (run.status === "completed")
     return { data, ...(call.options.quiet && !call.interactive && { text: run.text, essential: true }) };
   if (run.status === "cancelled") return { data, exitCode: EXIT.cancelled };
   if (run.error) {
-    const help = `Finished steps are kept. Mend the cause, then run \`${resume}\`.`;
+    const help = `Finished steps are kept. Fix the cause, then run \`${resume}\`.`;
     const place = await placeOfFailure(call.root(), run);
     return { data, diagnostics: [diagnostic("run-failed", run.error.message, place, help)] };
   }
