@@ -4,26 +4,35 @@ import { fileURLToPath } from "node:url";
 import { bin, compare, discard, peakMemory, scratch, timeNode } from "./measure.mjs";
 import { folderOf, projectFiles } from "./workload.mjs";
 
-const COMPILE = [bin, "compile", "--strict"];
 const BARE = [fileURLToPath(new URL("bare.cjs", import.meta.url))];
+
+/** A project for one workload, the command that compiles it, and what to do before each case is timed. */
+export function compileCases(work, preload, program = bin) {
+  const cwd = scratch(projectFiles(work, preload));
+  const args = [program, "compile", "--strict"];
+  // Untimed: the very first compile after an install also writes V8's bytecode.
+  timeNode(args, cwd);
+  const before = {
+    first() {
+      for (const name of [".claude", ".agentcc"]) discard(path.join(cwd, name));
+    },
+    unchanged() {},
+    oneEdit: (run) => fs.appendFileSync(path.join(cwd, folderOf(run), "workflow.md"), "One more step.\n"),
+  };
+  return { args, cwd, before };
+}
 
 /** Ways to time `agentcc compile` on one workload. */
 export function compileRuns(work, preload, runs) {
-  const cwd = scratch(projectFiles(work, preload));
-  const reset = () => {
-    for (const name of [".claude", ".agentcc"]) discard(path.join(cwd, name));
-  };
-  const edit = (run) => fs.appendFileSync(path.join(cwd, folderOf(run), "workflow.md"), "One more step.\n");
-  // Untimed: the very first compile after an install also writes V8's bytecode.
-  timeNode(COMPILE, cwd);
+  const { args, cwd, before } = compileCases(work, preload);
   return {
-    first: () => compare(COMPILE, { cwd, runs, before: reset }),
-    unchanged: () => compare(COMPILE, { cwd, runs }),
-    oneEdit: () => compare(COMPILE, { cwd, runs, before: edit }),
-    bare: () => compare(BARE, { cwd, runs, before: reset }),
+    first: () => compare(args, { cwd, runs, before: before.first }),
+    unchanged: () => compare(args, { cwd, runs }),
+    oneEdit: () => compare(args, { cwd, runs, before: before.oneEdit }),
+    bare: () => compare(BARE, { cwd, runs, before: before.first }),
     memory() {
-      reset();
-      return `${peakMemory(COMPILE, cwd)} MB`;
+      before.first();
+      return `${peakMemory(args, cwd)} MB`;
     },
   };
 }

@@ -1,9 +1,11 @@
+import { compareBuilds } from "../compare-builds.mjs";
 import { compileRuns } from "../compile-runs.mjs";
 import { printTable } from "../measure.mjs";
 import { installPeers } from "../peers.mjs";
 import { workload } from "../workload.mjs";
 
-export function run({ peers }) {
+export function run({ peers, against }) {
+  if (against) return compareBuilds(against);
   const others = peers ? installPeers() : [];
   const rows = [];
   const comparisons = [];

@@ -24,16 +24,3 @@ export function markedEncoding(bytes: Buffer): "utf-8" | "utf-16le" | "utf-16be"
 }
 
 const utf8 = new TextDecoder("utf-8", { fatal: true });
-
-const SLAB_BYTES = 1024 * 1024;
-let slab = Buffer.alloc(0);
-
-/** Text as UTF-8, cut from a shared slab. `Buffer.from` passes over the text twice, and allocates each time. */
-export function encode(text: string): Buffer {
-  const most = text.length * 3;
-  if (most > SLAB_BYTES / 4) return Buffer.from(text);
-  if (most > slab.length) slab = Buffer.allocUnsafeSlow(SLAB_BYTES);
-  const bytes = slab.subarray(0, slab.write(text));
-  slab = slab.subarray(bytes.length);
-  return bytes;
-}

@@ -103,6 +103,7 @@ test("licences travel with what they cover", () => {
     ".claude-src/licenses/imported/LICENSE": "Imported",
     ...skill("b"),
     ".claude-src/skills/b/LICENSE.txt": "Its own",
+    ".claude-src/agents/license-engineer.md": "---\ndescription: Checks licences.\n---\nCheck.\n",
   });
   build(p, "--all");
   const licences = (name: string) =>
@@ -110,6 +111,7 @@ test("licences travel with what they cover", () => {
   expect(licences("a")).toEqual(["LICENSE", "licenses/team/LICENSE", "licenses/team/src/skills/NOTICE.txt"]);
   expect(licences("b")).toEqual(["LICENSE", "licenses/imported/LICENSE", "skills/b/LICENSE.txt"]);
   expect(licences("react")).toEqual(["LICENSE", "licenses/agentcc/LICENSE"]);
+  expect(p.exists(`${SHOP}/licenses/project`)).toBe(false);
   expect(p.read(`${SHOP}/licenses/team/LICENSE`)).toBe("Team");
   expect(p.read(".claude-src/lock.yaml")).toContain("commit");
 });

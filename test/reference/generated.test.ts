@@ -26,7 +26,7 @@ test("the page of diagnostics is current", async () => {
     ]);
     return `## ${title}\n\n${table(["Code", "Weight", "Meaning"], rows)}`;
   });
-  const intro = `A code is permanent. The config's \`rules\` sets one to \`off\`, \`warn\` or \`error\`, and \`--strict\` makes every warning an error. A fatal code is an error that \`rules\` cannot lower. Faults in the text of a skill, a command or CLAUDE.md are warnings, whatever their weight here.`;
+  const intro = `A code is permanent. The config's \`rules\` sets one to \`off\`, \`warn\` or \`error\`, and \`--strict\` makes every warning an error. A fatal code is an error that \`rules\` cannot lower. Problems in the text of a skill, a command or CLAUDE.md are warnings, whatever their severity here.`;
   await expect(`${[NOTICE, "# Diagnostics", intro, ...groups].join("\n\n")}\n`).toMatchFileSnapshot(
     "../../docs/diagnostics.md",
   );

@@ -3,7 +3,6 @@ import { locator } from "../../diagnostics/position.js";
 import { attempt, Collector, type Result } from "../../diagnostics/result.js";
 import { sha256 } from "../../fs/hash.js";
 import type { SourceFile } from "../../fs/source-file.js";
-import { encode } from "../../fs/text.js";
 import type { Artifact } from "../../output/artifact.js";
 import { cachedArtifact } from "../../output/cached-artifact.js";
 import type { Fields } from "../../syntax/fields.js";
@@ -53,7 +52,7 @@ export function renderAgent(
   );
   const make = (): Result<Buffer | undefined> => {
     const { value, diagnostics } = render({ agent, metadata, sanitize, template, target, context });
-    return { value: value === undefined ? value : encode(value), diagnostics };
+    return { value: value === undefined ? value : Buffer.from(value), diagnostics };
   };
   const artifacts = found.take(cachedArtifact(cache, { path, origin: agent.chain[0].source.file, stamp, make }));
   for (const artifact of artifacts) found.add(checkBudget(agent, artifact, cache));
