@@ -17,4 +17,7 @@ main(process.argv.slice(2), {
   stderr: process.stderr,
 }).then((exitCode) => {
   process.exitCode = exitCode;
+  // Left to end by itself, Node first finishes a garbage collection, which is a tenth of a large, unchanged compile.
+  const flushed = process.stdout.writableLength + process.stderr.writableLength === 0;
+  if (flushed && process.argv[2] === "compile") process.exit();
 });
