@@ -2,6 +2,7 @@ import { adoptionCodes } from "./codes/adoption.js";
 import { authoringCodes } from "./codes/authoring.js";
 import type { CodeEntry } from "./codes/entry.js";
 import { generalCodes } from "./codes/general.js";
+import { outputCodes } from "./codes/output.js";
 import { pluginCodes } from "./codes/plugins.js";
 import { promptCodes } from "./codes/prompts.js";
 import { runCodes } from "./codes/runs.js";
@@ -14,6 +15,7 @@ import { specCodes } from "./codes/specs.js";
 export const codeGroups: Record<string, Record<string, CodeEntry>> = {
   General: generalCodes,
   Compiling: promptCodes,
+  "Writing the output": outputCodes,
   Sources: sourceCodes,
   "Importing and validating": adoptionCodes,
   Editing: authoringCodes,
@@ -27,6 +29,7 @@ export const codeGroups: Record<string, Record<string, CodeEntry>> = {
 export const catalogue = {
   ...generalCodes,
   ...promptCodes,
+  ...outputCodes,
   ...sourceCodes,
   ...adoptionCodes,
   ...authoringCodes,

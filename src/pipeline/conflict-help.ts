@@ -1,11 +1,17 @@
 import { relative, sep } from "node:path";
 import type { Disk } from "../fs/disk.js";
 import { DEFINITION_FOLDERS } from "../kinds/registry.js";
+import type { Artifact } from "../output/artifact.js";
 import { packageRoot } from "../package.js";
 import { pathInRepository } from "../project/sources/cached-file.js";
 
 /** What to do about an edited or foreign file that stands where the output of `origin` goes. */
-export function conflictHelp(disk: Disk, origin: string, forceHint = "run again with --force"): string {
+export function conflictHelp(
+  disk: Disk,
+  _dir: string,
+  { origin }: Artifact,
+  forceHint = "run again with --force",
+): string {
   return `Move what you want to keep to ${placeToEdit(disk, origin)}, then ${forceHint}, which saves a copy first.`;
 }
 

@@ -49,7 +49,7 @@ async function buildAndWrite(run: Run): Promise<JobResult> {
     return { ok: false, diagnostics: ofSources, files: [], inputs: disk.seen.keys() };
   }
 
-  const help = ({ origin }: Artifact): string => conflictHelp(disk, origin, job.forceHint);
+  const help = (file: Artifact): string => conflictHelp(disk, dir, file, job.forceHint);
   const plan = planOutput(workspace, { dir, files, mayPrune, force: options.force, conflictHelp: help });
   const neededLock = built.locks && planLock(disk, built.locks);
   const lock = job.leaveLock ? undefined : neededLock;
