@@ -1,0 +1,28 @@
+import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
+import type { Locate } from "../diagnostics/position.js";
+
+const EDGE = /^(?:<{7}|>{7}) .*/gm;
+
+/** Whether `text` may hold a marker, which is cheaper to learn than where its code is. */
+export function mayHoldMergeMarkers(text: string): boolean {
+  return text.includes("<<<<<<< ") || text.includes(">>>>>>> ");
+}
+
+/**
+ * Reports each conflict that git left in `text`, and each marker left over from one. Mask the code of Markdown first.
+ * `=======` alone is never reported, since it also underlines a heading.
+ */
+export function checkMergeMarkers(text: string, locate: Locate): Diagnostic[] {
+  if (!mayHoldMergeMarkers(text)) return [];
+  const edges = [...text.matchAll(EDGE)];
+  return edges.flatMap(({ 0: line, index }, at) => {
+    const opens = line.startsWith("<");
+    if (!opens && edges[at - 1]?.[0].startsWith("<")) return [];
+    const whole = opens && edges[at + 1]?.[0].startsWith(">");
+    const message = whole ? "an unresolved merge starts here" : "this marker is left from an unresolved merge";
+    const help = whole
+      ? "Keep the lines that you want, and delete the `<<<<<<<`, `=======` and `>>>>>>>` lines."
+      : "Check the lines around it, and delete it.";
+    return diagnostic("unresolved-merge", message, locate(index, line.length), help);
+  });
+}
