@@ -24,7 +24,7 @@ export function report(outcome: Outcome, options: GlobalOptions, root: string, i
   if (shown.length > 0) {
     const sourceOf = (file: string): string | undefined => readSource(resolve(root, file));
     const label = (file: string): string => clickable(resolve(root, file), file, io.cwd);
-    io.stderr.write(formatDiagnostics(shown, { paint: painter(io.stderr), sourceOf, label }));
+    io.stderr.write(formatDiagnostics(shown, { paint: painter(io.stderr), sourceOf, label, verbose: options.verbose }));
   }
   if (text && (!options.quiet || outcome.essential)) io.stdout.write(text.endsWith("\n") ? text : `${text}\n`);
 }

@@ -2,6 +2,7 @@ import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Result } from "../diagnostics/result.js";
 import type { Workspace } from "../fs/workspace.js";
 import type { Catalogue, Values } from "../kinds/catalogue.js";
+import type { KindName } from "../kinds/registry.js";
 import type { RenderContext } from "../kinds/render-context.js";
 import type { Artifact } from "../output/artifact.js";
 import type { ClientFolder, ReadOptions } from "./client-folder.js";
@@ -15,7 +16,7 @@ export interface Client {
   /** The emitters for one build. */
   emitters(context: EmitContext): Emitters;
   /** What will go wrong between the things that a build emits, or between them and hand-written files. */
-  checkPlanned(context: EmitContext): Diagnostic[];
+  checkPlanned(context: EmitContext, outputs: Output[]): Diagnostic[];
   /** The only reader of this client's folders. */
   read(workspace: Workspace, dir: string, options?: ReadOptions): ClientFolder;
   /** Checks files on disk as the client will read them. The value is the files that were checked. */
@@ -31,7 +32,19 @@ export interface EmitContext extends RenderContext, Workspace {
   scope: Scope;
   /** All that this build emits. */
   values: Values;
+  /** Set when only some agents are built. The output then also holds what earlier builds wrote. */
+  partial?: boolean;
+  /** Every agent of the project, also when only some are built. */
+  chosenAgents: { id: string }[];
   catalogue: Catalogue;
+}
+
+/** What one agent, skill or the like became. */
+export interface Output {
+  kind: KindName;
+  id: string;
+  /** The main file comes first. */
+  artifacts: Artifact[];
 }
 
 export interface Emitter<T> {

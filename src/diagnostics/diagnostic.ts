@@ -15,6 +15,8 @@ export interface Diagnostic extends Place {
   severity: Severity;
   message: string;
   help?: string;
+  /** The field, tool or path that it is about, by which the config's `rules` can single it out. */
+  subject?: string;
 }
 
 export function diagnostic(code: Code, message: string, place: Place = {}, help?: string): Diagnostic {

@@ -1,19 +1,21 @@
 import { catalogue } from "./catalogue.js";
 import { compare } from "./compare.js";
-import type { Diagnostic } from "./diagnostic.js";
+import { type Diagnostic, diagnostic } from "./diagnostic.js";
 
 export type Rules = Readonly<Record<string, "off" | "warn" | "error">>;
 
-/** Applies the config's `rules` and `--strict`, drops repeats and sorts by place. */
+/** Applies the config's `rules` and `--strict`, drops repeats, caps each file's and sorts by place. */
 export function applyRules(diagnostics: readonly Diagnostic[], rules: Rules = {}, strict = false): Diagnostic[] {
   const kept = new Map<string, Diagnostic>();
   for (const entry of diagnostics) {
-    const rule = catalogue[entry.code].fatal ? undefined : rules[entry.code];
+    const rule = catalogue[entry.code].fatal
+      ? undefined
+      : (rules[`${entry.code}/${entry.subject}`] ?? rules[entry.code]);
     if (rule === "off") continue;
     const severity = strict || rule === "error" ? "error" : rule === "warn" ? "warning" : entry.severity;
     kept.set([entry.code, entry.file, entry.line, entry.column, entry.message].join("\0"), { ...entry, severity });
   }
-  return [...kept.values()].sort(
+  return capped([...kept.values()]).sort(
     (a, b) =>
       compare(a.file ?? "", b.file ?? "") ||
       (a.line ?? 0) - (b.line ?? 0) ||
@@ -21,4 +23,25 @@ export function applyRules(diagnostics: readonly Diagnostic[], rules: Rules = {}
       compare(a.code, b.code) ||
       compare(a.message, b.message),
   );
+}
+
+/** Past this many in one file, more would help nobody. */
+export const MOST_PER_FILE = 1000;
+
+/** Errors are kept before warnings, so that the cap never changes a verdict. */
+function capped(all: Diagnostic[]): Diagnostic[] {
+  if (all.length <= MOST_PER_FILE) return all;
+  const byFile = new Map<string | undefined, Diagnostic[]>();
+  for (const entry of all) {
+    const known = byFile.get(entry.file) ?? [];
+    if (known.push(entry) === 1) byFile.set(entry.file, known);
+  }
+  return [...byFile].flatMap(([file, entries]) => {
+    if (entries.length <= MOST_PER_FILE) return entries;
+    const message = `only ${MOST_PER_FILE - 1} of this file's problems are reported`;
+    return [
+      ...entries.sort((a, b) => compare(a.severity, b.severity)).slice(0, MOST_PER_FILE - 1),
+      diagnostic("too-many-problems", message, { file }, "Fix those, and run the command again."),
+    ];
+  });
 }

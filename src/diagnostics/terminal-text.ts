@@ -1,3 +1,5 @@
+import { showInvisible } from "./invisible.js";
+
 const COLOURS = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, blue: 34, cyan: 36 } as const;
 
 export type Paint = (colour: keyof typeof COLOURS, text: string) => string;
@@ -9,9 +11,9 @@ export function painter(stream: { isTTY?: boolean }, env: NodeJS.ProcessEnv = pr
   return (colour, text) => (enabled ? `\x1b[${COLOURS[colour]}m${text}\x1b[0m` : text);
 }
 
-/** Replaces control characters other than tab and newline, so that text cannot drive the terminal. */
+/** Text that cannot drive the terminal, and hides nothing: control characters go, and invisible ones are spelt out. */
 export function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu, "\ufffd");
+  return showInvisible(text).replace(/[^\P{Cc}\t\n]/gu, "\ufffd");
 }
 
 export function plural(count: number, noun: string): string {

@@ -2,6 +2,7 @@ import type { Diagnostic } from "./diagnostic.js";
 import { type Paint, plural, printable } from "./terminal-text.js";
 
 const WIDEST_LINE = 110;
+const FEW = 3;
 
 export interface ReportContext {
   paint: Paint;
@@ -9,6 +10,8 @@ export interface ReportContext {
   sourceOf(file: string): string | undefined;
   /** How to show a file's path. */
   label?(file: string): string;
+  /** Shows every repeat in full. */
+  verbose?: boolean;
 }
 
 /** Diagnostics for a person: each with its source line and its fix, then a count. */
@@ -19,9 +22,49 @@ export function formatDiagnostics(diagnostics: readonly Diagnostic[], context: R
     if (!sources.has(file)) sources.set(file, context.sourceOf(file)?.split(/\r\n?|\n/));
     return sources.get(file)?.[line - 1];
   };
-  const blocks = diagnostics.map((entry) => `${formatOne(entry, lineOf(entry), context)}\n`);
+  const groups = context.verbose ? diagnostics.map((entry): Group => [entry]) : groupRepeats(diagnostics);
+  const blocks = groups.map(
+    ([first, ...rest]) => `${formatOne(first, lineOf(first), context)}\n${formatRepeats(first, rest, context)}`,
+  );
   if (diagnostics.length > 1) blocks.push(`${tally(diagnostics)}\n`);
   return blocks.join("\n");
+}
+
+type Group = [first: Diagnostic, ...repeats: Diagnostic[]];
+
+/** Gathers those with the same code, message and help under the first, once there are more than a few. */
+function groupRepeats(diagnostics: readonly Diagnostic[]): Group[] {
+  const byText = new Map<string, Diagnostic[]>();
+  const alike = diagnostics.map((entry) => {
+    const key = [entry.severity, entry.code, entry.message, entry.help].join("\0");
+    const known = byText.get(key) ?? [];
+    if (known.push(entry) === 1) byText.set(key, known);
+    return known;
+  });
+  return diagnostics.flatMap((entry, index): Group[] => {
+    const same = alike[index] ?? [];
+    if (same.length <= FEW) return [[entry]];
+    return same[0] === entry ? [[entry, ...same.slice(1)]] : [];
+  });
+}
+
+function formatRepeats(first: Diagnostic, repeats: Diagnostic[], { paint, label }: ReportContext): string {
+  if (repeats.length === 0) return "";
+  const gutter = " ".repeat(String(first.line ?? 0).length);
+  const places = repeats
+    .slice(0, FEW)
+    .flatMap(({ file, line }) => (file === undefined ? [] : `${label?.(file) ?? file}${line ? `:${line}` : ""}`));
+  const canAllow = first.subject !== undefined && first.severity === "warning";
+  const lines = [
+    `${gutter} ${paint("blue", "=")} and ${repeats.length} more like it; --verbose shows them all`,
+    ...places.map((place) => `${gutter}     ${printable(place)}`),
+    ...(canAllow
+      ? [
+          `${gutter} ${paint("blue", "=")} to allow it: rules: { ${printable(JSON.stringify(`${first.code}/${first.subject}`))}: off }`,
+        ]
+      : []),
+  ];
+  return `${lines.join("\n")}\n`;
 }
 
 function tally(diagnostics: readonly Diagnostic[]): string {

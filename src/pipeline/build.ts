@@ -1,5 +1,5 @@
 import { claudeClient } from "../clients/claude/client.js";
-import type { Client, EmitContext, Emitter, Scope } from "../clients/client.js";
+import type { Client, EmitContext, Emitter, Output, Scope } from "../clients/client.js";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import { Collector } from "../diagnostics/result.js";
 import type { Disk } from "../fs/disk.js";
@@ -12,6 +12,7 @@ import type { Artifact } from "../output/artifact.js";
 import { checkCollisions } from "../output/placement.js";
 import type { Project } from "../project/load.js";
 import { type Resolution, resolveProject } from "../project/resolve.js";
+import { checkTemplatesUsed } from "../project/unused-templates.js";
 import { Renderer } from "../syntax/liquid/renderer.js";
 
 export type Progress = (done: number, total: number) => void;
@@ -27,14 +28,6 @@ export interface BuildOptions {
   resolution?: Resolution;
   /** Called before each agent, since those take the time. */
   onProgress?: Progress;
-}
-
-/** What one agent, skill or the like became. */
-interface Output {
-  kind: KindName;
-  id: string;
-  /** The main file comes first. */
-  artifacts: Artifact[];
 }
 
 export interface Build {
@@ -63,7 +56,7 @@ export function build(project: Project, options: BuildOptions = {}): Build {
   const resolution = options.resolution ?? resolveProject(project, { agents, allHandWritten });
   const context = emitContext(project, resolution, scope);
   const found = new Collector();
-  found.add(project.diagnostics, resolution.diagnostics, client.checkPlanned(context));
+  found.add(project.diagnostics, resolution.diagnostics);
 
   const emitters = client.emitters(context);
   const outputs = EMITTED_KINDS.flatMap(({ name: kind, folder }) => {
@@ -77,7 +70,11 @@ export function build(project: Project, options: BuildOptions = {}): Build {
     });
   });
   const artifacts = outputs.flatMap((output) => output.artifacts);
-  found.add(checkCollisions(artifacts));
+  found.add(
+    client.checkPlanned(context, outputs),
+    checkCollisions(artifacts),
+    checkTemplatesUsed(project.catalogue.templates, resolution),
+  );
 
   const patterns = Object.values(emitters).map(({ paths }) => paths);
   return {
@@ -101,7 +98,18 @@ function emitContext({ disk, cache, config, catalogue }: Project, resolution: Re
   const { name = "", description = "", author = "" } = config;
   const shared = { vars: team.vars, project: { name, description, author, stack: team.stacks.at(-1)?.id ?? "" } };
   const stamp = sha256(JSON.stringify([renderer.stamp, shared]));
-  return { disk, cache, catalogue, values: resolution, scope, renderer, shared, stamp };
+  return {
+    disk,
+    cache,
+    catalogue,
+    values: resolution,
+    partial: resolution.partial,
+    chosenAgents: resolution.used.agents,
+    scope,
+    renderer,
+    shared,
+    stamp,
+  };
 }
 
 function unsupportedKind(

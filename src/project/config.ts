@@ -67,7 +67,7 @@ export const configSchema = keys({
   rules: z
     .record(z.string(), z.enum(["off", "warn", "error"]))
     .optional()
-    .describe("A severity for each diagnostic code."),
+    .describe("A severity for each diagnostic code, or for one subject of it, as in unknown-field/triggers."),
   plugin: keys({
     version: z.string().optional().describe("Pins the version of the plugins."),
     license: z.string().optional(),
@@ -121,7 +121,7 @@ function checkMeaning(config: Config, placeOf: PlaceOf): Diagnostic[] {
   }
   const codes = new Map<string, CodeEntry>(Object.entries(catalogue));
   for (const [code, severity] of Object.entries(config.rules ?? {})) {
-    const entry = codes.get(code);
+    const entry = codes.get(code.replace(/\/.*/s, ""));
     if (entry && (!entry.fatal || severity === "error")) continue;
     const [message, help] = entry
       ? [`"${code}" cannot be lowered, since there would be no right output`, "Remove this rule."]

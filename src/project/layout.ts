@@ -13,6 +13,14 @@ const OUTRANKED = new Map([
   ["CLAUDE.md", "CLAUDE.md.liquid"],
 ]);
 
+/** What the client reads and no kind compiles, with where it belongs. */
+const CLIENT_ONLY = new Map([
+  ...["rules", "hooks", "output-styles", "settings.json"].map((name) => [name, `.claude/${name}`] as const),
+  ...["settings", "settings.yaml"].map((name) => [name, ".claude/settings.json"] as const),
+  ...[".mcp.json", "mcp.json"].map((name) => [name, ".mcp.json in the project's root"] as const),
+  ["AGENTS.md", "the project's root"],
+]);
+
 /** Finds misnamed files and folders in .claude-src/. Ignoring one would silently apply defaults and prune outputs. */
 export function checkLayout(disk: Disk): Diagnostic[] {
   if (!disk.isFolder(SOURCES)) return disk.stat(SOURCES) ? [notAFolder(SOURCES)] : [];
@@ -32,6 +40,8 @@ function checkEntry(disk: Disk, name: string, names: string[]): Diagnostic | und
     return winner && names.includes(winner) ? unused(`${winner} is used instead. Delete one of the two.`) : undefined;
   }
   if (/^_?templates$/.test(name)) return unused(`A project's templates go in ${SOURCES}/agents/_templates/.`);
+  const home = CLIENT_ONLY.get(name);
+  if (home) return unused(`agentcc does not compile this. Claude Code reads it from ${home}.`);
   if (/^[._]/.test(name)) return undefined;
   const meant = /^config\./i.test(name) ? "config.yaml" : nearest(name, NAMES);
   // If the correct name exists too, this one is a backup or a note.

@@ -16,6 +16,8 @@ import { resolveTeam, type Team } from "./team.js";
 /** What the project asks for, with every id turned into its definition. */
 export interface Resolution extends Values {
   team: Team;
+  /** Set when the option `agents` left the rest of the project out. */
+  partial?: boolean;
   /**
    * The definitions that the config asks for, by kind, with agents that are broken or that the option `agents` leaves
    * out. Absent for a kind that is not chosen, such as templates.
@@ -49,6 +51,7 @@ export function resolveProject(project: Selectable, options: ResolveOptions = {}
   const resolution: Resolution = {
     ...noValues(),
     team,
+    partial: options.agents !== undefined,
     agents,
     used: { agents: chosen, stacks: team.stacks },
     diagnostics: found.diagnostics,

@@ -29,3 +29,11 @@ export function valueAt(data: unknown, path: string[]): unknown {
 export function idsAt(data: unknown, path: string[]): string[] {
   return (valueAt(data, path) as string[] | undefined) ?? [];
 }
+
+/** A copy of a value with `change` applied to every string in it. */
+export function mapStrings(value: unknown, change: (text: string) => string): unknown {
+  if (typeof value === "string") return change(value);
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change));
+  if (!isMapping(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)]));
+}

@@ -2,12 +2,12 @@ import { renderAgent } from "../../kinds/agent/render.js";
 import type { AgentTarget } from "../../kinds/agent/variables.js";
 import { commandKind } from "../../kinds/command.js";
 import type { Definition } from "../../kinds/definition.js";
-import { renderInstructions } from "../../kinds/instructions.js";
 import { type MarkdownKind, markdownPath } from "../../kinds/markdown-kind.js";
 import type { SkillDefinition } from "../../kinds/skill/definition.js";
 import { copySkill } from "../../kinds/skill/kind.js";
 import type { EmitContext, Emitter, Emitters } from "../client.js";
 import { CLAUDE_FOLDER } from "./facts.js";
+import { instructionsEmitter } from "./instructions.js";
 
 const IN_PROJECT: AgentTarget = {
   skillName: ({ id, definition }) => definition.plugin?.ref ?? id,
@@ -32,10 +32,7 @@ export function projectEmitters(context: EmitContext, target = IN_PROJECT) {
         staysPut(skill.definition) ? { value: [], diagnostics: [] } : copySkill(skill, `skills/${skill.id}`, cache),
     },
     commands: markdownEmitter(commandKind, context),
-    instructions: {
-      paths: /^CLAUDE\.md$/,
-      emit: (instructions) => renderInstructions(instructions, "CLAUDE.md", context),
-    },
+    instructions: instructionsEmitter(context),
   } satisfies Emitters;
 }
 

@@ -3,7 +3,15 @@
 export const CLAUDE_FOLDER = ".claude";
 
 export const MODEL_ALIASES = ["sonnet", "opus", "haiku", "fable", "inherit"];
-export const PERMISSION_MODES = ["acceptEdits", "auto", "bypassPermissions", "default", "dontAsk", "plan"] as const;
+export const PERMISSION_MODES = [
+  "acceptEdits",
+  "auto",
+  "bypassPermissions",
+  "default",
+  "dontAsk",
+  "manual",
+  "plan",
+] as const;
 export const MEMORY_SCOPES = ["user", "project", "local"] as const;
 export const EFFORTS = ["low", "medium", "high", "xhigh", "max"] as const;
 export const ISOLATIONS = ["worktree", "remote"] as const;
@@ -21,24 +29,53 @@ export const RETIRED_TOOLS = new Map([
   ["MultiEdit", "Edit"],
   ["LS", "Glob"],
   ["NotebookRead", "Read"],
+  ["BashOutput", "Bash"],
+  ["KillShell", "TaskStop"],
 ]);
 
-/** Skills that ship inside the client, which an agent's `skills` field may name. */
-export const CLIENT_SKILLS = [
-  "batch",
-  "claude-api",
-  "code-review",
-  "debug",
-  "deep-research",
-  "loop",
-  "simplify",
-  "verify",
+/** Tools that an agent gets under `--agent`, and never as a subagent. */
+export const MAIN_THREAD_TOOLS = ["AskUserQuestion", "EnterPlanMode", "ExitPlanMode", "ScheduleWakeup", "Workflow"];
+
+/** Tools that an agent gets only where a setting, a plugin, a server or the platform turns them on. */
+export const OPTIONAL_TOOLS =
+  `Artifact ListMcpResourcesTool LSP PowerShell PushNotification ReadMcpResourceTool RemoteTrigger TaskCreate TaskGet
+  TaskList TaskOutput TaskUpdate TodoWrite`.split(/\s+/);
+
+/** An agent that has `memory` gets these, whatever its `tools` say. */
+export const MEMORY_TOOLS = ["Read", "Write", "Edit"];
+
+/** Fields of a skill that take effect when it is invoked, and not when it is preloaded. */
+export const INVOCATION_FIELDS = ["context", "model", "effort", "hooks", "allowed-tools", "disallowed-tools"];
+
+/** Agents that ship inside the client. */
+export const CLIENT_AGENTS = [
+  "claude",
+  "claude-code-guide",
+  "Explore",
+  "fork",
+  "general-purpose",
+  "Plan",
+  "statusline-setup",
 ];
+
+/** Skills that ship inside the client, which an agent's `skills` field may name. */
+export const CLIENT_SKILLS =
+  `batch claude-api code-review dataviz debug deep-research doctor fewer-permission-prompts init loop plugin-authoring run
+  run-skill-generator security-review simplify update-config verify workflow-authoring`.split(/\s+/);
 
 export const SKILL_DESCRIPTION_LIMIT = 1536;
 
-/** The characters that the list of all skills may take on the default model. */
-export const SKILL_LISTING_LIMIT = 30_000;
+/** Models with a small context, on which the list of skills is cut much sooner. */
+const SMALL_CONTEXT = /claude-(?:3|haiku-4|sonnet-4|opus-4(?:-[015]\b|-2025|$))(?!.*\[1m\]$)/;
+
+/** What the client's own skills take of the list. */
+const CLIENT_LISTING_CHARS = 6500;
+
+/** The characters that a model is shown of all skills, and how many of those are left for a project's. */
+export function skillListingBudget(model = ""): { total: number; free: number } {
+  const total = SMALL_CONTEXT.test(model) ? 8000 : 30_000;
+  return { total, free: total - CLIENT_LISTING_CHARS };
+}
 
 /** Text in a skill that the client replaces when it loads the skill, and so cannot be embedded. */
 export const EXPANDED_TEXT = /(?:^|\s)!`[^`\n]+`|^```!|\$\{CLAUDE_[A-Z_]+\}/m;

@@ -54,5 +54,18 @@ export const promptCodes = {
   "frontmatter-changed": fatal("A template lost or changed a field of the frontmatter."),
   "preload-lost": fatal("A template neither embeds nor lists a preloaded skill."),
   "preload-twice": warning("A template both embeds and lists a preloaded skill."),
+  "dead-reference": warning("A link, an import, a path or a script leads nowhere from where its file ends up."),
+  "unknown-name": warning("A prompt or a field names an agent, a skill or a command that the client will not find."),
+  "tool-specifier": warning("An agent limits a tool in brackets, and Claude Code grants or removes the whole tool."),
+  "tools-differ": warning("An agent gets a tool that it does not list, or lacks one that it does."),
+  "skill-hidden": warning("An agent has a skill with `paths`, which Claude Code hides until a matching file is read."),
+  "skill-field-lost": warning(
+    "A field of a preloaded skill has no effect, since it applies only when the skill is invoked.",
+  ),
+  "skill-spec": warning("A skill in a plugin breaks the Agent Skills specification, so other tools may refuse it."),
+  "example-runs": warning("A shell command in an example is run when Claude Code loads the skill or command."),
+  "argument-replaced": warning("A `$1` that is no argument, as in a price or an awk program, is replaced by one."),
+  "invisible-text": warning("Characters that a reviewer cannot see reach the model."),
+  "too-many-problems": warning("A file has more problems than are reported."),
   "token-budget": error("An agent is estimated to be over `maxTokens`."),
 };

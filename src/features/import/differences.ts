@@ -1,3 +1,4 @@
+import { isSentAlready, loadedAgentsMd } from "../../clients/claude/instructions.js";
 import { IGNORED_IN_PLUGINS } from "../../clients/claude/plugin/facts.js";
 import type { ClientFolder } from "../../clients/client-folder.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
@@ -10,6 +11,7 @@ import type { Catalogue } from "../../kinds/catalogue.js";
 import { listField } from "../../kinds/frontmatter-fields.js";
 import { placesIn, readMarkdown } from "../../syntax/frontmatter.js";
 import { type ImportItem, notImported, pathOf } from "./item.js";
+import { isInPlace } from "./read-origin.js";
 
 /** The parts of a plugin that have no source form: the manifest's key, the usual file, and where it goes by hand. */
 const OTHER_PARTS = [
@@ -79,4 +81,14 @@ export function checkBuiltInSkillIds(items: ImportItem[], { skills }: Catalogue)
         ),
       ),
   );
+}
+
+/** Warns when a hand-written CLAUDE.md kept AGENTS.md switched off, and the compiled instructions will not. */
+export function checkAgentsMd(disk: Disk, items: ImportItem[]): Diagnostic[] {
+  const main = items.find(({ kind }) => kind === "instructions")?.main;
+  const agentsMd = main && isInPlace(main.file) ? loadedAgentsMd(disk) : undefined;
+  if (!main || !agentsMd || isSentAlready(disk, agentsMd, main.text())) return [];
+  const message = `Claude Code ignored this file because of ${main.file}, and will read it after a compile`;
+  const help = "If it is meant only for other tools, add an empty CLAUDE.md beside it.";
+  return [diagnostic("import-differs", message, { file: agentsMd.file }, help)];
 }

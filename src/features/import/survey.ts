@@ -7,7 +7,7 @@ import { loadKinds } from "../../kinds/catalogue.js";
 import { generatedIn } from "../../output/manifest.js";
 import type { Config } from "../../project/config.js";
 import { findCatalogue } from "../../project/find-definitions.js";
-import { checkBuiltInSkillIds, pluginDifferences } from "./differences.js";
+import { checkAgentsMd, checkBuiltInSkillIds, pluginDifferences } from "./differences.js";
 import { readItems } from "./items.js";
 import { ownDefinition, type Placed, placeItems } from "./placement.js";
 
@@ -47,6 +47,7 @@ export async function survey(
     fresh.flatMap(({ notes }) => notes),
     pluginDifferences(disk, origin, fresh),
     checkBuiltInSkillIds(fresh, catalogue),
+    checkAgentsMd(disk, fresh),
   );
   return {
     fresh,

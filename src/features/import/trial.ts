@@ -27,14 +27,16 @@ export async function tryCompile(root: string): Promise<JobResult | undefined> {
 }
 
 /**
- * The errors that stop a compile after an import. Prompts that worked in Claude Code must still compile, so a config
+ * The errors that stop a compile after an import, and its broken references. Prompts that worked in Claude Code must still compile, so a config
  * that the import created gets `rules` that lower them. The user's own config is never weakened.
  */
 export async function findObstacles(root: string, configIsNew: boolean): Promise<Diagnostic[]> {
-  const errors = async (): Promise<Diagnostic[]> =>
-    (await tryCompile(root))?.diagnostics.filter(({ severity }) => severity === "error") ?? [];
+  // What an import leaves behind shows as a broken reference.
+  const matters = ({ severity, code }: Diagnostic): boolean =>
+    severity === "error" || code === "dead-reference" || code === "unknown-name";
+  const errors = async (): Promise<Diagnostic[]> => (await tryCompile(root))?.diagnostics.filter(matters) ?? [];
   const found = await errors();
-  const mild = found.filter(({ code }) => !catalogue[code].fatal);
+  const mild = found.filter(({ code, severity }) => severity === "error" && !catalogue[code].fatal);
   if (!configIsNew || mild.length === 0) return found;
   const disk = new Disk(root);
   const original = readConfigFile(disk);

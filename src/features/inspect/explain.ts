@@ -1,3 +1,4 @@
+import { toolNotes } from "../../clients/claude/check/tools.js";
 import { type Diagnostic, Failure } from "../../diagnostics/diagnostic.js";
 import { applyRules } from "../../diagnostics/rules.js";
 import type { SourceFile } from "../../fs/source-file.js";
@@ -38,6 +39,8 @@ export interface Explanation {
   definitions: (Origin & { id: string })[];
   /** The fields that the config's `overrides` change. */
   overrides: string[];
+  /** Where the tools that it gets differ from those that it lists. */
+  toolNotes: string[];
   sections: Section[];
   skills: ExplainedSkill[];
   /** The estimate that is compared with `maxTokens`. */
@@ -95,6 +98,7 @@ export function explainAgent(project: Project, id: string): { explanation: Expla
     used: resolveProject(project, { agents: [] }).used.agents.some((chosen) => chosen.id === id),
     definitions: agent.chain.map((link) => ({ id: link.id, ...originOf(link) })),
     overrides: Object.keys(config.overrides?.[id] ?? {}),
+    toolNotes: toolNotes(agent.fields),
     sections,
     skills,
     tokens,
@@ -109,10 +113,12 @@ function explainSkill(entry: AgentSkill, project: Project): ExplainedSkill {
   const id = definition.plugin?.ref ?? skill.id;
   const body = definition.plugin ? 0 : estimateTokens(skill.body());
   const pointer = (): number => estimateTokens(`- \`${id}\`: ${info.description}\n${assignment?.usage ?? info.usage}`);
+  const lost = (info.invocationFields ?? []).map((key) => `\`${key}\``).join(", ");
   const notes = [
     delivery === "listed" && `Missing under \`claude --agent\`, since ${whyListed(entry, project)}.`,
     delivery === "listed" && definition.plugin && "Its tokens are not counted.",
     delivery === "both" && "A subagent gets it twice, since the config says `preload: both`.",
+    delivery !== "dynamic" && lost !== "" && `Its ${lost} has no effect, since it is preloaded.`,
   ];
   return {
     id,

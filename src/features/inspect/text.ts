@@ -58,6 +58,7 @@ export function explanationText(explanation: Explanation, { paint, label, column
     `${paint("bold", oneLine(id))}: an estimated ${tokens} tokens${budget}`,
     ...definitions.slice(1).map((parent) => `It extends ${oneLine(parent.id)} (${oneLine(parent.layer)}).`),
     ...(overrides.length > 0 ? [`The config overrides its ${oneLine(overrides.join(", "))}.`] : []),
+    ...explanation.toolNotes,
     ...(used ? [] : [`This project does not compile it; \`agentcc add agent ${oneLine(id)}\` changes that.`]),
     "",
     paint("bold", "sections"),

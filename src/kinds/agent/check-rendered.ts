@@ -125,10 +125,14 @@ function checkTemplateText(
 
 /** Where `text` stands in `body`, clear of `cuts`. Pieces mostly come in order, so it looks after the last cut first. */
 function findOutsideCuts(body: string, text: string, cuts: Range[]): number {
+  // A piece that is only `example` must not be found within `<examples>`.
+  const isWhole = (at: number): boolean =>
+    !/[\w<]$|<\/$/.test(body.slice(Math.max(0, at - 2), at)) && !/\w/.test(body[at + text.length] ?? "");
+  const fits = (at: number): boolean =>
+    isWhole(at) && cuts.every(([start, end]) => at >= end || at + text.length <= start);
   const next = body.indexOf(text.slice(0, 6), cuts.at(-1)?.[1]);
-  const clear = (at: number): boolean => cuts.every(([start, end]) => at >= end || at + text.length <= start);
-  if (next !== -1 && body.slice(next, next + text.length) === text && clear(next)) return next;
+  if (next !== -1 && body.slice(next, next + text.length) === text && fits(next)) return next;
   let at = body.indexOf(text);
-  while (at !== -1 && !clear(at)) at = body.indexOf(text, at + text.length);
+  while (at !== -1 && !fits(at)) at = body.indexOf(text, at + text.length);
   return at;
 }

@@ -157,7 +157,10 @@ function readPartial(
   found.add(problems);
   // Leading spaces may be an indented block, so only blank lines are trimmed there.
   const start = text.lastIndexOf("\n", text.length - text.trimStart().length) + 1;
-  return found.result({ text: text.slice(start).trimEnd(), mayHaveProblems: problems.length > 0 || !strip });
+  return found.result({
+    text: text.slice(start).trimEnd(),
+    mayHaveProblems: problems.length > 0 || (!strip && /\{[{%]/.test(text)),
+  });
 }
 
 function readBody(source: SourceFile, sanitize: boolean): Result<string> {

@@ -3,9 +3,9 @@ import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Locate } from "../../diagnostics/position.js";
 import { textField, withoutNulls } from "../../syntax/fields.js";
 import { bodyLocator, type Markdown } from "../../syntax/frontmatter.js";
-import { maskCode } from "../../syntax/markdown/mask.js";
 import { checkSchema } from "../../syntax/schema.js";
 import { checkClientNames, skillFieldsSchema } from "../frontmatter-fields.js";
+import { checkExpansion } from "./expansion.js";
 import { checkAsWritten, checkReadable } from "./frontmatter.js";
 import { asWarnings, checkFilledIn, checkText } from "./text.js";
 
@@ -37,7 +37,7 @@ export function checkSkillFile(markdown: Markdown, options: Options = {}): Diagn
   const fields = withoutNulls(markdown.fields ?? {});
   const found = [
     ...checkCopiedFile(markdown, options),
-    ...checkArguments(markdown, options.locate ?? bodyLocator(markdown)),
+    ...checkExpansion(markdown, options.locate ?? bodyLocator(markdown)),
     ...checkSchema(skillFieldsSchema, fields, placeOf, { unknown: "unknown-field", invalid: "ignored-value" }),
     ...checkClientNames(fields, placeOf),
   ];
@@ -47,14 +47,4 @@ export function checkSkillFile(markdown: Markdown, options: Options = {}): Diagn
     found.push(diagnostic("long-description", message, placeOf(["description"]), "Move the detail into the body."));
   }
   return found;
-}
-
-/** Claude Code counts arguments from `$0`, so a prompt that counts from `$1` misses the first. */
-function checkArguments({ fields = {}, body }: Markdown, locate: Locate): Diagnostic[] {
-  if (fields["argument-hint"] === undefined || fields.arguments !== undefined) return [];
-  if (/\$0(?![\w.])|\$ARGUMENTS\[0\]/.test(body)) return [];
-  const at = maskCode(body).prose.search(/(?<!\\)\$1(?!\w|[.,]\d)/);
-  if (at === -1) return [];
-  const message = "$1 is the second argument, and nothing here uses the first";
-  return [diagnostic("argument-index", message, locate(at, 2), "Count from $0.")];
 }

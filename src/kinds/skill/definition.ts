@@ -14,6 +14,10 @@ export interface SkillInfo {
   loadable: boolean;
   /** True when it holds text that only the client can expand. */
   expands: boolean;
+  /** True when it has `paths`, so that the client offers it only once a matching file has been read. */
+  conditional?: boolean;
+  /** Its fields that have no effect when it is preloaded. */
+  invocationFields?: string[];
 }
 
 export interface SkillDefinition extends Definition {

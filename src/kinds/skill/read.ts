@@ -1,4 +1,4 @@
-import { EXPANDED_TEXT } from "../../clients/claude/facts.js";
+import { EXPANDED_TEXT, INVOCATION_FIELDS } from "../../clients/claude/facts.js";
 import { type Diagnostic, diagnostic, hasErrors } from "../../diagnostics/diagnostic.js";
 import { attempt, Collector, type Result } from "../../diagnostics/result.js";
 import { type Cache, cached } from "../../fs/cache.js";
@@ -33,6 +33,10 @@ export function describeSkill({ fields = {}, body }: Markdown, metadata: Fields 
     conflictsWith: listField(metadata.conflictsWith) ?? [],
     loadable: String(fields["disable-model-invocation"]) !== "true",
     expands: EXPANDED_TEXT.test(body),
+    conditional: listField(fields.paths)?.some((pattern) => pattern !== "**"),
+    invocationFields: INVOCATION_FIELDS.filter(
+      (key) => fields[key] != null && (key !== "context" || fields[key] === "fork"),
+    ),
   };
 }
 

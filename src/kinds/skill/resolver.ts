@@ -3,7 +3,9 @@ import { attempt, Collector } from "../../diagnostics/result.js";
 import type { Cache } from "../../fs/cache.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { parseMarkdown } from "../../syntax/frontmatter.js";
+import { withoutArguments } from "../checks/expansion.js";
 import type { Index } from "../definition.js";
+import { listField } from "../frontmatter-fields.js";
 import { type IdReference, unknownId } from "../lookup.js";
 import type { SkillDefinition, SkillInfo } from "./definition.js";
 import { inspectSkill } from "./read.js";
@@ -12,7 +14,7 @@ export interface ResolvedSkill {
   id: string;
   definition: SkillDefinition;
   info: SkillInfo;
-  /** The text of SKILL.md after its frontmatter, trimmed. */
+  /** The text of SKILL.md after its frontmatter, trimmed, as the client would preload it. */
   body(): string;
 }
 
@@ -96,10 +98,15 @@ export class SkillResolver {
         id: definition.id,
         definition,
         info,
-        body: () => (body ??= parseMarkdown(definition.source.file, definition.source.text()).body.trim()),
+        body: () => (body ??= preloadedText(definition.source)),
       }
     );
   }
+}
+
+function preloadedText(source: SourceFile): string {
+  const { fields, body } = parseMarkdown(source.file, source.text());
+  return withoutArguments(body, listField(fields?.arguments) ?? []).trim();
 }
 
 function sameFiles(a: Map<string, SourceFile>, b: Map<string, SourceFile>): boolean {

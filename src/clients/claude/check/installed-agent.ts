@@ -3,16 +3,18 @@ import { NO_CACHE } from "../../../fs/cache.js";
 import type { Disk } from "../../../fs/disk.js";
 import { asWarnings } from "../../../kinds/checks/text.js";
 import { listField } from "../../../kinds/frontmatter-fields.js";
+import type { SkillInfo } from "../../../kinds/skill/definition.js";
 import { bodyLocator } from "../../../syntax/frontmatter.js";
 import type { ClientFolder } from "../../client-folder.js";
 import { userFolder } from "../plugin/installed.js";
 import { findPluginSkills } from "../plugin/installed-skills.js";
 import { readClaudeFolder } from "../read.js";
 import type { AgentFile } from "./agent.js";
-import type { Listed } from "./listing.js";
-import { checkMissingSkill, checkSkillLoads } from "./rules.js";
+import { checkAgentListing, type Listed } from "./listing.js";
+import { checkMissingSkill, checkPreloadedFields, checkSkillLoads } from "./rules.js";
+import { checkTools } from "./tools.js";
 
-/** Checks that an agent can load the skills that it needs. `own` has the folder's skills by id and by alias. */
+/** Checks that an agent gets the tools and skills that it needs. `own` has the folder's skills by id and by alias. */
 export function checkAgentSkills(
   disk: Disk,
   agent: AgentFile,
@@ -22,18 +24,22 @@ export function checkAgentSkills(
   const prefix = plugin ? `${plugin.name}:` : "";
   const names = listField(agent.fields.skills) ?? [];
   const bare = (name: string): string => (name.startsWith(prefix) ? name.slice(prefix.length) : name);
-  const skillNamed = (name: string): { file: string; loadable: boolean } | undefined => {
+  const skillNamed = (name: string): { file: string; info: SkillInfo } | undefined => {
     const skill = own.get(bare(name));
-    return skill && { file: skill.source.file, loadable: skill.info.loadable };
+    return skill && { file: skill.source.file, info: skill.info };
   };
   const found = names.flatMap((name): Diagnostic[] => {
     const place = (): Place => agent.placeOf("skills", { text: name });
     const skill = skillNamed(name);
-    if (skill?.loadable && plugin && name === bare(name)) {
+    if (skill?.info.loadable && plugin && name === bare(name)) {
       const message = `a project's own skill "${name}" would be loaded in place of the plugin's`;
       return [diagnostic("bare-skill-name", message, place(), `Write ${prefix}${name}.`)];
     }
-    if (skill) return checkSkillLoads(agent, { name, place, onDemand: false }, skill);
+    if (skill)
+      return [
+        ...checkSkillLoads(agent, { name, place, onDemand: false }, skill),
+        ...checkPreloadedFields({ name, place }, skill.info),
+      ];
     // Files outside .claude/ or a plugin may later be installed beside any skills, so a missing one proves nothing.
     if ((type === "other" && own.size === 0) || isInstalled(disk, name)) return [];
     const missing = checkMissingSkill(
@@ -43,6 +49,7 @@ export function checkAgentSkills(
     const mayBeElsewhere = type === "other" || bare(name).includes(":");
     return mayBeElsewhere ? asWarnings(missing) : missing;
   });
+  found.push(...checkTools(agent), ...checkAgentListing(agent, () => [...new Set(own.values())]));
 
   const { markdown } = agent;
   const isOnDemand = (id: string): boolean => own.has(bare(id)) && !names.map(bare).includes(bare(id));

@@ -4,18 +4,34 @@ import type { ResolvedAgent } from "../../../kinds/agent/skills.js";
 import type { Catalogue, Values } from "../../../kinds/catalogue.js";
 import { asWarnings } from "../../../kinds/checks/text.js";
 import type { Definition } from "../../../kinds/definition.js";
-import { placesIn } from "../../../syntax/frontmatter.js";
-import type { EmitContext } from "../../client.js";
+import { describeSkill } from "../../../kinds/skill/read.js";
+import { placesIn, readMarkdown } from "../../../syntax/frontmatter.js";
+import type { EmitContext, Output } from "../../client.js";
 import { agentPath } from "../emit.js";
 import { handWrittenAgents } from "../hand-written.js";
-import { checkHidden, checkMissingSkill, checkNameClashes, checkPluginFields, checkSkillLoads } from "./rules.js";
+import { checkSkillSpec } from "../plugin/skill-spec.js";
+import { checkEmittedTexts } from "./emitted-texts.js";
+import { checkAgentListing, type Listed } from "./listing.js";
+import {
+  checkHidden,
+  checkMissingSkill,
+  checkNameClashes,
+  checkPluginFields,
+  checkPreloadedFields,
+  checkSkillLoads,
+} from "./rules.js";
+import { checkTools } from "./tools.js";
 
 /** Applies the rules to what a build emits. Each source's own text has been checked while it was rendered. */
-export function checkPlanned(context: EmitContext): Diagnostic[] {
+export function checkPlanned(context: EmitContext, outputs: Output[]): Diagnostic[] {
   const { scope, values, catalogue } = context;
   const { agents } = values;
+  let listed: Listed[] | undefined;
+  const listing = (): Listed[] => (listed ??= plannedListing(values));
   return [
-    ...agents.flatMap((agent) => checkSkills(agent, catalogue)),
+    ...agents.flatMap((agent) => checkSkills(agent, catalogue, listing)),
+    ...agents.flatMap(checkTools),
+    ...checkEmittedTexts(context, outputs),
     // The output is right although one of its files is hidden, so a compile goes on.
     ...asWarnings(
       checkHidden(
@@ -23,7 +39,7 @@ export function checkPlanned(context: EmitContext): Diagnostic[] {
       ),
     ),
     ...(scope.type === "plugin"
-      ? agents.flatMap(checkPluginFields)
+      ? [...agents.flatMap(checkPluginFields), ...plannedListing({ ...values, commands: [] }).flatMap(checkSkillSpec)]
       : checkHandWrittenNames(context, scope.dir, agents)),
   ];
 }
@@ -37,15 +53,25 @@ export function plannedEntries({ skills, commands }: Values): Definition[] {
   return [...own, ...commands.filter((command) => !isShortForm(command))];
 }
 
-function checkSkills(agent: ResolvedAgent, { skills }: Catalogue): Diagnostic[] {
+/** From their frontmatter alone, since the client never sees metadata.yaml. */
+export function plannedListing(values: Values): Listed[] {
+  return plannedEntries(values).map(({ id, source }) => ({ id, source, info: describeSkill(readMarkdown(source)) }));
+}
+
+function checkSkills(agent: ResolvedAgent, { skills }: Catalogue, listing: () => Listed[]): Diagnostic[] {
   // Rendering adds Skill to the tools of an agent that needs it.
-  const asEmitted = { ...agent, fields: { disallowedTools: agent.fields.disallowedTools } };
+  const asEmitted = { ...agent, fields: { disallowedTools: agent.fields.disallowedTools, model: agent.fields.model } };
+  const loadsOnDemand = agent.skills.some(({ delivery }) => delivery === "dynamic");
   return [
+    ...checkAgentListing(loadsOnDemand ? asEmitted : agent, listing),
     ...agent.unknownSkills.flatMap(({ id, place }) => checkMissingSkill({ name: id, place }, skills.keys())),
     ...agent.skills.flatMap(({ skill: { id, info, definition }, delivery, place }) => {
-      if (delivery === "embedded" || delivery === "both") return [];
       const needed = { name: id, place, onDemand: delivery === "dynamic" };
-      return checkSkillLoads(asEmitted, needed, { file: definition.source.file, loadable: info.loadable });
+      const isEmbedded = delivery === "embedded" || delivery === "both";
+      return [
+        ...(isEmbedded ? [] : checkSkillLoads(asEmitted, needed, { file: definition.source.file, info })),
+        ...(needed.onDemand ? [] : checkPreloadedFields(needed, info)),
+      ];
     }),
   ];
 }

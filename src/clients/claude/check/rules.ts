@@ -3,15 +3,18 @@
 
 import { type Diagnostic, diagnostic, type Place } from "../../../diagnostics/diagnostic.js";
 import { didYouMean } from "../../../diagnostics/suggest.js";
+import { asWarnings } from "../../../kinds/checks/text.js";
 import { listField } from "../../../kinds/frontmatter-fields.js";
+import type { SkillInfo } from "../../../kinds/skill/definition.js";
 import type { Fields } from "../../../syntax/fields.js";
+import type { PlaceOf } from "../../../syntax/yaml-place.js";
 import { CLIENT_SKILLS } from "../facts.js";
 import { IGNORED_IN_PLUGINS } from "../plugin/facts.js";
 
 export interface CheckedAgent {
   id: string;
   fields: Fields;
-  placeOf(key: string, part?: "key"): Place;
+  placeOf(key: string, part?: Parameters<PlaceOf>[1]): Place;
 }
 
 /** A skill that an agent needs. */
@@ -44,7 +47,7 @@ export function checkMissingSkill(
 export function checkSkillLoads(
   agent: CheckedAgent,
   { name, place, onDemand }: NeededSkill,
-  skill?: { file: string; loadable: boolean },
+  skill?: { file: string; info: SkillInfo },
 ): Diagnostic[] {
   const refuse = (why: string, help: string): Diagnostic[] => [
     diagnostic(
@@ -54,17 +57,40 @@ export function checkSkillLoads(
       help,
     ),
   ];
-  if (skill && !skill.loadable)
+  if (skill && !skill.info.loadable)
     return refuse(
       "which sets disable-model-invocation",
       `Remove that field from ${skill.file}, or have the skill embedded.`,
     );
-  if (!onDemand) return [];
-  const help = "Preload the skill, or let the agent have the Skill tool.";
-  if (listField(agent.fields.disallowedTools)?.includes("Skill"))
-    return refuse("since its disallowedTools hold Skill", help);
-  const allowed = listField(agent.fields.tools)?.some((tool) => tool === "*" || /^Skill\b/.test(tool)) ?? true;
-  return allowed ? [] : refuse("since its tools lack Skill", help);
+  const lacking = onDemand ? whyNoSkillTool(agent.fields) : undefined;
+  if (lacking) {
+    const refusal = refuse(lacking, "Preload the skill, or let the agent have the Skill tool.");
+    // `Skill(x)` under disallowedTools is reported as a specifier, and may have been meant for another skill.
+    return listField(agent.fields.disallowedTools)?.some((tool) => tool.startsWith("Skill("))
+      ? asWarnings(refusal)
+      : refusal;
+  }
+  if (!skill?.info.conditional) return [];
+  const message = `"${name}" has \`paths\`, so Claude Code does not find it until a matching file has been read`;
+  const help = `Give it to the agent with \`preloaded: true\`, which embeds it, or remove \`paths\` from ${skill.file}.`;
+  return [{ ...diagnostic("skill-hidden", message, place(), help), subject: name }];
+}
+
+/** Undefined when an agent with these fields has the Skill tool. */
+export function whyNoSkillTool({ tools, disallowedTools }: Fields): string | undefined {
+  const isSkill = (tool: string): boolean => /^Skill\b/.test(tool);
+  if (listField(disallowedTools)?.some(isSkill)) return "since its disallowedTools hold Skill";
+  const allowed = listField(tools)?.some((tool) => tool === "*" || isSkill(tool)) ?? true;
+  return allowed ? undefined : "since its tools lack Skill";
+}
+
+/** A preloaded skill is only text. Only the fields that guard or isolate it are worth a warning. */
+export function checkPreloadedFields({ name, place }: Omit<NeededSkill, "onDemand">, info: SkillInfo): Diagnostic[] {
+  const lost = info.invocationFields?.filter((key) => ["context", "hooks", "disallowed-tools"].includes(key)) ?? [];
+  if (lost.length === 0) return [];
+  const message = `"${name}" is preloaded, so Claude Code ignores its \`${lost.join("`, `")}\``;
+  const help = "Let the agent load it on demand, or set what you need on the agent itself.";
+  return [{ ...diagnostic("skill-field-lost", message, place(), help), subject: name }];
 }
 
 /** The client loads only one of the agents that share a name. Reports each of them that has a `place`. */

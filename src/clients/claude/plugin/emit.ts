@@ -11,9 +11,10 @@ import { formatFrontmatter } from "../../../syntax/format-frontmatter.js";
 import { parseMarkdown } from "../../../syntax/frontmatter.js";
 import type { EmitContext, Emitters } from "../../client.js";
 import { projectEmitters } from "../emit.js";
+import { SKILL_PATH } from "../skill-paths.js";
 import { IGNORED_IN_PLUGINS, PLUGIN_ROOT } from "./facts.js";
 import { instructionFiles, withInstructions } from "./instructions.js";
-import { type PluginContents, qualifyFields, qualifyText, SKILL_PATH } from "./qualify.js";
+import { type PluginContents, qualifyFields, qualifyText } from "./qualify.js";
 
 /** The files of a plugin: those of a project, with every name and path made to work from wherever it is installed. */
 export function pluginEmitters(context: EmitContext, plugin: string): Emitters {

@@ -62,3 +62,7 @@ function marketEntry(disk: Disk, market: Fields, name: string): { entry?: Fields
     inPlace: local && typeof entry?.source === "string" ? join(installLocation, entry.source) : undefined,
   };
 }
+
+export function isUserFolder(disk: Disk, dir: string): boolean {
+  return disk.real(dir) === disk.real(userFolder(disk));
+}

@@ -1,5 +1,6 @@
-import { type Fields, isMapping } from "../../../syntax/fields.js";
+import { type Fields, mapStrings } from "../../../syntax/fields.js";
 import { splitList } from "../facts.js";
+import { moveSkillPaths } from "../skill-paths.js";
 import { PLUGIN_ROOT } from "./facts.js";
 
 /** What a plugin holds, and so what its texts may refer to. */
@@ -8,10 +9,6 @@ export interface PluginContents {
   agents: Set<string>;
   skills: Set<string>;
 }
-
-/** A path into the project's .claude/skills/, and not into the user's or another folder's. Its group is the skill. */
-export const SKILL_PATH =
-  /(?:"\$\{?CLAUDE_PROJECT_DIR\}?"\/|\$\{?CLAUDE_PROJECT_DIR\}?\/|(?<![\w/.~-])(?:\.\/)?)\.claude\/skills\/([\w-]+(?:\.[\w-]+)*)/g;
 
 const SPANS = /`[\w.-]+`(?:(?:, | and | or |, and |, or )`[\w.-]+`){0,20}/.source;
 const SPANS_THEN_KIND = new RegExp(`(${SPANS})(\\**\\s(?:sub-?)?(agent|skill)s?\\b)`, "gi");
@@ -22,10 +19,7 @@ const AGENT_NAME =
 const SKILL_NAME = /(?<=\bskill["']? ?[:=] ?["']|\bSkill\(["']?)[\w.-]+(?=["')])/g;
 
 function qualifyPaths(text: string, { skills }: PluginContents): string {
-  return text.replace(SKILL_PATH, (path, id: string) => {
-    if (!skills.has(id)) return path;
-    return `${path.startsWith('"') ? `"${PLUGIN_ROOT}"` : PLUGIN_ROOT}/skills/${id}`;
-  });
+  return moveSkillPaths(text, skills, PLUGIN_ROOT);
 }
 
 /**
@@ -65,11 +59,4 @@ function qualifyRules(rules: string, contents: PluginContents): string {
 
 function qualify(id: string, kind: string, { plugin, agents, skills }: PluginContents): string {
   return (kind === "agent" ? agents : skills).has(id) ? `${plugin}:${id}` : id;
-}
-
-function mapStrings(value: unknown, change: (text: string) => string): unknown {
-  if (typeof value === "string") return change(value);
-  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change));
-  if (!isMapping(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)]));
 }

@@ -1,0 +1,102 @@
+// Checks what a build emits for broken references, merge markers and invisible text. It reads the outputs, since a
+// template or a plugin's rewriting changes them, and reports at the sources.
+
+import { type Diagnostic, diagnostic } from "../../../diagnostics/diagnostic.js";
+import { attempt } from "../../../diagnostics/result.js";
+import { cached } from "../../../fs/cache.js";
+import type { SourceFile } from "../../../fs/source-file.js";
+import { decode } from "../../../fs/text.js";
+import type { ResolvedAgent } from "../../../kinds/agent/skills.js";
+import { checkRawText, mayHaveRawProblems } from "../../../kinds/checks/raw-text.js";
+import { asWarnings } from "../../../kinds/checks/text.js";
+import type { Artifact } from "../../../output/artifact.js";
+import { parseMarkdown } from "../../../syntax/frontmatter.js";
+import type { EmitContext, Output } from "../../client.js";
+import { destinationOf } from "../references/destination.js";
+import { findInSources, findReferences, inSupportFile, mayHaveReferences, type Reference } from "../references/find.js";
+import { checkReferences, type Referrer } from "../references/resolve.js";
+
+interface Scan {
+  references: Reference[];
+  hasRawProblems: boolean;
+}
+
+export function checkEmittedTexts(context: EmitContext, outputs: Output[]): Diagnostic[] {
+  const { disk, cache, values } = context;
+  const where = destinationOf(context, outputs);
+  const agents = new Map(values.agents.map((agent) => [agent.id, agent]));
+  return outputs.flatMap(({ kind, id, artifacts }) =>
+    artifacts.flatMap((artifact, index) => {
+      const { path, origin, hash } = artifact;
+      if (!path.endsWith(".md")) return [];
+      const scan = cached(cache, `scan ${where.dir}/${path}`, hash, () => scanText(artifact));
+      if (!scan) return [];
+      const agent = kind === "agent" ? agents.get(id) : undefined;
+      const own = agent
+        ? promptParts(agent)
+        : kind === "instructions"
+          ? values.instructions.flatMap(({ parts }) => parts)
+          : [disk.open(origin)];
+      const isSupport = kind === "skill" && index > 0;
+      const from: Referrer = {
+        kind,
+        file: `${where.dir}/${path}`,
+        skillDir: kind === "skill" ? `${where.dir}/skills/${id}` : undefined,
+        placeOf: (reference) =>
+          agent && reference.field
+            ? agent.placeOf(reference.field, { text: reference.text })
+            : findInSources(reference, own),
+      };
+      const raw = scan.hasRawProblems
+        ? checkRawSources(context, artifact, [...own, ...(agent ? otherSources(agent) : [])])
+        : [];
+      return [
+        ...checkReferences(isSupport ? inSupportFile(path, scan.references) : scan.references, from, where),
+        // A support file may be a sample of anything, a conflict included.
+        ...(isSupport ? asWarnings(raw) : raw),
+      ];
+    }),
+  );
+}
+
+/** Null for the many files that hold nothing to check. */
+function scanText({ path, content }: Artifact): Scan | null {
+  const bytes = attempt(content).value ?? Buffer.alloc(0);
+  // Latin-1 is a plain copy of the bytes, and far quicker to make and to search.
+  const latin1 = bytes.toString("latin1");
+  const text = (): string => decode(bytes) ?? "";
+  const references = mayHaveReferences(latin1) ? findReferences(parseMarkdown(path, text())) : [];
+  const hasRawProblems = mayHaveRawProblems(latin1) && checkRawText(path, text()).length > 0;
+  return references.length > 0 || hasRawProblems ? { references, hasRawProblems } : null;
+}
+
+function promptParts({ body, partials }: ResolvedAgent): SourceFile[] {
+  return body ? [body] : Object.values(partials);
+}
+
+function otherSources({ chain, skills }: ResolvedAgent): SourceFile[] {
+  return [
+    ...chain.map(({ source }) => source),
+    ...skills.flatMap(({ skill: { definition } }) => (definition.plugin ? [] : definition.source)),
+  ];
+}
+
+/** Looks in the file's own sources, then in the templates. What neither holds came from a variable. */
+function checkRawSources({ catalogue }: EmitContext, artifact: Artifact, sources: SourceFile[]): Diagnostic[] {
+  const check = (source: SourceFile): Diagnostic[] =>
+    checkRawText(source.file, attempt(() => source.text()).value ?? "");
+  const own = sources.flatMap(check);
+  if (own.length > 0) return own;
+  const inTemplates = [...catalogue.templates.values()].flatMap(([template]) =>
+    template ? check(template.source) : [],
+  );
+  if (inTemplates.length > 0) return inTemplates;
+  return checkRawText(artifact.path, decode(artifact.content()) ?? "").map(({ code, message }) =>
+    diagnostic(
+      code,
+      message,
+      { file: artifact.origin },
+      "They come from a variable or an override. Look in the config and its stacks.",
+    ),
+  );
+}

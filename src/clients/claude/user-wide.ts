@@ -1,0 +1,46 @@
+import { homedir } from "node:os";
+import { join, sep } from "node:path";
+import { sha256 } from "../../fs/hash.js";
+import { decodeExactly } from "../../fs/text.js";
+import { textArtifact } from "../../output/artifact.js";
+import { type Fields, mapStrings } from "../../syntax/fields.js";
+import type { EmitContext, Emitter, Emitters } from "../client.js";
+import { projectEmitters } from "./emit.js";
+import { CLAUDE_FOLDER } from "./facts.js";
+import { moveSkillPaths } from "./skill-paths.js";
+
+/** The files of the user's own Claude Code folder, whose paths must resolve from any project. */
+export function userWideEmitters(context: EmitContext, dir: string): Emitters {
+  const { disk, values } = context;
+  const isDefault = disk.real(dir) === disk.real(join(homedir(), CLAUDE_FOLDER));
+  const absolute = disk.real(dir).replaceAll(sep, "/");
+  const [root, inShell] = isDefault ? [`~/${CLAUDE_FOLDER}`, `$HOME/${CLAUDE_FOLDER}`] : [absolute, absolute];
+  const skills = new Set(values.skills.flatMap(({ id, definition }) => (definition.plugin ? [] : id)));
+  const move = (text: string): string => moveSkillPaths(text, skills, root, inShell);
+  const project = projectEmitters(context, {
+    skillName: ({ id, definition }) => definition.plugin?.ref ?? id,
+    skillFolder: ({ id, definition }) => (definition.plugin ? null : `${root}/skills/${id}`),
+    qualifier: {
+      stamp: sha256(JSON.stringify([root, [...skills]])),
+      text: move,
+      fields: (fields) => mapStrings(fields, move) as Fields,
+    },
+  });
+  const moving = <T>({ paths, emit }: Emitter<T>): Emitter<T> => ({
+    paths,
+    emit(value) {
+      const { value: artifacts, diagnostics } = emit(value);
+      const moved = artifacts.map((file) => {
+        const text = file.path.endsWith(".md") ? decodeExactly(file.content()) : undefined;
+        return text?.includes(".claude/skills/") ? textArtifact(file.path, move(text), file.origin, file.mode) : file;
+      });
+      return { value: moved, diagnostics };
+    },
+  });
+  return {
+    agents: project.agents,
+    skills: moving(project.skills),
+    commands: moving(project.commands),
+    instructions: moving(project.instructions),
+  };
+}

@@ -1,0 +1,32 @@
+import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import { codePoints, findInvisible } from "../../diagnostics/invisible.js";
+import { locator } from "../../diagnostics/position.js";
+import { LIMITS } from "../../fs/limits.js";
+import { maskCode } from "../../syntax/markdown/mask.js";
+import { checkMergeMarkers, mayHoldMergeMarkers } from "../../syntax/merge-markers.js";
+
+const BYTES_OF_INVISIBLE = /\xe2\x80[\x8b-\x8d\xaa-\xae]|\xe2\x81[\xa0-\xa9]|\xef\xb8[\x80-\x8f]|\xef\xbb\xbf|\xf3\xa0/;
+
+/** A quick test on UTF-8 that was read as Latin-1. False means that `checkRawText` would find nothing. */
+export function mayHaveRawProblems(latin1: string): boolean {
+  return mayHoldMergeMarkers(latin1) || BYTES_OF_INVISIBLE.test(latin1);
+}
+
+/** Finds what nobody means to send to a model, wherever in a file it stands: merge markers and invisible text. */
+export function checkRawText(file: string, text: string): Diagnostic[] {
+  const locate = locator(file, text);
+  const invisible = findInvisible(text)
+    .slice(0, LIMITS.findings)
+    .map(({ run, at }) => {
+      const points = codePoints(run);
+      const shown = `${points.slice(0, 4).join(" ")}${points.length > 4 ? ` and ${points.length - 4} more` : ""}`;
+      const help = "Remove them. If you did not write this file, check who did: they can hide instructions.";
+      return diagnostic(
+        "invisible-text",
+        `invisible characters reach the model: ${shown}`,
+        locate(at, run.length),
+        help,
+      );
+    });
+  return mayHoldMergeMarkers(text) ? [...invisible, ...checkMergeMarkers(maskCode(text).prose, locate)] : invisible;
+}
