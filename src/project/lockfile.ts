@@ -57,9 +57,8 @@ export function parseLock(source: SourceFile): Lock {
   };
   const { file } = source;
   const text = source.text();
-  const conflict = text.split("\n").findIndex((line) => line.startsWith("<<<<<<<"));
-  if (conflict !== -1) throw damaged("it holds a merge conflict", { file, line: conflict + 1 });
   const { value: data, diagnostics } = parseMapping({ file, text });
+  if (diagnostics[0]?.code === "unresolved-merge") throw new Failure(diagnostics);
   if (!data) throw damaged("it is not valid YAML", diagnostics[0] ?? { file });
   const placeOf = placesIn(source);
   if (Number(data.version) > LOCK_VERSION) {

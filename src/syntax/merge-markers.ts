@@ -1,12 +1,8 @@
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import type { Locate } from "../diagnostics/position.js";
+import { maskCode } from "./markdown/mask.js";
 
 const EDGE = /^(?:<{7}|>{7}) .*/gm;
-
-/** Whether `text` may hold a marker, which is cheaper to learn than where its code is. */
-export function mayHoldMergeMarkers(text: string): boolean {
-  return text.includes("<<<<<<< ") || text.includes(">>>>>>> ");
-}
 
 /**
  * Reports each conflict that git left in `text`, and each marker left over from one. Mask the code of Markdown first.
@@ -25,4 +21,18 @@ export function checkMergeMarkers(text: string, locate: Locate): Diagnostic[] {
       : "Check the lines around it, and delete it.";
     return diagnostic("unresolved-merge", message, locate(index, line.length), help);
   });
+}
+
+/** The same for Markdown, in whose code a marker may be an example. */
+export function checkMergeOutsideCode(text: string, locate: Locate): Diagnostic[] {
+  return mayHoldMergeMarkers(text) ? checkMergeMarkers(maskCode(text).prose, locate) : [];
+}
+
+/** For a file that is read no further. If `rules` could lower these, what it defines would be dropped without a word. */
+export function asFatal(merges: Diagnostic[]): Diagnostic[] {
+  return merges.map((entry) => ({ ...entry, fatal: true }));
+}
+
+function mayHoldMergeMarkers(text: string): boolean {
+  return text.includes("<<<<<<< ") || text.includes(">>>>>>> ");
 }

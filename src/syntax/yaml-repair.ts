@@ -86,7 +86,8 @@ function parseRepaired(
   options: { lastKeyWins?: boolean },
 ): RepairedYaml {
   const first = parseMapping(source, options);
-  const { text, repairs } = first.value ? { text: source.text, repairs: [] } : repair();
+  const final = first.value || first.diagnostics[0]?.code === "unresolved-merge";
+  const { text, repairs } = final ? { text: source.text, repairs: [] } : repair();
   const yaml = { ...source, text };
   const { value: fields, diagnostics } = text === source.text ? first : parseMapping(yaml, options);
   const warnings = repairs.map(({ key, cause, place, help }) => {

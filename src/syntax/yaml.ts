@@ -4,6 +4,7 @@ import { type Locate, locator } from "../diagnostics/position.js";
 import type { Result } from "../diagnostics/result.js";
 import { LIMITS } from "../fs/limits.js";
 import { type Fields, isMapping } from "./fields.js";
+import { asFatal, checkMergeMarkers } from "./merge-markers.js";
 import { parsePlainYaml } from "./plain-yaml.js";
 
 /** YAML text and where it stands: a whole file, or the frontmatter of one. */
@@ -15,9 +16,11 @@ export interface YamlText {
 
 /** Parses a mapping with no allowance for missing quotes. With `lastKeyWins`, a repeated key is only a warning. */
 export function parseMapping(source: YamlText, { lastKeyWins = false } = {}): Result<Fields | undefined> {
+  const locate = locator(source.file, source.text, source.firstLine);
+  const merges = checkMergeMarkers(source.text, locate);
+  if (merges.length > 0) return { value: undefined, diagnostics: asFatal(merges) };
   const quick = parsePlainYaml(source.text);
   if (quick) return { value: quick, diagnostics: [] };
-  const locate = locator(source.file, source.text, source.firstLine);
   const fail = (message: string, help: string, offset = 0): Result<undefined> => ({
     value: undefined,
     diagnostics: [diagnostic("invalid-yaml", message, locate(offset), help)],

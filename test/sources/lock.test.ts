@@ -101,7 +101,7 @@ describe("the lock", () => {
     ["version: 2\n", "unsupported-version", 1],
     ["", "lock-damaged", 1],
     ["version: 1\nsources: [\n", "lock-damaged", 2],
-    ["version: 1\n<<<<<<< HEAD\n=======\n>>>>>>> theirs\n", "lock-damaged", 2],
+    ["version: 1\n<<<<<<< HEAD\n=======\n>>>>>>> theirs\n", "unresolved-merge", 2],
     ["version: 1\nsources:\n  - url: x\n    commit: ../../outside\n", "lock-damaged", 4],
     [`version: 1\nsources:\n${`  - { url: x, commit: ${"a".repeat(40)} }\n`.repeat(2)}`, "lock-damaged", 4],
   ])("%j is reported, and never replaced", (text, code, line) => {

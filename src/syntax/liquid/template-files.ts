@@ -1,6 +1,9 @@
 import { posix } from "node:path";
 import type { FS } from "liquidjs";
+import { Failure } from "../../diagnostics/diagnostic.js";
+import { locator } from "../../diagnostics/position.js";
 import type { SourceFile } from "../../fs/source-file.js";
+import { asFatal, checkMergeOutsideCode } from "../merge-markers.js";
 
 /** The template that `name` means, with or without its extension. */
 export function fullName(templates: Map<string, SourceFile>, name: string): string | undefined {
@@ -10,7 +13,14 @@ export function fullName(templates: Map<string, SourceFile>, name: string): stri
 /** The file system that Liquid sees: the project's templates by layer, and nothing else. */
 export function templateFs(templates: Map<string, SourceFile>): FS {
   const existsSync = (name: string): boolean => templates.has(name);
-  const readFileSync = (name: string): string => templates.get(name)?.text() ?? "";
+  const readFileSync = (name: string): string => {
+    const source = templates.get(name);
+    if (!source) return "";
+    const text = source.text();
+    const merges = checkMergeOutsideCode(text, locator(source.file, text));
+    if (merges.length > 0) throw new Failure(asFatal(merges));
+    return text;
+  };
   return {
     sep: "/",
     dirname: posix.dirname,

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { checkMergeOutsideCode } from "../../syntax/merge-markers.js";
 import { keys } from "../../syntax/schema.js";
 import type { Findings, Word } from "./findings.js";
 import { readFrontmatter } from "./frontmatter.js";
@@ -22,7 +23,9 @@ const agentSchema = keys({
 
 export function parseAgentSpec(findings: Findings, name: string): AgentSpec {
   const { data, bodyStart, word } = readFrontmatter(findings, name, agentSchema);
-  const prompt = findings.text.slice(bodyStart).trim();
+  const body = findings.text.slice(bodyStart);
+  findings.diagnostics.push(...checkMergeOutsideCode(body, (at, length) => findings.locate(bodyStart + at, length)));
+  const prompt = body.trim();
   if (data && prompt === "") {
     const at = { start: 0, end: 0 };
     findings.report("spec-section", "the agent has no prompt", at, "Write what it does below the frontmatter.");

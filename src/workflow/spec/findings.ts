@@ -27,7 +27,7 @@ export interface Question {
 export class Findings {
   readonly diagnostics: Diagnostic[] = [];
   readonly questions: Question[] = [];
-  private readonly locate: Locate;
+  readonly locate: Locate;
 
   constructor(
     readonly file: string,

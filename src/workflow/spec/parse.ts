@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { asFatal, checkMergeOutsideCode } from "../../syntax/merge-markers.js";
 import { keys } from "../../syntax/schema.js";
 import type { Findings } from "./findings.js";
 import { readFrontmatter } from "./frontmatter.js";
@@ -19,6 +20,10 @@ const headerSchema = keys({
 
 /** Reads the spec in the file `name`.md. Whatever cannot be read is reported to `findings` and left out. */
 export function parseSpec(findings: Findings, name: string): Spec {
+  // Reading both sides of a merge would only add false errors.
+  const merges = checkMergeOutsideCode(findings.text, findings.locate);
+  findings.diagnostics.push(...asFatal(merges));
+  if (merges.length > 0) return unread({ name, version: 1, background: false, on: {} });
   const { data, bodyStart, word } = readFrontmatter(findings, name, headerSchema);
   const header: Header = {
     name,
@@ -35,5 +40,9 @@ export function parseSpec(findings: Findings, name: string): Spec {
   if (findings.text.length <= LIMITS.characters) return { header, ...parseBody(findings, bodyStart) };
   const message = `the spec is longer than ${LIMITS.characters} characters`;
   findings.report("spec-limit", message, { start: 0, end: 0 }, "Split it into workflows that call each other.");
+  return unread(header);
+}
+
+function unread(header: Header): Spec {
   return { header, inputs: [], outputs: [], tasks: [], partial: true };
 }
