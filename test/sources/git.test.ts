@@ -73,6 +73,43 @@ describe("a git source", () => {
     expect(p.read(LOCK)).toMatch(/commit: [0-9a-f]{64}\n/);
   });
 
+  test("may be named by a short id under SHA-256", () => {
+    const repo = repository(qa("One."), "prompts", "--object-format=sha256");
+    repo.commit(qa("Two."));
+    const p = user(`"${repo.url}#${repo.first.slice(0, 10)}"`);
+    expect(p.json("compile").diagnostics).toEqual([]);
+    expect(p.read(LOCK)).toContain(`commit: ${repo.first}\n`);
+  });
+
+  test.each([
+    ["gitdir:**/project/", true],
+    ["hasconfig:remote.*.url:file:///work/**", true],
+    ["hasconfig:remote.*.url:file:///moved/**", true],
+    ["gitdir:**/other/", false],
+  ])("is fetched with the settings under includeIf %s: %s", (condition, applies) => {
+    const repo = repository(qa("One."));
+    const p = user("file:///moved/prompts");
+    repo.git("init", p.dir);
+    repo.git("-C", p.dir, "remote", "add", "origin", "file:///work/app");
+    gitConfig(p, `[includeIf "${condition}"]\npath = work.inc\n`);
+    writeFiles(p.home, { "work.inc": `[url "${pathToFileURL(repo.base).href}/"]\ninsteadOf = file:///moved/\n` });
+    expect(places(p.json("compile"))).toEqual(applies ? [] : [`source-unreachable ${CONFIG}:1`]);
+  });
+
+  test("is fetched with the user's included sshCommand, and never with the repository's own", () => {
+    const repo = repository(qa("One."));
+    const p = user(`ssh://work.invalid${repo.dir}`);
+    repo.git("init", p.dir);
+    repo.git("-C", p.dir, "config", "core.sshCommand", `touch ${p.path("ran")}; false`);
+    gitConfig(p, '[core]\nsshCommand = false\n[includeIf "gitdir:**/project/"]\npath = work.inc\n');
+    writeFiles(p.home, {
+      "work.inc": `[core]\nsshCommand = sh ${p.home}/ssh.sh\n[ssh]\nvariant = simple\n`,
+      "ssh.sh": 'exec sh -c "$2"\n',
+    });
+    expect(p.json("compile").diagnostics).toEqual([]);
+    expect(p.exists("ran")).toBe(false);
+  });
+
   test("github: takes a subfolder and a ref, through the user's own git settings", () => {
     const repo = repository({ "teams/web/agents/qa.md": agent("qa", "Web."), ...qa("Top.") }, "acme/prompts.git");
     repo.git("tag", "v2");

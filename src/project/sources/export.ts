@@ -30,7 +30,7 @@ export async function exportCommit(repository: string, commit: string, into: str
       "Keep the prompts in a smaller repository, or clone it and name the folder as the source.",
     );
   const read = async (args: string[], input?: string): Promise<Buffer> => {
-    const result = await git(repository, args, input);
+    const result = await git(repository, args, { input });
     if (result.ok) return result.stdout;
     if (result.stopped === "flood") throw tooLarge();
     throw refuse(`cannot be unpacked: ${gitReason(result)}`, "Check the repository with `git fsck`.");

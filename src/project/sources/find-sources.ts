@@ -11,6 +11,7 @@ import type { SourceFolder } from "../find-definitions.js";
 import { EMPTY_LOCK, LOCK_FILE, type Lock, type Pin, parseLock, pinKey } from "../lockfile.js";
 import type { GitAddress } from "./address.js";
 import { type NamedSource, nameSources, type SourceFlags } from "./named.js";
+import type { Remote } from "./remote.js";
 
 export interface SourceOptions extends SourceFlags {
   /** Skips git sources that have no pin or cannot be fetched. `update` uses it to load the project as it was. */
@@ -47,7 +48,8 @@ export async function findSources(
   const fetch = async (address: GitAddress): Promise<string> => {
     const key = pinKey(address);
     const { fetchSource } = await import("./store.js");
-    const { commit, dir, fresh } = await fetchSource(address, (pins.get(key) ?? locked.get(key))?.commit);
+    const remote: Remote = { ...address, project: disk.root };
+    const { commit, dir, fresh } = await fetchSource(remote, (pins.get(key) ?? locked.get(key))?.commit);
     pins.set(key, { url: address.url, ref: address.ref, commit });
     const checkout = disk.relative(dir);
     // Checking the last run's snapshot may have looked at the copy that was just replaced.

@@ -13,22 +13,35 @@ export interface GitResult {
 
 /** Git sets these for a hook, where they would point every command at the user's own repository. */
 const REPOSITORY_VARIABLE =
-  /^GIT_(?:DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|(?:ALTERNATE_)?OBJECT_DIRECTOR\w+|NAMESPACE|PREFIX|SHALLOW_FILE|GRAFT_FILE|QUARANTINE_PATH|DEFAULT_HASH|TRACE\w*)$/;
+  /^GIT_(?:DIR|CONFIG|WORK_TREE|COMMON_DIR|INDEX_FILE|(?:ALTERNATE_)?OBJECT_DIRECTOR\w+|NAMESPACE|PREFIX|SHALLOW_FILE|GRAFT_FILE|QUARANTINE_PATH|DEFAULT_HASH|TRACE\w*)$/;
 
 const SETTINGS = [`core.hooksPath=${devNull}`, "protocol.ext.allow=never", "gc.auto=0", "maintenance.auto=false"];
 const NO_PROMPTS = { GIT_TERMINAL_PROMPT: "0", GCM_INTERACTIVE: "never" };
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const COUNTER = /(?:remote: )?[A-Z][a-z]+ (?:objects|deltas): +\d[^\r\n]*/g;
 
+interface GitOptions {
+  input?: string;
+  env?: Record<string, string>;
+  /** `dir` is any folder, and git finds the repository around it, if there is one. */
+  discover?: boolean;
+}
+
 /** Runs the system's git, with the user's own settings, on the bare repository `dir`. */
-export function git(dir: string, args: string[], input = ""): Promise<GitResult> {
+export function git(dir: string, args: string[], { input = "", env, discover }: GitOptions = {}): Promise<GitResult> {
   const attended = process.stdin.isTTY === true && process.stderr.isTTY === true;
   // In a session of its own, ssh and credential helpers have no terminal to ask on.
   const detached = !attended && process.platform !== "win32";
   const inherited = Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLE.test(name));
   const child = spawn("git", [...SETTINGS.flatMap((setting) => ["-c", setting]), ...args], {
     cwd: dir,
-    env: { ...Object.fromEntries(inherited), ...(!attended && NO_PROMPTS), GIT_DIR: dir, LANGUAGE: "en" },
+    env: {
+      ...Object.fromEntries(inherited),
+      ...(!attended && NO_PROMPTS),
+      ...(!discover && { GIT_DIR: dir }),
+      ...env,
+      LANGUAGE: "en",
+    },
     detached,
     windowsHide: true,
   });

@@ -4,11 +4,17 @@ import { LIMITS } from "../../fs/limits.js";
 import { COMMIT } from "../lockfile.js";
 import type { GitAddress } from "./address.js";
 import { type GitResult, git, gitReason } from "./git.js";
+import { conditionalSettings } from "./git-settings.js";
+
+export interface Remote extends GitAddress {
+  /** The folder of the project that names it, which decides the user's `includeIf` settings. */
+  project?: string;
+}
 
 const ABBREVIATED = /^[0-9a-f]{7,}$/i;
 
 /** The commit that a source's ref names now. A commit that was given short stays short until it is fetched. */
-export async function resolveRef(dir: string, address: GitAddress): Promise<string> {
+export async function resolveRef(dir: string, address: Remote): Promise<string> {
   const { ref = "HEAD", remote, url } = address;
   if (COMMIT.test(ref)) return ref;
   const exact = ref === "HEAD" || ref.startsWith("refs/");
@@ -21,7 +27,11 @@ export async function resolveRef(dir: string, address: GitAddress): Promise<stri
   const names = exact ? [ref] : [`refs/tags/${ref}`, `refs/heads/${ref}`];
   const commit = names.map((name) => refs.get(`${name}^{}`) ?? refs.get(name)).find(Boolean);
   if (commit !== undefined) return commit;
-  if (ABBREVIATED.test(ref)) return ref.toLowerCase();
+  if (ABBREVIATED.test(ref)) {
+    // A short id does not tell which hash the repository uses, but the listing does.
+    await createRepository(dir, address, rows[0]?.[1] ?? ref);
+    return ref.toLowerCase();
+  }
   if (ref === "HEAD") {
     const help = "Push a commit to it, or name a branch after `#`.";
     throw new Failure(diagnostic("unknown-ref", `${url} has no default branch`, {}, help));
@@ -32,11 +42,9 @@ export async function resolveRef(dir: string, address: GitAddress): Promise<stri
   throw new Failure(diagnostic("unknown-ref", `${url} has no branch or tag named "${ref}"`, {}, help));
 }
 
-/** Fetches a commit into a new bare repository at `dir`, and returns its whole id. */
-export async function fetchCommit(dir: string, address: GitAddress, wanted: string): Promise<string> {
-  const format = wanted.length === 64 ? ["--object-format=sha256"] : [];
-  const made = await git(dir, ["init", "--quiet", "--bare", "--template=", ...format]);
-  if (!made.ok) throw unreachable(address, made);
+/** Fetches a commit into a bare repository at `dir`, and returns its whole id. A short id comes from `resolveRef`. */
+export async function fetchCommit(dir: string, address: Remote, wanted: string): Promise<string> {
+  if (COMMIT.test(wanted)) await createRepository(dir, address, wanted);
   const fetch = (options: string[], ...refs: string[]): Promise<GitResult> =>
     contact(dir, address, [
       "fetch",
@@ -62,10 +70,18 @@ export async function fetchCommit(dir: string, address: GitAddress, wanted: stri
   throw new Failure(diagnostic("unknown-ref", `${address.url} has no commit ${wanted.slice(0, 12)}`, {}, help));
 }
 
-function contact(dir: string, { remote }: GitAddress, args: string[]): Promise<GitResult> {
+/** Makes a bare repository whose ids are as long as `id`. */
+async function createRepository(dir: string, address: GitAddress, id: string): Promise<void> {
+  const format = id.length === 64 ? ["--object-format=sha256"] : [];
+  const made = await git(dir, ["init", "--quiet", "--bare", "--template=", ...format]);
+  if (!made.ok) throw unreachable(address, made);
+}
+
+async function contact(dir: string, { remote, project = dir }: Remote, args: string[]): Promise<GitResult> {
   // Git would hand a password in the URL to the user's credential helper, to be stored.
   const hasPassword = /^\w+:\/\/[^/@]*:[^/]*@/.test(remote);
-  return git(dir, [...(hasPassword ? ["-c", "credential.helper="] : []), ...args]);
+  const env = await conditionalSettings(dir, project, remote);
+  return git(dir, [...(hasPassword ? ["-c", "credential.helper="] : []), ...args], { env });
 }
 
 function unreachable({ url, remote }: GitAddress, result: GitResult): Failure {
