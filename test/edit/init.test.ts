@@ -62,14 +62,55 @@ test("a hand-written file in the way stops init, which goes on after the import 
   expect(p.read(".claude/agents/reviewer.md")).toContain("My way.");
 });
 
+test.each([
+  [{ ".prettierrc": "{}" }, ["/.claude/", "/generated/"]],
+  [{ "package.json": '{"devDependencies":{"prettier":"3"}}', ".gitignore": "gen*\n" }, ["/.claude/"]],
+  [{ ".prettierignore": "**/*.md\n/generated/**\n!generated/workflows/*.ts\n" }, ["/generated/"]],
+  [{ "prettier.config.js": "", ".prettierignore": ".claude\r\ngenerated/\r\n" }, undefined],
+  [{ "package.json": "{}" }, undefined],
+])("init --yes with %j says that Prettier should ignore %j, and edits nothing", (files, entries) => {
+  const p = project(files);
+  expect(p.json("init", "--yes").unignored?.entries).toEqual(entries);
+  expect(p.files()[".prettierignore"]).toBe(files[".prettierignore"]);
+});
+
+test("init in a package of a repository names the repository's ignore file", () => {
+  const p = project({ ".git/HEAD": "", ".prettierrc": "{}", "apps/web/package.json": "{}" });
+  expect(p.run("-C", "apps/web", "init", "--stack", "general").stdout).toContain(
+    "Add /apps/web/.claude/ and /apps/web/generated/ to ../../.prettierignore",
+  );
+});
+
 describeWith({ tmux: which("tmux") }, "init in a terminal", () => {
+  test("adds no agent after an import, unless a stack is chosen", async () => {
+    const p = project(MINE);
+    const terminal = inTerminal(p, "init");
+    await terminal.answer("Import", "Enter");
+    await terminal.answer("Which stack", "Enter");
+    await terminal.see("exit 0");
+    expect(p.read(CONFIG)).not.toMatch(/^extends/m);
+    expect(Object.keys(p.files(".claude/agents"))).toEqual(["reviewer.md"]);
+  });
+
+  test.each([
+    [["Enter"], "\r\n# Written by agentcc\r\n/.claude/\r\n/generated/\r\n"],
+    [["Down", "Enter"], ""],
+  ])("offers Prettier's ignore entries, and after %j keeps the bytes that were there", async (keys, added) => {
+    const before = "\ufeffdist\r\ncoverage";
+    const p = project({ ".prettierignore": before });
+    const terminal = inTerminal(p, "init", "--stack", "general");
+    await terminal.answer("Keep Prettier away", ...keys);
+    await terminal.see("exit 0");
+    expect(p.read(".prettierignore")).toBe(before + added);
+  });
+
   test("imports what is there, and starts from the stack that is chosen", async () => {
     const p = project({ ...MINE, "package.json": '{"dependencies":{"next":"16"}}' });
     const terminal = inTerminal(p, "init");
     await terminal.see("It holds 1 agent.");
     terminal.press("Enter");
-    await terminal.see("● nextjs          suggested: package.json has next");
-    terminal.press("Down", "Enter");
+    expect(await terminal.see("● (none)")).toMatch(/nextjs +package.json has next/);
+    terminal.press("Up", "Up", "Up", "Enter");
     expect(await terminal.see("exit 0")).toContain("Try next:");
     expect(p.read(CONFIG)).toContain("\nextends: node-api\n");
     expect(p.read(".claude-src/agents/reviewer.md")).toContain("My way.");

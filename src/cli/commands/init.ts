@@ -2,6 +2,7 @@ import { type Diagnostic, diagnostic, Failure } from "../../diagnostics/diagnost
 import { plural, printable } from "../../diagnostics/terminal-text.js";
 import type { Answers } from "../../features/edit/flow/init-questions.js";
 import { handWritten, openForInit, type Started, startProject } from "../../features/edit/init.js";
+import { addIgnores, type MissingIgnores, missingIgnores } from "../../features/edit/prettier-ignore.js";
 import { suggestStack } from "../../features/edit/starter.js";
 import { pointToImport } from "../../features/import/hints.js";
 import { importProject } from "../../features/import/import.js";
@@ -21,17 +22,24 @@ export async function run(call: Call<Options>): Promise<Outcome> {
   const project = await openForInit(root, options.stack);
   const suggestion = suggestStack(project.disk);
   const importable = handWritten(project);
+  const unignored = missingIgnores(project.disk);
   let answers: Answers | undefined = { stack: options.stack ?? suggestion.stack, importing: false };
-  if (call.interactive && !options.yes && (options.stack === undefined || importable)) {
+  if (call.interactive && !options.yes && (options.stack === undefined || importable || unignored)) {
     const { askForInit } = await import("../../features/edit/flow/init-questions.js");
-    answers = await askForInit({ stacks: project.catalogue.stacks, suggestion, stack: options.stack, importable });
+    answers = await askForInit({
+      stacks: project.catalogue.stacks,
+      suggestion,
+      stack: options.stack,
+      importable,
+      unignored,
+    });
   } else if (!options.yes && options.stack === undefined) {
     const help = `Run \`agentcc init --stack ${suggestion.stack} --yes\`. The stacks are ${[...project.catalogue.stacks.keys()].sort().join(", ")}.`;
     throw new Failure(diagnostic("needs-terminal", "`init` asks for a stack, and there is no terminal", {}, help));
   }
   if (!answers) return { exitCode: EXIT.cancelled };
 
-  const { stack, importing } = answers;
+  const { stack, importing, ignoring } = answers;
   const imported = importing ? await importProject(root) : undefined;
   const backup = imported?.backup && `Imported ${importable}.\nThe originals are in ${imported.backup}/.`;
   const retry = `agentcc init${stack === undefined ? "" : ` --stack ${stack}`}`;
@@ -53,6 +61,8 @@ export async function run(call: Call<Options>): Promise<Outcome> {
       : (backup ?? `Nothing was written. When the errors are settled, run \`${retry}\`.`);
     return { root, diagnostics: await pointToImport(root, diagnostics), data, text };
   }
+  const ofIgnoring = ignoring ? await addIgnores(root) : [];
+  const added = Boolean(ignoring) && ofIgnoring.length === 0;
   const left =
     importable &&
     !importing &&
@@ -62,9 +72,22 @@ export async function run(call: Call<Options>): Promise<Outcome> {
     options.verbose && describeChanges(result.files, paint),
     backup,
     left,
+    unignored && describeIgnores(unignored, added),
     ...summary(result, stack, call),
   ];
-  return { root, diagnostics, data, text: lines.filter((line) => typeof line === "string").join("\n") };
+  return {
+    root,
+    diagnostics: [...diagnostics, ...ofIgnoring],
+    data: { ...data, ...(unignored && !added && { unignored }) },
+    text: lines.filter((line) => typeof line === "string").join("\n"),
+  };
+}
+
+function describeIgnores({ file, entries }: MissingIgnores, added: boolean): string {
+  const what = printable(`${entries.join(" and ")} to ${file}`);
+  return added
+    ? `Added ${what}.`
+    : `Add ${what}, or Prettier will rewrite what agentcc writes and stop the next compile.`;
 }
 
 function distinct(diagnostics: Diagnostic[]): Diagnostic[] {

@@ -2,6 +2,7 @@ import { cancel, intro, log, outro } from "@clack/prompts";
 import { oneLine } from "../../../diagnostics/terminal-line.js";
 import type { Index } from "../../../kinds/definition.js";
 import type { StackDefinition } from "../../../kinds/stack/schema.js";
+import type { MissingIgnores } from "../prettier-ignore.js";
 import type { Suggestion } from "../starter.js";
 import { Cancelled, showList } from "./list.js";
 import { stackItems } from "./wording.js";
@@ -13,11 +14,14 @@ interface Questions {
   stack?: string;
   /** What `.claude/` holds that could be imported, in words. */
   importable?: string;
+  unignored?: MissingIgnores;
 }
 
 export interface Answers {
   stack?: string;
   importing: boolean;
+  /** Whether to add the output folders to Prettier's ignore file. */
+  ignoring?: boolean;
 }
 
 /** Asks everything before anything is written. Undefined when the person gave up. */
@@ -36,7 +40,19 @@ export async function askForInit(questions: Questions): Promise<Answers | undefi
   return answers;
 }
 
-async function ask({ stacks, suggestion, stack, importable }: Questions): Promise<Answers | undefined> {
+async function ask(questions: Questions): Promise<Answers | undefined> {
+  const { unignored, stack, importable } = questions;
+  const isFirst = stack !== undefined && importable === undefined;
+  for (;;) {
+    const answers = await askWhatToStartFrom(questions);
+    if (!answers || !unignored) return answers;
+    const ignoring = await askToIgnore(unignored, isFirst);
+    if (ignoring) return { ...answers, ignoring: ignoring.value };
+    if (isFirst) return undefined;
+  }
+}
+
+async function askWhatToStartFrom({ stacks, suggestion, stack, importable }: Questions): Promise<Answers | undefined> {
   for (;;) {
     const importing = importable === undefined ? { value: false } : await askToImport(importable);
     if (!importing) return undefined;
@@ -45,8 +61,15 @@ async function ask({ stacks, suggestion, stack, importable }: Questions): Promis
       title: "Which stack do you want to start from?",
       keys: `↑↓ move · enter choose · esc ${importable ? "back" : "quit"}`,
       items: stackItems(stacks),
-      start: suggestion.stack,
-      note: (id) => (id === suggestion.stack ? `suggested${suggestion.reason ? `: ${suggestion.reason}` : ""}` : ""),
+      // Someone who has agents of their own gets no more unless they choose to.
+      start: importing.value ? undefined : suggestion.stack,
+      note: (id) => {
+        if (importing.value && id === undefined) return "only what is imported";
+        if (id !== suggestion.stack) return "";
+        return importing.value
+          ? (suggestion.reason ?? "")
+          : `suggested${suggestion.reason ? `: ${suggestion.reason}` : ""}`;
+      },
     });
     if (picked) return { stack: picked.value, importing: importing.value };
     if (importable === undefined) return undefined;
@@ -66,5 +89,20 @@ function askToImport(importable: string): Promise<{ value: boolean } | undefined
       },
     ],
     status: () => [`It holds ${importable}.`],
+  });
+}
+
+function askToIgnore({ file, entries }: MissingIgnores, isFirst: boolean): Promise<{ value: boolean } | undefined> {
+  return showList({
+    title: "Keep Prettier away from what agentcc writes?",
+    keys: `↑↓ move · enter choose · esc ${isFirst ? "quit" : "back"}`,
+    items: [
+      { value: true, label: "Yes", about: oneLine(`Adds ${entries.join(" and ")} to ${file}.`) },
+      {
+        value: false,
+        label: "No",
+        about: "A file that Prettier rewrites counts as edited, and stops the next compile.",
+      },
+    ],
   });
 }
