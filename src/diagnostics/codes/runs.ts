@@ -15,5 +15,8 @@ export const runCodes = {
   "store-damaged": fatal("The run store cannot be read. It is left as it is."),
   "store-newer": fatal("A newer agentcc wrote the run store. It is left as it is."),
   "store-unavailable": fatal("The run store cannot be reached or written."),
+  "run-code-edited": warning(
+    "A run goes on with generated code that was reformatted or edited, and not compiled again.",
+  ),
   "hook-skipped": warning("A hook did not start its workflow: it would loop, or its inputs or pattern are wrong."),
 };

@@ -2,18 +2,24 @@ import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { compileWorkflows, hasWorkflows } from "../build/compile-workflows.js";
 import { listWorkflows } from "../build/list.js";
 
+/** Each compiles one workflow, and throws a Failure when its run cannot start, or go on. */
+type CompileOne = Record<"toStart" | "toResume", (name: string) => Promise<void>>;
+
 /** Keeps `generated/` up to date for the requests of a server, one compile at a time. */
 export class Compiler {
   private last: Promise<unknown> = Promise.resolve();
 
-  /** `compileOne` throws a Failure when that workflow's spec is wrong. */
   constructor(
     private readonly root: string,
-    private readonly compileOne: (name: string) => Promise<void>,
+    private readonly compileOne: CompileOne,
   ) {}
 
-  one(name: string): Promise<void> {
-    return this.inTurn(() => this.compileOne(name));
+  toStart(name: string): Promise<void> {
+    return this.inTurn(() => this.compileOne.toStart(name));
+  }
+
+  toResume(name: string): Promise<void> {
+    return this.inTurn(() => this.compileOne.toResume(name));
   }
 
   /** Returns what is wrong. A half-written spec does not hold back the others. */

@@ -47,13 +47,13 @@ const ROUTES: Record<string, Handler> = {
   "GET /api/runs": ({ executor }, { query }) => executor.history(parseRequest(HistoryQuery, query)),
   "POST /api/runs": async ({ executor, compiler }, { request }) => {
     const { workflow, input } = parseRequest(Start, await readJson(request));
-    await compiler.one(workflow);
+    await compiler.toStart(workflow);
     return { run: await executor.start(workflow, input) };
   },
   "GET /api/runs/*": async ({ executor }, _exchange, id) => ({ run: await executor.get(id) }),
   "POST /api/runs/*/resume": async ({ executor, compiler }, { request }, id) => {
     const { input, step } = parseRequest(Resume, await readJson(request));
-    await compiler.one((await executor.get(id)).workflow);
+    await compiler.toResume((await executor.get(id)).workflow);
     return { run: await executor.resumeExecution(id, input, { step }) };
   },
   "POST /api/runs/*/cancel": async ({ executor }, _exchange, id) => ({ run: await executor.cancel(id) }),

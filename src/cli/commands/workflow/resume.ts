@@ -1,5 +1,5 @@
 import type { Call, Outcome } from "../../command.js";
-import { compileFirst } from "../../runs/compile-first.js";
+import { compileToResume } from "../../runs/compile-first.js";
 import { detach } from "../../runs/detach.js";
 import { readInput } from "../../runs/options.js";
 import { outcomeOf, showRun } from "../../runs/show-run.js";
@@ -17,8 +17,12 @@ export async function run(call: Call<Options>): Promise<Outcome> {
   return withExecutor(call, async (executor) => {
     const found = await executor.get(call.args[0] ?? "");
     if (ifQueued && found.status !== "queued") return { data: { run: found } };
-    if (!ifQueued && !["running", "completed", "cancelled"].includes(found.status))
-      await compileFirst(call, found.workflow);
+    const goesOn = !ifQueued && !["running", "completed", "cancelled"].includes(found.status);
+    const warnings = goesOn ? await compileToResume(call, found.workflow) : [];
+    // A person should see them before answering. `--json` prints one object, at the end.
+    if (!call.options.json && warnings.length > 0) call.report({ diagnostics: warnings });
+    const warned = (outcome: Outcome): Outcome =>
+      call.options.json ? { ...outcome, diagnostics: [...warnings, ...(outcome.diagnostics ?? [])] } : outcome;
     // Without an answer, a waiting run's question is asked in the card.
     if (!found.inputRequest || input !== undefined || background) {
       if (background) await executor.workflow(found.workflow, { queue: await executor.hasWorkers() });
@@ -26,8 +30,8 @@ export async function run(call: Call<Options>): Promise<Outcome> {
         queue: background,
         step: found.inputRequest?.step,
       });
-      if (background) return detach(call, executor, resumed);
+      if (background) return warned(await detach(call, executor, resumed));
     }
-    return outcomeOf(call, await showRun(call, executor, found.id, "cancel"));
+    return warned(await outcomeOf(call, await showRun(call, executor, found.id, "cancel")));
   });
 }

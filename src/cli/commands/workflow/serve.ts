@@ -3,7 +3,7 @@ import { Compiler } from "../../../workflow/server/compiler.js";
 import { serve } from "../../../workflow/server/server.js";
 import type { Call, Outcome } from "../../command.js";
 import { report } from "../../report.js";
-import { compileFirst } from "../../runs/compile-first.js";
+import { compileFirst, compileToResume } from "../../runs/compile-first.js";
 import { reportNow, untilSignal, withExecutor } from "../../runs/with-executor.js";
 
 export async function run(call: Call<{ port?: string; allowOrigin?: string[] }>): Promise<Outcome> {
@@ -12,7 +12,12 @@ export async function run(call: Call<{ port?: string; allowOrigin?: string[] }>)
   return withExecutor(call, async (executor) => {
     const stopped = untilSignal();
     const root = call.root();
-    const compiler = new Compiler(root, (name) => compileFirst(call, name));
+    const compiler = new Compiler(root, {
+      toStart: (name) => compileFirst(call, name),
+      toResume: async (name) => {
+        for (const warning of await compileToResume(call, name)) reportToStderr(call, warning);
+      },
+    });
     const { url, close } = await serve({ root, executor, compiler }, options);
     try {
       for (const problem of await compiler.all()) reportToStderr(call, problem);
