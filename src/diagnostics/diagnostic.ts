@@ -17,6 +17,8 @@ export interface Diagnostic extends Place {
   help?: string;
   /** The field, tool or path that it is about, by which the config's `rules` can single it out. */
   subject?: string;
+  /** Set when `rules` may not lower this one, though it may lower others of its code. */
+  fatal?: boolean;
 }
 
 export function diagnostic(code: Code, message: string, place: Place = {}, help?: string): Diagnostic {

@@ -7,10 +7,9 @@ export type Rules = Readonly<Record<string, "off" | "warn" | "error">>;
 /** Applies the config's `rules` and `--strict`, drops repeats, caps each file's and sorts by place. */
 export function applyRules(diagnostics: readonly Diagnostic[], rules: Rules = {}, strict = false): Diagnostic[] {
   const kept = new Map<string, Diagnostic>();
-  for (const entry of diagnostics) {
-    const rule = catalogue[entry.code].fatal
-      ? undefined
-      : (rules[`${entry.code}/${entry.subject}`] ?? rules[entry.code]);
+  for (const { fatal, ...entry } of diagnostics) {
+    const fixed = fatal || catalogue[entry.code].fatal;
+    const rule = fixed ? undefined : (rules[`${entry.code}/${entry.subject}`] ?? rules[entry.code]);
     if (rule === "off") continue;
     const severity = strict || rule === "error" ? "error" : rule === "warn" ? "warning" : entry.severity;
     kept.set([entry.code, entry.file, entry.line, entry.column, entry.message].join("\0"), { ...entry, severity });

@@ -50,5 +50,6 @@ export function renderInstructions({ parts }: Instructions, path: string, contex
     return found.result(texts.includes(undefined) ? undefined : Buffer.from(texts.join("\n")));
   };
   const stamp = [context.stamp, ...parts.map(({ file, stamp }) => `${file} ${stamp}`)].join();
-  return cachedArtifact(cache, { path, origin: last?.file ?? path, stamp, make });
+  const made = cachedArtifact(cache, { path, origin: last?.file ?? path, stamp, make });
+  return { ...made, value: made.value.map((artifact) => ({ ...artifact, parts: parts.map(({ file }) => file) })) };
 }

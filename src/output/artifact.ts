@@ -9,6 +9,8 @@ export interface Artifact {
   readonly mode?: number;
   /** The source to edit instead of this file, relative to the project. */
   readonly origin: string;
+  /** The sources whose text is in it, relative to the project. Default: the origin. */
+  readonly parts?: readonly string[];
   /** Called only for a file that is written or shown, so a cached one is never built. */
   content(): Buffer;
 }

@@ -33,6 +33,6 @@ export function asFatal(merges: Diagnostic[]): Diagnostic[] {
   return merges.map((entry) => ({ ...entry, fatal: true }));
 }
 
-function mayHoldMergeMarkers(text: string): boolean {
+export function mayHoldMergeMarkers(text: string): boolean {
   return text.includes("<<<<<<< ") || text.includes(">>>>>>> ");
 }

@@ -43,7 +43,9 @@ describe.each(Object.entries(forms))("in %s", (_, files) => {
     ["", undefined],
   ])("%j stays what it means", (line, tools) => {
     const { codes, fields } = compiled(`description: D\n${line}`);
-    expect([codes, fields.tools]).toEqual([[], tools]);
+    // The brackets are read as written, and warned of: `a` and `b` are no agents.
+    const warned = line.includes("(") ? ["unknown-name", "tool-specifier", "unknown-name"] : [];
+    expect([codes, fields.tools]).toEqual([warned, tools]);
   });
 });
 

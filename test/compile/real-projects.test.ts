@@ -20,7 +20,9 @@ describeWith({ "the corpus": corpus }, "public prompts", () => {
     const first = p.json("compile");
     expect(first.ok).toBe(true);
     expect(first.files).toHaveLength(18);
-    expect(new Set(first.diagnostics.map(({ code }) => code))).toEqual(new Set(["broken-fence", "unused-file"]));
+    expect(new Set(first.diagnostics.map(({ code }) => code))).toEqual(
+      new Set(["broken-fence", "dead-reference", "unused-file"]),
+    );
     expect(p.read(".claude/agents/pattern-scout.md")).toContain("${{ secrets.TURBO_TOKEN }}");
 
     const times = () => Object.keys(p.files(".claude")).map((name) => fs.statSync(p.path(`.claude/${name}`)).ctimeMs);

@@ -15,7 +15,7 @@ function expectUntouched(p: Project, config: string) {
 describe("an edit is written as a difference from the stack", () => {
   test.each([
     ["add agent cli-developer", "include:\n  agents: [cli-developer]\n"],
-    ["remove agent documentor", "exclude:\n  agents: [documentor]\n"],
+    ["remove agent web-developer", "exclude:\n  agents: [web-developer]\n"],
     ["remove command update-docs", "exclude:\n  commands: [update-docs]\n"],
     ["add skill pytest", "include:\n  skills: [pytest]\n"],
     ["remove skill playwright", "exclude:\n  skills: [playwright]\n"],

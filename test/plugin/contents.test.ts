@@ -62,7 +62,7 @@ test.each([
   ['The `qa` branch, the qa-lead agent, a money skill, subagent_type="qa:other"', undefined],
 ])("in a command, %s", (text, changed) => {
   const head = "---\n# A note\ndescription: Go\n---\n";
-  const p = shop("", { ".claude-src/commands/go.md": head + text });
+  const p = shop("", { ".claude-src/commands/go.md": head + text, ".claude-src/skills/money/go.sh": "" });
   build(p, "--strict");
   expect(p.read(`${SHOP}/commands/go.md`)).toBe(head + (changed ?? text));
 });

@@ -36,6 +36,8 @@ export interface ProbeOptions {
   pluginDirs?: string[];
   /** Lets hooks run. Only for hooks that the test itself made. */
   hooks?: boolean;
+  /** Has the client believe that someone can answer it, so that it offers the tools that ask. */
+  attended?: boolean;
   /** Tool calls for the scripted model to make, one a turn. */
   calls?: { name: string; input: object }[];
 }
@@ -46,6 +48,7 @@ export function probe(dir: string, options: ProbeOptions = {}) {
   const args = [
     ...["-p", "--output-format", "stream-json", "--verbose", "--strict-mcp-config", "--allowedTools", "Skill"],
     ...["--settings", JSON.stringify({ disableAllHooks: !options.hooks, disableSkillShellExecution: true })],
+    ...(options.attended ? ["--permission-prompt-tool", "stdio"] : []),
     ...pluginDirs.flatMap((plugin) => ["--plugin-dir", plugin]),
     ...(agent && mode === "main" ? ["--agent", agent] : []),
     ...["--", prompt],

@@ -131,12 +131,15 @@ function requireManifest({ disk }: Workspace): Manifest {
 function merge(notes: Diagnostic[], obstacles: Diagnostic[]): Diagnostic[] {
   const isConflict = ({ code }: Diagnostic): boolean => code === "output-conflict";
   const isLeft = ({ code }: Diagnostic): boolean => code === "not-imported";
+  const noted = new Set(notes.map(({ file, line }) => `${file}:${line}`));
+  const isNoted = ({ severity, code, file, line }: Diagnostic): boolean =>
+    severity === "warning" && code === "dead-reference" && noted.has(`${file}:${line}`);
   const blocking = new Set(obstacles.filter(isConflict).map(({ file }) => file));
   const left = new Set(notes.filter(isLeft).map(({ file }) => file));
   return [
     ...notes.map(
       (note): Diagnostic => (isLeft(note) && blocking.has(note.file) ? { ...note, severity: "error" } : note),
     ),
-    ...obstacles.filter((entry) => !(isConflict(entry) && left.has(entry.file))),
+    ...obstacles.filter((entry) => !(isConflict(entry) && left.has(entry.file)) && !isNoted(entry)),
   ];
 }

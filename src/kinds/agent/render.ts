@@ -56,7 +56,10 @@ export function renderAgent(
   };
   const artifacts = found.take(cachedArtifact(cache, { path, origin: agent.chain[0].source.file, stamp, make }));
   for (const artifact of artifacts) found.add(checkBudget(agent, artifact, cache));
-  return found.result(artifacts);
+  const embedded = agent.skills.filter((_, index) => metadata.skills[index]?.embedded);
+  const parts = [agent.body, ...Object.values(agent.partials), ...embedded.map(({ skill }) => skill.definition.source)];
+  const files = parts.flatMap((source) => source?.file ?? []);
+  return found.result(artifacts.map((artifact) => ({ ...artifact, parts: files })));
 }
 
 function render(inputs: Inputs): Result<string | undefined> {

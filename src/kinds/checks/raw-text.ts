@@ -2,8 +2,7 @@ import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { codePoints, findInvisible } from "../../diagnostics/invisible.js";
 import { locator } from "../../diagnostics/position.js";
 import { LIMITS } from "../../fs/limits.js";
-import { maskCode } from "../../syntax/markdown/mask.js";
-import { checkMergeMarkers, mayHoldMergeMarkers } from "../../syntax/merge-markers.js";
+import { checkMergeOutsideCode, mayHoldMergeMarkers } from "../../syntax/merge-markers.js";
 
 const BYTES_OF_INVISIBLE = /\xe2\x80[\x8b-\x8d\xaa-\xae]|\xe2\x81[\xa0-\xa9]|\xef\xb8[\x80-\x8f]|\xef\xbb\xbf|\xf3\xa0/;
 
@@ -28,5 +27,5 @@ export function checkRawText(file: string, text: string): Diagnostic[] {
         help,
       );
     });
-  return mayHoldMergeMarkers(text) ? [...invisible, ...checkMergeMarkers(maskCode(text).prose, locate)] : invisible;
+  return [...invisible, ...checkMergeOutsideCode(text, locate)];
 }

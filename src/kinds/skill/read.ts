@@ -49,6 +49,6 @@ function readMetadata(source: SourceFile): Result<Fields> {
     diagnostic("yaml-needs-quotes", `${entry.message}; none of this file is used`, entry, entry.help);
   return {
     value: fields,
-    diagnostics: diagnostics.map((entry) => (entry.severity === "error" ? lowered(entry) : entry)),
+    diagnostics: diagnostics.map((entry) => (entry.severity === "error" && !entry.fatal ? lowered(entry) : entry)),
   };
 }

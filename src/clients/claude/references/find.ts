@@ -49,7 +49,7 @@ const PLACEHOLDER =
   /[<>{}*$…]|\.\.\.|path\/to|(?:^|[/_-])(?:my|your|example|foo|name|NAME|N{2,}|[Xx]{3,}|YYYY)(?=[/._-]|$)/;
 
 const NAME = /[\w.-]{1,100}(?::[\w.-]{1,100}){0,3}/.source;
-const CALLED_AGENT = /(?<=subagent_type["']? ?[:=] ?["'`]|@agent-)[\w-]{1,100}(?::[\w-]{1,100}){0,3}(?![\w:{<-])/g;
+const CALLED_AGENT = /(?:subagent_type["']? ?[:=] ?["'`]|@agent-)([\w-]{1,100}(?::[\w-]{1,100}){0,3})(?![\w:{<-])/g;
 const NAME_THEN_KIND = new RegExp(`\`(${NAME})\`\\**\\s(?:sub-?)?(agent|skill)\\b`, "g");
 const KIND_THEN_NAME = new RegExp(`\\b(?:sub-?)?(agent|skill) \\**\`(${NAME})\``, "gi");
 /** The words before a name that make it an order to use it. */

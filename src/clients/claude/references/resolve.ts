@@ -181,7 +181,7 @@ function checkName(
   if (!isKnown && (loose || (id === target && id.includes(":")))) return undefined;
   const help =
     plugin === undefined && isKnown
-      ? `Run \`agentcc add ${form} ${id}\`, or change this text.`
+      ? `Run \`agentcc add ${form} ${id}\`, or else remove or change what names it.`
       : didYouMean(
           id,
           names,
