@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { renameWithRetry } from "./rename.js";
 
 export const STATE_FOLDER = ".agentcc";
 
@@ -15,5 +16,5 @@ export function ensureStateFolder(root: string, ...within: string[]): string {
 /** Writes a file so that a reader, or a crash, finds either all of the old content or all of the new. */
 export function replaceFile(path: string, content: string | Buffer, temporary = `${path}.tmp`): void {
   writeFileSync(temporary, content);
-  renameSync(temporary, path);
+  renameWithRetry(temporary, path);
 }

@@ -5,6 +5,7 @@ import { explainSystemError, isSystemError } from "../diagnostics/system-error.j
 import type { Disk } from "./disk.js";
 import { withMutex } from "./mutex.js";
 import type { UnsavedFile } from "./overlay.js";
+import { renameWithRetry } from "./rename.js";
 
 export interface SourceChange extends UnsavedFile {
   /** The bytes that the change was made from. Absent for a new file. */
@@ -36,7 +37,7 @@ export function writeSources(disk: Disk, changes: readonly SourceChange[]): Prom
       }
       for (const move of moves.values()) {
         file = disk.relative(move.target);
-        if (move.staged) fs.renameSync(move.staged, move.target);
+        if (move.staged) renameWithRetry(move.staged, move.target);
         else fs.removeSync(move.target);
         done.push(move);
       }

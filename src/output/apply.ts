@@ -4,13 +4,16 @@ import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import { caught } from "../diagnostics/result.js";
 import { explainSystemError, isSystemError } from "../diagnostics/system-error.js";
 import type { Disk } from "../fs/disk.js";
+import { renameWithRetry } from "../fs/rename.js";
 import { replaceFile } from "../fs/state-folder.js";
 import type { Workspace } from "../fs/workspace.js";
 import type { Artifact } from "./artifact.js";
 import { backUp } from "./backup.js";
-import { formatManifest, MANIFEST_NAME, STAGING_NAME } from "./manifest.js";
+import { writeLocalRecord } from "./local-record.js";
+import { MANIFEST_NAME, STAGING_NAME } from "./manifest.js";
+import { formatManifest } from "./manifest-format.js";
 import { outputMode } from "./ownership.js";
-import type { Plan } from "./plan.js";
+import { type Plan, splitHashes } from "./plan.js";
 
 /**
  * Carries out a plan. Every new file is staged before anything is touched, so a full disk changes nothing. The
@@ -20,15 +23,19 @@ export function applyPlan(workspace: Workspace, plan: Plan): Diagnostic[] {
   const { disk } = workspace;
   const { dir, steps, manifestStale } = plan;
   const staging = disk.absolute(`${dir}/${STAGING_NAME}`);
-  if (!manifestStale && steps.every(({ action }) => action === "unchanged") && !disk.stat(`${dir}/${STAGING_NAME}`))
+  if (!manifestStale && steps.every(({ action }) => action === "unchanged") && !disk.stat(`${dir}/${STAGING_NAME}`)) {
+    record(disk, plan, plan.after);
     return [];
+  }
   const existed = disk.isFolder(dir);
   try {
     return writePlan(workspace, plan, staging);
   } catch (error) {
     if (!isSystemError(error)) return caught(error).diagnostics;
     const { cause, fix } = explainSystemError(error);
-    const file = error.path && !error.path.startsWith(staging) ? disk.relative(error.path) : dir;
+    // A rename fails from the staging folder, and its `dest` is the file that the user knows.
+    const path = "dest" in error && typeof error.dest === "string" ? error.dest : error.path;
+    const file = path && !path.startsWith(staging) ? disk.relative(path) : dir;
     return [diagnostic("io-error", `cannot write to ${file}: ${cause}`, { file }, fix)];
   } finally {
     if (fs.existsSync(staging)) fs.removeSync(staging);
@@ -40,14 +47,13 @@ export function applyPlan(workspace: Workspace, plan: Plan): Diagnostic[] {
   }
 }
 
-function writePlan({ disk, cache }: Workspace, { dir, steps, before, after }: Plan, staging: string): Diagnostic[] {
+function writePlan({ disk, cache }: Workspace, plan: Plan, staging: string): Diagnostic[] {
+  const { dir, steps, before, after } = plan;
   const at = (path: string): string => disk.absolute(`${dir}/${path}`);
   const writes = steps.flatMap(({ action, wanted }) => (wanted && action !== "unchanged" ? wanted : []));
   const displaced = steps.flatMap(({ displaces }) => displaces ?? []);
   const deletes = steps.filter(({ action }) => action === "delete").map(({ path }) => path);
   const folders = new Set(writes.map(({ path }) => dirname(at(path))));
-  const writeManifest = (files: Map<string, string>, pending = new Map<string, string>()): void =>
-    replaceFile(at(MANIFEST_NAME), formatManifest({ files, pending }), join(staging, "manifest"));
 
   for (const folder of new Set([...folders, ...deletes.map((path) => dirname(at(path)))])) checkWritable(folder);
   fs.emptyDirSync(staging);
@@ -57,7 +63,7 @@ function writePlan({ disk, cache }: Workspace, { dir, steps, before, after }: Pl
     displaced.map((path) => `${dir}/${path}`),
   );
 
-  if (writes.length > 0) writeManifest(before, new Map(writes.map(({ path, hash }) => [path, hash])));
+  if (writes.length > 0) record(disk, plan, before, new Map(writes.map(({ path, hash }) => [path, hash])));
   for (const path of new Set([...deletes, ...displaced])) {
     fs.removeSync(at(path));
     disk.refresh(`${dir}/${path}`);
@@ -69,17 +75,29 @@ function writePlan({ disk, cache }: Workspace, { dir, steps, before, after }: Pl
     const file = `${dir}/${path}`;
     // The plan has checked that this folder holds only empty folders and generated files.
     if (disk.isFolder(file)) fs.removeSync(at(path));
-    fs.renameSync(join(staging, String(index)), at(path));
+    renameWithRetry(join(staging, String(index)), at(path));
     cache.set(`output ${file}`, disk.refresh(file)?.stamp ?? 0, hash);
   }
-  if (after.size > 0) writeManifest(after);
-  else fs.removeSync(at(MANIFEST_NAME));
-  disk.refresh(`${dir}/${MANIFEST_NAME}`);
+  record(disk, plan, after);
 
   const help = "Delete the copy when you no longer need it.";
   return [...copies].map(([file, copy]) =>
     diagnostic("output-backed-up", `saved a copy of ${file} as ${copy}`, { file }, help),
   );
+}
+
+/** Writes the manifest and the local record. One that is right already is left, with the line ends that git gave it. */
+function record(disk: Disk, plan: Plan, hashes: Map<string, string>, intended = new Map<string, string>()): void {
+  const { dir, local, exact, projects } = plan;
+  const [files, localFiles] = splitHashes(hashes, local);
+  const [pending, localPending] = splitHashes(intended, local);
+  if (plan.localStale) writeLocalRecord(disk, dir, { files: localFiles, pending: localPending, exact });
+  if (!plan.manifestStale) return;
+  const file = `${dir}/${MANIFEST_NAME}`;
+  const temporary = disk.absolute(`${dir}/${STAGING_NAME}/manifest`);
+  if (files.size + pending.size === 0) fs.removeSync(disk.absolute(file));
+  else replaceFile(disk.absolute(file), formatManifest({ projects, files, pending }), temporary);
+  disk.refresh(file);
 }
 
 function stage(file: Artifact, path: string): void {

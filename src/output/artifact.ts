@@ -5,6 +5,10 @@ export interface Artifact {
   /** Relative to the output folder, with forward slashes. */
   readonly path: string;
   readonly hash: string;
+  /** The hash with LF line ends, for a copy that has CRLF. It is the same in every checkout. */
+  readonly lfHash?: string;
+  /** Set when the source is in this clone alone, so the manifest must not name the file. */
+  readonly local?: boolean;
   /** Set for copies, which keep their source's mode. */
   readonly mode?: number;
   /** The source to edit instead of this file, relative to the project. */

@@ -3,6 +3,7 @@ import { attempt, type Result } from "../diagnostics/result.js";
 import type { Cache } from "../fs/cache.js";
 import { sha256 } from "../fs/hash.js";
 import type { Artifact } from "./artifact.js";
+import { hashWithLf } from "./ownership.js";
 
 export interface Recipe {
   path: string;
@@ -16,6 +17,7 @@ export interface Recipe {
 
 interface Made {
   hash: string;
+  lfHash?: string;
   diagnostics: Diagnostic[];
 }
 
@@ -24,15 +26,16 @@ export function cachedArtifact(cache: Cache, { path, origin, mode, stamp, make }
   const key = `file ${path} ${origin}`;
   const known = cache.get<Made>(key, stamp);
   if (known) {
-    const { hash, diagnostics } = known;
-    return { value: [{ path, origin, mode, hash, content: () => remake(make, hash, origin) }], diagnostics };
+    const { hash, lfHash, diagnostics } = known;
+    return { value: [{ path, origin, mode, hash, lfHash, content: () => remake(make, hash, origin) }], diagnostics };
   }
   const attempted = attempt(make);
   const { value: bytes, diagnostics } = attempted.value ?? { ...attempted, value: undefined };
   if (!bytes) return { value: [], diagnostics };
   const hash = sha256(bytes);
-  cache.set(key, stamp, { hash, diagnostics } satisfies Made);
-  return { value: [{ path, origin, mode, hash, content: constant(bytes) }], diagnostics };
+  const lfHash = hashWithLf(bytes);
+  cache.set(key, stamp, { hash, lfHash, diagnostics } satisfies Made);
+  return { value: [{ path, origin, mode, hash, lfHash, content: constant(bytes) }], diagnostics };
 }
 
 /** A separate closure, so that the artifact does not keep the inputs of `make` in memory. */

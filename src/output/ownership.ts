@@ -26,6 +26,12 @@ export function readOnDisk(disk: Disk, file: string): OutputOnDisk | undefined {
   return { hash: own, matches: (hash) => hash !== undefined && (hash === own || converted().includes(hash)) };
 }
 
+/** The hash that text with CRLF would have with LF. Undefined for any other content. */
+export function hashWithLf(bytes: Buffer): string | undefined {
+  if (!bytes.includes(13) || !bytes.includes("\r\n") || bytes.includes(0)) return undefined;
+  return sha256(Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1"));
+}
+
 /** A copy's mode is its source's, and always lets its owner replace it. */
 export function outputMode(sourceMode: number): number {
   return sourceMode | 0o200;

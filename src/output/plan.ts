@@ -1,10 +1,13 @@
 import { sep } from "node:path";
 import { compare } from "../diagnostics/compare.js";
 import { type Diagnostic, diagnostic, hasErrors } from "../diagnostics/diagnostic.js";
+import { mergeSides } from "../fs/merge-sides.js";
+import { decode } from "../fs/text.js";
 import type { Workspace } from "../fs/workspace.js";
 import type { Artifact } from "./artifact.js";
+import { readLocalRecord } from "./local-record.js";
 import { readManifest } from "./manifest.js";
-import { hasMode, readOnDisk } from "./ownership.js";
+import { hasMode, readOnDisk, readOutput } from "./ownership.js";
 import { type Obstacle, obstacleFinder } from "./placement.js";
 
 export type Action = "create" | "update" | "delete" | "unchanged" | "conflict";
@@ -22,12 +25,28 @@ export interface Plan {
   /** The output folder, relative to the project. */
   dir: string;
   steps: Step[];
-  /** The manifest's hashes as they are now, and as they will be. */
+  /** The recorded hashes as they are now, and as they will be. */
   before: Map<string, string>;
   after: Map<string, string>;
-  /** False when the manifest on disk already says `after`. */
+  /** The paths among those that go in the local record instead of the manifest. */
+  local: Set<string>;
+  /** What the local record will say of copies that have CRLF. */
+  exact: Map<string, string>;
+  /** Whose the folder will be. */
+  projects: string[];
+  /** Each is false when the one on disk already says all that. */
   manifestStale: boolean;
+  localStale: boolean;
   diagnostics: Diagnostic[];
+}
+
+/** A project's claim on an output folder. */
+export interface Claim {
+  projects: string[];
+  /** Whether the folder is inside the project. */
+  inProject: boolean;
+  /** Set when the files may be another project's, so that each is saved before it is replaced or deleted. */
+  takenOver?: boolean;
 }
 
 export interface PlanRequest {
@@ -36,6 +55,8 @@ export interface PlanRequest {
   /** The paths in the manifest that this build may prune. Others stay as they are. Default: all. */
   mayPrune?(path: string): boolean;
   force?: boolean;
+  /** Default: the folder stays whose it is. */
+  claim?: Claim;
   /** The help for a conflict over this file. */
   conflictHelp?(file: Artifact): string;
 }
@@ -46,27 +67,67 @@ export interface PlanRequest {
  */
 export function planOutput(workspace: Workspace, request: PlanRequest): Plan {
   const { disk } = workspace;
-  const { dir, files, mayPrune = () => true } = request;
+  const { dir, files, claim, mayPrune = () => true } = request;
   const { value: manifest, diagnostics: ofManifest } = readManifest(disk, dir);
-  const before = new Map(manifest.files);
-  if (hasErrors(ofManifest))
-    return { dir, steps: [], before, after: before, manifestStale: false, diagnostics: ofManifest };
+  const record = readLocalRecord(disk, dir);
+  const before = new Map([...record.files, ...manifest.files]);
   // A run that was killed had written some of the files that it announced.
-  for (const [path, hash] of manifest.pending)
+  for (const [path, hash] of [...record.pending, ...manifest.pending])
     if (readOnDisk(disk, `${dir}/${path}`)?.matches(hash)) before.set(path, hash);
 
   const after = new Map([...before].filter(([path]) => !mayPrune(path)));
-  for (const { path, hash } of files) after.set(path, hash);
+  const local = new Set([...record.files.keys(), ...record.pending.keys()].filter((path) => !manifest.files.has(path)));
+  const exact = new Map([...record.exact].filter(([path]) => after.has(path)));
+  for (const file of files) {
+    after.set(file.path, file.lfHash ?? file.hash);
+    if (file.local) local.add(file.path);
+    else local.delete(file.path);
+    if (file.lfHash) exact.set(file.path, file.hash);
+    else exact.delete(file.path);
+  }
 
-  const planner = new Planner(workspace, request, before);
+  const contested = manifest.conflicted ? manifest.pending : new Map();
+  const planner = new Planner(workspace, request, { written: before, exact: record.exact, contested });
   // Deletions first, since one may clear the way for a wanted file.
-  const deletions = [...before].flatMap(([path, hash]) => (after.has(path) ? [] : planner.prune(path, hash)));
-  const steps = [...deletions, ...files.map((file) => planner.place(file))].sort((a, b) => compare(a.path, b.path));
+  const decide = (): Step[] => [
+    ...[...before].flatMap(([path, hash]) => (after.has(path) ? [] : planner.prune(path, hash))),
+    ...files.map((file) => planner.place(file)),
+  ];
+  const steps = hasErrors(ofManifest) ? [] : decide().sort((a, b) => compare(a.path, b.path));
 
-  const same =
-    manifest.files.size === after.size && [...after].every(([path, hash]) => manifest.files.get(path) === hash);
-  const manifestStale = ofManifest.length > 0 || manifest.pending.size > 0 || !same;
-  return { dir, steps, before, after, manifestStale, diagnostics: [...ofManifest, ...planner.diagnostics] };
+  const projects = claim?.projects ?? manifest.projects;
+  // A manifest in format 1 names no project. Inside the project, that alone is no reason to change a committed file.
+  const sameProjects =
+    String(projects) === String(manifest.projects) ||
+    (manifest.projects.length === 0 && (claim?.inProject || after.size === 0));
+  const [inManifest, inRecord] = splitHashes(after, local);
+  const manifestStale =
+    ofManifest.length > 0 || manifest.pending.size > 0 || !sameProjects || !sameHashes(manifest.files, inManifest);
+  const localStale = record.pending.size > 0 || !sameHashes(record.files, inRecord) || !sameHashes(record.exact, exact);
+  const diagnostics = [...ofManifest, ...planner.diagnostics];
+  return { dir, steps, before, after, local, exact, projects, manifestStale, localStale, diagnostics };
+}
+
+type Hashes = Map<string, string>;
+
+/** The hashes for the manifest, and those for the local record. */
+export function splitHashes(hashes: Hashes, local: Set<string>): [Hashes, Hashes] {
+  if (local.size === 0) return [hashes, new Map()];
+  const part = (isLocal: boolean): Hashes => new Map([...hashes].filter(([path]) => local.has(path) === isLocal));
+  return [part(false), part(true)];
+}
+
+function sameHashes(a: Hashes, b: Hashes): boolean {
+  return a.size === b.size && [...a].every(([path, hash]) => b.get(path) === hash);
+}
+
+/** What the manifest and the local record say. */
+interface Known {
+  /** The hash of each file that agentcc wrote. */
+  written: Hashes;
+  exact: Hashes;
+  /** The files on which the two sides of a merge conflict differ. */
+  contested: Hashes;
 }
 
 const NOT_OURS = "is in the way, and agentcc did not write it";
@@ -83,8 +144,7 @@ class Planner {
   constructor(
     private readonly workspace: Workspace,
     private readonly request: PlanRequest,
-    /** The hash of each file that agentcc wrote. */
-    private readonly written: Map<string, string>,
+    private readonly known: Known,
   ) {
     this.obstacleTo = obstacleFinder(workspace.disk, request.dir);
     this.realOutput = workspace.disk.real(request.dir);
@@ -105,7 +165,7 @@ class Planner {
     }
     this.deleted.add(path);
     this.deletedInAnyCase.set(path.toLowerCase(), path);
-    return [{ path, action: "delete", displaces: unedited ? undefined : path }];
+    return [{ path, action: "delete", displaces: unedited && !this.request.claim?.takenOver ? undefined : path }];
   }
 
   place(wanted: Artifact): Step {
@@ -114,7 +174,7 @@ class Planner {
     const { dir } = this.request;
     const file = `${dir}/${path}`;
     const info = disk.stat(file);
-    const writtenHash = this.written.get(path);
+    const writtenHash = this.known.written.get(path);
     // The path is a link to the source itself. If it were recorded as generated, a later prune would delete the source.
     if (info && writtenHash === undefined && this.isOwnSource(wanted)) {
       const help = `Remove the link, and move the file itself out of ${dir} to take its place.`;
@@ -129,7 +189,8 @@ class Planner {
     const actual = gone || cachedAsEqual ? undefined : readOnDisk(disk, file);
     // A file that differs only in line ends counts as equal (git may have converted them), unless it is exactly what
     // agentcc wrote: then the source's line ends have changed.
-    const equal = cachedAsEqual || actual?.hash === hash || (actual?.hash !== writtenHash && actual?.matches(hash));
+    const asWritten = actual?.hash === writtenHash || actual?.hash === this.known.exact.get(path);
+    const equal = cachedAsEqual || actual?.hash === hash || (!asWritten && actual?.matches(hash));
     if (info && equal && hasMode(info.mode, wanted.mode)) {
       cache.set(`output ${file}`, info.stamp, hash);
       return { path, action: "unchanged", wanted };
@@ -142,7 +203,11 @@ class Planner {
     }
     if (obstacle && !this.deleted.has(obstacle.path)) return this.conflict(wanted, obstacle.path, NOT_OURS);
     if (gone || (info.kind === "folder" && this.isEmptied(path))) return { path, action: "create", wanted };
-    if (equal || actual?.matches(writtenHash)) return { path, action: "update", wanted };
+    if (equal || actual?.matches(writtenHash))
+      return { path, action: "update", wanted, displaces: this.request.claim?.takenOver ? path : undefined };
+    // Git's markers are no edit, but someone may have begun to resolve them, so the file is saved.
+    if (this.known.contested.has(path) && mergeSides(decode(readOutput(disk, file) ?? Buffer.alloc(0)) ?? ""))
+      return { path, action: "update", wanted, displaces: path };
     return this.conflict(wanted, path, writtenHash === undefined ? NOT_OURS : "was edited after it was generated");
   }
 

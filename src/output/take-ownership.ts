@@ -1,7 +1,8 @@
 import type { Disk } from "../fs/disk.js";
 import { sha256 } from "../fs/hash.js";
 import { replaceFile } from "../fs/state-folder.js";
-import { formatManifest, MANIFEST_NAME, type Manifest } from "./manifest.js";
+import { MANIFEST_NAME } from "./manifest.js";
+import { formatManifest, type Manifest } from "./manifest-format.js";
 
 /**
  * Records files of the output folder `dir` as agentcc's. `copies` has each one's backup, whose hash is the one that is

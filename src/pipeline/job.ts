@@ -23,6 +23,8 @@ export interface WriteOptions {
 export interface JobBuild {
   files: Artifact[];
   diagnostics: Diagnostic[];
+  /** Warnings that `--strict` leaves as they are. */
+  notes?: Diagnostic[];
   rules?: Rules;
   /** The paths in the manifest that this build may prune. Others belong to other jobs, or were not asked for. Default: all. */
   mayPrune?(path: string): boolean;
@@ -51,6 +53,8 @@ export interface Job {
   forceHint?: string;
   /** Set when another job of the same command writes lock.yaml. */
   leaveLock?: boolean;
+  /** Set when several projects may write to the folder, since a build prunes only what it has built before. */
+  shared?: boolean;
   /** Import heavy code inside this, so that an unchanged run never loads it. */
   build(workspace: Workspace, dir: string): Promise<JobBuild>;
 }

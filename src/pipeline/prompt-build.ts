@@ -1,12 +1,18 @@
 import { agentPath } from "../clients/claude/emit.js";
 import { CLAUDE_FOLDER } from "../clients/claude/facts.js";
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import type { Disk } from "../fs/disk.js";
 import type { Workspace } from "../fs/workspace.js";
+import type { SkillDefinition } from "../kinds/skill/definition.js";
+import { checkFlattenedLinks } from "../kinds/skill/links.js";
+import type { Artifact } from "../output/artifact.js";
 import { sourceFoldersOf } from "../project/find-definitions.js";
 import { loadProject } from "../project/load.js";
 import type { Resolution } from "../project/resolve.js";
 import { exactLock, mergedLock, usedPluginSkills } from "../project/wanted-lock.js";
 import { build, projectScope } from "./build.js";
 import { failedBuild, type JobBuild } from "./job.js";
+import { PrivateFiles } from "./private-files.js";
 import type { PromptOptions } from "./prompt-options.js";
 
 /** The files that `agentcc compile` wants in the output folder `dir`. */
@@ -18,15 +24,36 @@ export async function buildPrompts(workspace: Workspace, dir: string, options: P
   const { resolution, artifacts, canWrite, diagnostics } = build(project, { scope, agents, onProgress });
   const partial = Boolean(agents || only);
   const isAskedFor = askedFor(resolution, options);
+  const copied = resolution.skills.flatMap(({ definition }) =>
+    definition.plugin || (scope.inPlace && definition.layer.kind === "hand-written") ? [] : definition,
+  );
+  const local = localSources(project.disk, copied);
+  const files = artifacts.map((file): Artifact => (local.has(file.origin) ? { ...file, local: true } : file));
+  // What is in this clone alone must not fail `--strict` here and pass elsewhere.
+  const links = copied.flatMap((skill) => checkFlattenedLinks(project.disk, skill));
+  const isLocal = ({ file = "" }: Diagnostic): boolean => local.has(file);
   return {
-    files: partial ? artifacts.filter(({ path }) => isAskedFor(path)) : artifacts,
-    diagnostics,
+    files: partial ? files.filter(({ path }) => isAskedFor(path)) : files,
+    diagnostics: [...diagnostics, ...links.filter((entry) => !isLocal(entry))],
+    notes: links.filter(isLocal),
     rules: project.config.rules,
     mayPrune: (path) => canWrite(path) && isAskedFor(path),
     partial,
     locks: partial ? mergedLock(project, usedPluginSkills(project, resolution)) : exactLock(project, resolution),
     sourceFolders: [...sourceFoldersOf(project), ...(scope.inPlace ? [] : [`${CLAUDE_FOLDER}/skills`])],
   };
+}
+
+/** The files of these skills that other clones do not have. */
+function localSources(disk: Disk, skills: SkillDefinition[]): Set<string> {
+  const finder = new PrivateFiles(disk);
+  return new Set(
+    skills.flatMap((skill) => {
+      const { files, personal } = finder.of(skill);
+      if (!personal && files.size === 0) return [];
+      return [...skill.files].flatMap(([name, { file }]) => (personal || files.has(name) ? file : []));
+    }),
+  );
 }
 
 /** A compile of some agents, or of one folder, leaves every other path as it is. */

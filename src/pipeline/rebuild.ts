@@ -6,12 +6,14 @@ import { withMutex } from "../fs/mutex.js";
 import { StoredCache } from "../fs/stored-cache.js";
 import type { Workspace } from "../fs/workspace.js";
 import type { Artifact } from "../output/artifact.js";
+import { MANIFEST_NAME } from "../output/manifest.js";
 import { checkOutputFolder } from "../output/placement.js";
 import { type Plan, planOutput } from "../output/plan.js";
 import { LOCK_FILE } from "../project/lockfile.js";
 import { conflictHelp } from "./conflict-help.js";
 import { failedBuild, type Job, type JobResult, type SnapshotResult, type WriteOptions, writesNothing } from "./job.js";
 import { diffLock, type LockStep, planLock, staleLock, writeLock } from "./lockfile-plan.js";
+import { claimOutput } from "./owner.js";
 import type { Snapshot } from "./snapshot.js";
 
 interface Run {
@@ -43,18 +45,26 @@ async function buildAndWrite(run: Run): Promise<JobResult> {
   const built = await job.build(workspace, dir).catch((error: unknown) => failedBuild(caught(error).diagnostics));
   const { files, mayPrune, rules } = built;
   const misplaced = checkOutputFolder(disk, dir, built.sourceFolders, files);
-  const ofSources = applyRules([...built.diagnostics, ...misplaced], rules, options.strict);
+  const { value: claim, diagnostics: taken } = claimOutput(workspace, dir, job, options.force);
+  const ofSources = [
+    ...applyRules([...built.diagnostics, ...misplaced, ...taken], rules, options.strict),
+    ...applyRules(built.notes ?? [], rules),
+  ];
   if (hasErrors(ofSources)) {
     if (writing) cache.save({ dropUnused: false });
     return { ok: false, diagnostics: ofSources, files: [], inputs: disk.seen.keys() };
   }
 
   const help = (file: Artifact): string => conflictHelp(disk, dir, file, job.forceHint);
-  const plan = planOutput(workspace, { dir, files, mayPrune, force: options.force, conflictHelp: help });
+  const plan = planOutput(workspace, { dir, files, mayPrune, claim, force: options.force, conflictHelp: help });
   const neededLock = built.locks && planLock(disk, built.locks);
   const lock = job.leaveLock ? undefined : neededLock;
   const stale = options.check
-    ? [...staleFiles(plan, job.command), ...(lock ? [staleLock(lock, job.command)] : [])]
+    ? [
+        ...staleFiles(plan, job.command),
+        ...staleManifest(plan, job.command),
+        ...(lock ? [staleLock(lock, job.command)] : []),
+      ]
     : [];
   const ofOutput = applyRules([...plan.diagnostics, ...stale], rules, options.strict);
   const diff = options.diff ? await diffOf(disk, plan, lock) : undefined;
@@ -88,6 +98,12 @@ async function diffOf(disk: Disk, plan: Plan, lock: LockStep | undefined): Promi
 async function write(workspace: Workspace, plan: Plan, lock: LockStep | undefined): Promise<Diagnostic[]> {
   const applied = (await import("../output/apply.js")).applyPlan(workspace, plan);
   return lock && !hasErrors(applied) ? [...applied, ...(await writeLock(workspace.disk, lock))] : applied;
+}
+
+function staleManifest({ dir, diagnostics }: Plan, command: string): Diagnostic[] {
+  if (!diagnostics.some(({ code }) => code === "manifest-damaged")) return [];
+  const file = `${dir}/${MANIFEST_NAME}`;
+  return [diagnostic("output-stale", `${file} must be written anew`, { file }, `Run \`${command}\`.`)];
 }
 
 function staleFiles({ dir, steps }: Plan, command: string): Diagnostic[] {

@@ -17,17 +17,19 @@ const changes = ({ files }) =>
   files.filter(({ action }) => action !== "unchanged").map(({ action, path }) => `${action} ${path}`);
 const backups = (p) => Object.values(p.files(".agentcc/backups"));
 
-test("the manifest is versioned and sorted, one file a line, and the state folder ignores itself", () => {
+test("the manifest is versioned, one file a line, the same after a rebuild, and the state folder ignores itself", () => {
   const p = compiled();
-  expect(p.read(MANIFEST).replace(/[0-9a-f]{64}/g, "HASH")).toBe(`{
-  "version": 1,
-  "files": {
-    "agents/dev.md": "HASH",
-    "agents/qa.md": "HASH",
-    "skills/a/SKILL.md": "HASH"
-  }
-}
-`);
+  const text = p.read(MANIFEST);
+  expect(JSON.parse(text)).toMatchObject({ version: 2, projects: [".."] });
+  expect(text.match(/(?<=^ {4}").*(?=": "[0-9a-f]{64}",$)/gm)?.sort()).toEqual([
+    "agents/dev.md",
+    "agents/qa.md",
+    "skills/a/SKILL.md",
+  ]);
+  p.remove(".claude");
+  p.remove(".agentcc");
+  p.run("compile");
+  expect(p.read(MANIFEST)).toBe(text);
   expect(p.read(".agentcc/.gitignore")).toBe("*\n");
 });
 
@@ -122,7 +124,7 @@ test("a script whose source loses its CRLF is updated", () => {
 describe("the manifest", () => {
   test.each([
     ["cut short", (text) => text.slice(0, 60)],
-    ["in a merge conflict", (text) => `<<<<<<< HEAD\n${text}`],
+    ["holding half of a merge conflict", (text) => `<<<<<<< HEAD\n${text}`],
     ["naming a path outside", (text) => text.replace("agents/dev.md", "../victim.md")],
   ])("proves nothing when %s", (_, mangle) => {
     const p = compiled();
@@ -135,9 +137,9 @@ describe("the manifest", () => {
   });
 
   test("of a newer format is not replaced", () => {
-    const p = project({ ...agent("qa"), [MANIFEST]: '{ "version": 2 }' });
+    const p = project({ ...agent("qa"), [MANIFEST]: '{ "version": 3 }' });
     expect(places(p.json("compile", "--force"))).toEqual([`unsupported-version ${MANIFEST}`]);
-    expect(p.files(".claude")).toEqual({ ".agentcc.json": '{ "version": 2 }' });
+    expect(p.files(".claude")).toEqual({ ".agentcc.json": '{ "version": 3 }' });
   });
 
   test("reaches nothing through a link that leaves the output folder", () => {
@@ -168,7 +170,8 @@ test.each([
 test("--output has a manifest of its own, and gives the same bytes", () => {
   const p = compiled();
   expect(p.json("compile", "--output", "../out").files[0]).toEqual({ path: "../out/agents/dev.md", action: "create" });
-  expect(p.files("../out")).toEqual(p.files(".claude"));
+  const manifest = p.read(MANIFEST).replace('[".."]', '["../project"]');
+  expect(p.files("../out")).toEqual({ ...p.files(".claude"), ".agentcc.json": manifest });
 });
 
 test.each([".", ".claude-src", ".claude-src/agents/out", ".claude/templates", "link/out", "file"])(

@@ -4,8 +4,10 @@ export const outputCodes = {
   "bad-output": fatal("The output folder is among the sources, or a link leads out of it."),
   "output-conflict": fatal("A file that was edited, or that agentcc did not write, is in the way."),
   "output-stale": fatal("Under `--check`, an output is not what the sources give."),
+  "output-taken": fatal("The output folder holds another project's output."),
   "output-kept": warning("An output that is no longer wanted was edited, and is left in place."),
   "output-backed-up": warning("`--force` replaced a file, and kept a copy."),
-  "manifest-damaged": warning("`.agentcc.json` cannot be read, so nothing is deleted on its word."),
+  "manifest-damaged": warning("`.agentcc.json` holds an unresolved merge, or cannot be read."),
+  "link-flattened": warning("A script in a skill is a link, and its copy will not find the files beside its target."),
   busy: fatal("Another agentcc has been writing in this project for too long."),
 };

@@ -10,7 +10,8 @@ import { type SourceChange, writeSources } from "../../fs/write-sources.js";
 import { SOURCES } from "../../kinds/layer.js";
 import type { KindName } from "../../kinds/registry.js";
 import { backUp } from "../../output/backup.js";
-import { type Manifest, readManifest } from "../../output/manifest.js";
+import { readManifest } from "../../output/manifest.js";
+import type { Manifest } from "../../output/manifest-format.js";
 import { outputMode } from "../../output/ownership.js";
 import { takeOwnership } from "../../output/take-ownership.js";
 import type { FileChange } from "../../pipeline/job.js";
@@ -123,7 +124,10 @@ function requireManifest({ disk }: Workspace): Manifest {
   if (diagnostics.length === 0) return manifest;
   if (hasErrors(diagnostics)) throw new Failure(diagnostics);
   const message = "the manifest is damaged, so generated files cannot be told from hand-written ones";
-  const help = "Restore it from git, or delete it. Then import again.";
+  const repair = manifest.conflicted
+    ? "Run `agentcc compile` to resolve its merge."
+    : "Restore it from git, or delete it.";
+  const help = `${repair} Then import again.`;
   throw new Failure(diagnostics.map((entry): Diagnostic => ({ ...entry, severity: "error", message, help })));
 }
 

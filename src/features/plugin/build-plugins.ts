@@ -17,6 +17,7 @@ import { describeMarketplace, marketplaceFiles } from "./marketplace.js";
 import { checkMarketplaceName, checkPluginNames, kebabCase } from "./names.js";
 import type { PluginOptions, Selection } from "./options.js";
 import { artifactIn } from "./plugin-file.js";
+import { withoutPrivateFiles } from "./publishable.js";
 import { checkSettings } from "./settings.js";
 import { formatReleases, nextVersion, VERSIONS_FILE } from "./versions.js";
 
@@ -33,7 +34,8 @@ export async function buildPlugins(
   const { releases } = existing;
   const marketplace = describeMarketplace(project, existing);
   const projectName = kebabCase(config.name ?? marketplace.name);
-  const bundles = chooseBundles(project, projectName, selection);
+  const publishable = withoutPrivateFiles(disk, chooseBundles(project, projectName, selection));
+  const { bundles, notes } = publishable;
 
   const all = selection.kind === "all" ? projectName : undefined;
   const dropped = [...releases].flatMap(([name, release]) => (all !== undefined && release.all === all ? name : []));
@@ -47,8 +49,8 @@ export async function buildPlugins(
   ];
   const found = new Collector();
   const { diagnostics } = found;
-  found.add(project.diagnostics, problems, force ? [] : checkForeign(dir, existing));
-  const base = { diagnostics, rules: config.rules, sourceFolders: [...sourceFoldersOf(project), CLAUDE_FOLDER] };
+  found.add(project.diagnostics, publishable.diagnostics, problems, force ? [] : checkForeign(dir, existing));
+  const base = { diagnostics, notes, rules: config.rules, sourceFolders: [...sourceFoldersOf(project), CLAUDE_FOLDER] };
   if (hasErrors(problems)) return { ...base, files: [] };
 
   const pinned = config.plugin?.version;

@@ -1,14 +1,16 @@
 import * as z from "zod";
+import { MARKETPLACE_MANIFEST, PLUGIN_MANIFEST } from "../../clients/claude/plugin/facts.js";
 import { readMarketplaceJson, readPluginJson } from "../../clients/claude/plugin/manifest.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
-import type { Result } from "../../diagnostics/result.js";
+import { attempt, type Result } from "../../diagnostics/result.js";
 import type { Disk } from "../../fs/disk.js";
 import { gitHistory } from "../../fs/git-history.js";
 import { isLicenceName } from "../../fs/licences.js";
+import { mergeSides } from "../../fs/merge-sides.js";
 import { listTree } from "../../fs/tree.js";
 import type { Workspace } from "../../fs/workspace.js";
 import { generatedIn } from "../../output/manifest.js";
-import type { JsonFile } from "../../syntax/json.js";
+import { type JsonFile, parseJsonObject } from "../../syntax/json.js";
 import { keepHighest, type Releases, readReleases, releasesInPatch, VERSIONS_FILE } from "./versions.js";
 
 const listingSchema = z.object({
@@ -54,14 +56,17 @@ export function readExisting(disk: Disk, dir: string): Existing {
     record || owns(VERSIONS_FILE)
       ? []
       : namesIn(disk, dir).filter((name) => !HARMLESS.test(name) && !isLicenceName(name));
-  return { name: listingIn(readMarketplaceJson(disk, dir))?.name, plugins, releases, owns, foreign };
+  const own = listingIn(readMarketplaceJson(disk, dir)) ?? listingInConflict(disk, `${dir}/${MARKETPLACE_MANIFEST}`);
+  return { name: own?.name, plugins, releases, owns, foreign };
 }
 
 /** The plugins that a marketplace folder holds, by name. */
 export function readListings(disk: Disk, dir: string): Map<string, Listing> {
   return new Map(
     namesIn(disk, `${dir}/plugins`).flatMap((name) => {
-      const listing = listingIn(readPluginJson(disk, `${dir}/plugins/${name}`));
+      const folder = `${dir}/plugins/${name}`;
+      const listing =
+        listingIn(readPluginJson(disk, folder)) ?? listingInConflict(disk, `${folder}/${PLUGIN_MANIFEST}`);
       return listing?.name === name ? [[name, listing] as const] : [];
     }),
   );
@@ -69,6 +74,12 @@ export function readListings(disk: Disk, dir: string): Map<string, Listing> {
 
 function listingIn({ value }: Result<JsonFile | undefined>): Listing | undefined {
   return listingSchema.safeParse(value?.data).data;
+}
+
+/** Our side of an unresolved merge, so that the marketplace keeps its name and no plugin seems to be gone. */
+function listingInConflict(disk: Disk, file: string): Listing | undefined {
+  const [ours = ""] = mergeSides(attempt(() => disk.find(file)?.text()).value ?? "") ?? [];
+  return listingSchema.safeParse(parseJsonObject(ours)).data;
 }
 
 function namesIn(disk: Disk, folder: string): string[] {

@@ -17,6 +17,7 @@ export function compilePlugins(root: string, selection: Selection, options: Plug
       root,
       name: "plugins",
       output,
+      shared: true,
       settings: [selection, zip, force],
       command: ["agentcc plugin build", ...flags].join(" "),
       build: async (workspace, dir) =>

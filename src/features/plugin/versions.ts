@@ -3,6 +3,7 @@ import * as z from "zod";
 import { compare } from "../../diagnostics/compare.js";
 import { diagnostic, Failure, type Place } from "../../diagnostics/diagnostic.js";
 import type { Result } from "../../diagnostics/result.js";
+import { mergeSides } from "../../fs/merge-sides.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { parseJsonObject } from "../../syntax/json.js";
 
@@ -25,7 +26,10 @@ export type Release = z.infer<typeof releaseSchema>;
 export type Releases = Map<string, Release>;
 
 export function readReleases(source: SourceFile): Releases {
-  const data = parseJsonObject(source.text());
+  const text = source.text();
+  const sides = mergeSides(text);
+  if (sides?.every((side) => side.includes(`"version": ${FORMAT},`))) return mergedReleases(sides);
+  const data = parseJsonObject(text);
   const format = z.object({ version: z.number() }).safeParse(data).data?.version ?? 0;
   const place = { file: source.file };
   if (format > FORMAT) {
@@ -36,6 +40,18 @@ export function readReleases(source: SourceFile): Releases {
   if (parsed.success) return new Map(Object.entries(parsed.data.plugins));
   const help = "Restore it from git, or delete it: the next build goes on from the highest versions that it can find.";
   throw new Failure(diagnostic("plugin-versions-damaged", "the record of plugin versions is damaged", place, help));
+}
+
+/** The highest release on either side of a merge conflict. */
+function mergedReleases(sides: string[]): Releases {
+  const releases: Releases = new Map();
+  for (const [name, release] of releasesInPatch(sides.join("\n").replace(/^/gm, "+"))) {
+    const known = releases.get(name);
+    // Both sides gave this version to different content, so the next build must raise it.
+    if (known?.version === release.version && known.hash !== release.hash) releases.set(name, { ...known, hash: "" });
+    else keepHighest(releases, name, release);
+  }
+  return releases;
 }
 
 /** One plugin a line, so that it merges well and each line of its history stands alone. */

@@ -1,8 +1,9 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { diagnostic, Failure } from "../../diagnostics/diagnostic.js";
 import { explainSystemError, isSystemError } from "../../diagnostics/system-error.js";
+import { renameWithRetry } from "../../fs/rename.js";
 import { pinKey } from "../lockfile.js";
 import type { GitAddress } from "./address.js";
 import { FILES } from "./cached-file.js";
@@ -82,8 +83,8 @@ function startWork(parent: string): string {
 function publish(draft: string, entry: string, bin: string): void {
   mkdirSync(dirname(entry), { recursive: true });
   try {
-    if (existsSync(entry) && !isIntact(entry)) renameSync(entry, bin);
-    renameSync(draft, entry);
+    if (existsSync(entry) && !isIntact(entry)) renameWithRetry(entry, bin);
+    renameWithRetry(draft, entry);
   } catch (error) {
     if (!isIntact(entry)) throw error;
   }

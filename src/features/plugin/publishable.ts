@@ -1,0 +1,68 @@
+import { basename } from "node:path";
+import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import { attempt } from "../../diagnostics/result.js";
+import type { Disk } from "../../fs/disk.js";
+import { hasSecretName, holdsPrivateKey } from "../../fs/secrets.js";
+import type { SkillDefinition } from "../../kinds/skill/definition.js";
+import { checkFlattenedLinks } from "../../kinds/skill/links.js";
+import { PrivateFiles, type Reason } from "../../pipeline/private-files.js";
+import type { Bundle } from "./bundles.js";
+
+interface Publishable {
+  bundles: Bundle[];
+  diagnostics: Diagnostic[];
+  /** Of what git ignores. That differs from clone to clone, so it must not fail `--strict`. */
+  notes: Diagnostic[];
+}
+
+/** The same plugins without their skills' private files, and one warning for each reason. */
+export function withoutPrivateFiles(disk: Disk, given: Bundle[]): Publishable {
+  const finder = new PrivateFiles(disk);
+  const dropped: Record<Reason, Set<string>> = { ignored: new Set(), secret: new Set() };
+  const diagnostics: Diagnostic[] = [];
+  const known = new Map<SkillDefinition, SkillDefinition>();
+  const strip = (skill: SkillDefinition): SkillDefinition => {
+    if (skill.plugin) return skill;
+    const { files, personal } = finder.of(skill, (name) => isSecret(disk, skill, name));
+    if (personal) {
+      const help = "Commit it, or keep it out of the plugin with `exclude` in the config.";
+      const message = `git ignores the skill "${skill.id}", but it is packaged`;
+      diagnostics.push(diagnostic("plugin-ignored-skill", message, { file: skill.source.file }, help));
+    }
+    for (const [name, { file }] of skill.files) {
+      const reason = files.get(name);
+      if (reason)
+        dropped[reason].add(file.slice(0, -name.length) + name.replace(/(?<=^|\/)node_modules\/.*/, "node_modules"));
+    }
+    const kept = { ...skill, files: new Map([...skill.files].filter(([name]) => !files.has(name))) };
+    diagnostics.push(...checkFlattenedLinks(disk, kept));
+    known.set(skill, kept);
+    return kept;
+  };
+  const bundles = given.map((bundle) => {
+    const skills = bundle.resolution.skills.map((skill) => ({
+      ...skill,
+      definition: known.get(skill.definition) ?? strip(skill.definition),
+    }));
+    return { ...bundle, resolution: { ...bundle.resolution, skills } };
+  });
+  diagnostics.push(...report("plugin-secret-file", "looks like a secret and is not in git", dropped.secret));
+  return { bundles, diagnostics, notes: report("plugin-ignored-file", "is local or ignored by git", dropped.ignored) };
+}
+
+/** A link may give a secret a harmless name. */
+function isSecret(disk: Disk, { files }: SkillDefinition, name: string): boolean {
+  const source = files.get(name);
+  if (!source || hasSecretName(name) || hasSecretName(basename(disk.real(source.file)))) return true;
+  return attempt(() => holdsPrivateKey(source.bytes())).value === true;
+}
+
+const NAMED = 8;
+
+function report(code: "plugin-secret-file" | "plugin-ignored-file", why: string, paths: Set<string>): Diagnostic[] {
+  const all = [...paths];
+  if (all.length === 0) return [];
+  const names = `${all.slice(0, NAMED).join(", ")}${all.length > NAMED ? ` and ${all.length - NAMED} more` : ""}`;
+  const help = `To publish a file, track it with \`git add -f\`. To hide this, set \`rules: { ${code}: off }\`.`;
+  return [diagnostic(code, `what ${why} is not packaged: ${names}`, { file: all[0] }, help)];
+}

@@ -1,0 +1,98 @@
+import { homedir } from "node:os";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import ignore from "ignore";
+import type { Disk } from "./disk.js";
+import { findRepository, type Repository, readGitFile, repositoryAt } from "./git-repository.js";
+
+/** The ignore rules in force in a folder. */
+export class IgnoreRules {
+  private matcher: ReturnType<typeof ignore> | undefined;
+  private singles: IgnoreRules[] | undefined;
+  private readonly spared = new Map<string, IgnoreRules>();
+
+  constructor(
+    /** The absolute folder that patterns and paths start from. */
+    readonly top: string,
+    readonly repository?: Repository,
+    private readonly patterns: string[] = [],
+  ) {}
+
+  /** `path` is relative to `top`, and ends with a slash if it is a folder. */
+  ignores(path: string): boolean {
+    if (this.patterns.length === 0) return false;
+    this.matcher ??= ignore({ allowRelativePaths: true }).add(this.patterns);
+    return this.matcher.ignores(path);
+  }
+
+  /** The way from `top` to an absolute folder: empty, or ending with a slash. */
+  prefixOf(folder: string): string {
+    return folder === this.top ? "" : `${relative(this.top, folder).replaceAll(sep, "/")}/`;
+  }
+
+  /** These rules, followed by those of an ignore file that applies in `folder`. */
+  withFile(disk: Disk, folder: string, file = join(folder, ".gitignore")): IgnoreRules {
+    const text = readGitFile(disk, file);
+    if (text === "") return this;
+    const base = this.prefixOf(folder).replace(/[\\*?[\]]/g, "\\$&");
+    const lines = text.replace(/^\ufeff/, "").split(/\r?\n/);
+    const added = lines.flatMap((line) => {
+      if (line.trim() === "" || line.startsWith("#")) return [];
+      if (base === "") return line;
+      const [not, pattern] = line.startsWith("!") ? ["!", line.slice(1)] : ["", line];
+      // A pattern with a slash before its end starts at its file's folder. Any other matches at every depth.
+      return `${not}/${base}${/\/\S/.test(pattern) ? pattern.replace(/^\//, "") : `**/${pattern}`}`;
+    });
+    return new IgnoreRules(this.top, this.repository, [...this.patterns, ...added]);
+  }
+
+  /** These rules, less each one that ignores `path` or a folder above it. */
+  sparing(path: string): IgnoreRules {
+    // Compiling a pattern is slow, and thousands of skills may lie in one ignored folder.
+    this.singles ??= this.patterns.map((pattern) => new IgnoreRules(this.top, undefined, [pattern]));
+    const others = this.singles.flatMap((single) => (single.ignores(path) ? [] : single.patterns));
+    const key = others.join("\n");
+    const rules = this.spared.get(key) ?? new IgnoreRules(this.top, this.repository, others);
+    this.spared.set(key, rules);
+    return rules;
+  }
+}
+
+/** Returns a function that finds the rules in force in an absolute folder. Each ignore file is read once. */
+export function ignoreRulesFinder(disk: Disk): (folder: string) => IgnoreRules {
+  const known = new Map<string, IgnoreRules>();
+  const inherited = (folder: string): IgnoreRules => {
+    const repository = repositoryAt(disk, folder);
+    if (repository) {
+      return new IgnoreRules(folder, repository)
+        .withFile(disk, folder, globalIgnoreFile(disk, repository))
+        .withFile(disk, folder, join(repository.commonDir, "info/exclude"));
+    }
+    // What a project ignores, such as `dist/`, says nothing of the packages that it has installed.
+    const isTop =
+      basename(folder) === "node_modules" ||
+      dirname(folder) === folder ||
+      (folder === disk.root && !findRepository(disk, folder));
+    return isTop ? new IgnoreRules(folder) : rulesIn(dirname(folder));
+  };
+  const rulesIn = (folder: string): IgnoreRules => {
+    const rules = known.get(folder) ?? inherited(folder).withFile(disk, folder);
+    known.set(folder, rules);
+    return rules;
+  };
+  return rulesIn;
+}
+
+/** The file that `core.excludesFile` names, or git's default. */
+function globalIgnoreFile(disk: Disk, { top, commonDir }: Repository): string {
+  const home = process.env.HOME || homedir();
+  const settings = join(process.env.XDG_CONFIG_HOME || join(home, ".config"), "git");
+  const configs = [join(commonDir, "config"), join(home, ".gitconfig"), join(settings, "config")];
+  const text = configs.map((path) => readGitFile(disk, path)).join("\n");
+  const named = /^\s*excludesfile\s*=\s*"?([^"#;\r\n]+)/im.exec(text)?.[1]?.trim();
+  return named
+    ? resolve(
+        top,
+        named.replace(/^~(?=\/)/, () => home),
+      )
+    : join(settings, "ignore");
+}
