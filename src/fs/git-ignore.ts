@@ -7,6 +7,7 @@ import { findRepository, type Repository, readGitFile, repositoryAt } from "./gi
 /** The ignore rules in force in a folder. */
 export class IgnoreRules {
   private matcher: ReturnType<typeof ignore> | undefined;
+  private clues: RegExp | undefined;
   private singles: IgnoreRules[] | undefined;
   private readonly spared = new Map<string, IgnoreRules>();
 
@@ -20,6 +21,9 @@ export class IgnoreRules {
   /** `path` is relative to `top`, and ends with a slash if it is a folder. */
   ignores(path: string): boolean {
     if (this.patterns.length === 0) return false;
+    // Few paths come near any pattern, and trying each pattern on each of them is slow.
+    this.clues ??= new RegExp(this.patterns.map(clueOf).join("|"), "i");
+    if (!this.clues.test(path)) return false;
     this.matcher ??= ignore({ allowRelativePaths: true }).add(this.patterns);
     return this.matcher.ignores(path);
   }
@@ -55,6 +59,12 @@ export class IgnoreRules {
     this.spared.set(key, rules);
     return rules;
   }
+}
+
+/** A regular expression for some plain text that every path which matches a pattern holds. */
+function clueOf(pattern: string): string {
+  const plain = pattern.replace(/\[.*\]|\\./g, "*").match(/[\w.-]+/g);
+  return plain?.at(-1)?.replaceAll(".", "\\.") ?? "";
 }
 
 /** Returns a function that finds the rules in force in an absolute folder. Each ignore file is read once. */

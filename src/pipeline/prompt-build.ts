@@ -30,7 +30,7 @@ export async function buildPrompts(workspace: Workspace, dir: string, options: P
   const local = localSources(project.disk, copied);
   const files = artifacts.map((file): Artifact => (local.has(file.origin) ? { ...file, local: true } : file));
   // What is in this clone alone must not fail `--strict` here and pass elsewhere.
-  const links = copied.flatMap((skill) => checkFlattenedLinks(project.disk, skill));
+  const links = copied.flatMap((skill) => checkFlattenedLinks(workspace, skill));
   const isLocal = ({ file = "" }: Diagnostic): boolean => local.has(file);
   return {
     files: partial ? files.filter(({ path }) => isAskedFor(path)) : files,

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { build, EXAMPLE, git, shop } from "../plugin/support.js";
+import { spec } from "../specs/support.js";
 import { agent, CONFIG, skill } from "../support/agents.js";
 import { type Project, places, project, repository } from "../support/project.js";
 import { commitAll, MANIFEST, merge } from "./support.js";
@@ -91,6 +92,37 @@ test("a conflict in a marketplace is repaired by a build, under a version that n
   expect(p.run("plugin", "build", "--check").status).toBe(1);
   expect(build(p)).toEqual({ shop: "1.0.2" });
   expect(p.json("plugin", "build", "--check")).toMatchObject({ status: 0, diagnostics: [] });
+});
+
+test("generated/ merges cleanly when two branches add neighbouring workflows", () => {
+  const workflow = (name: string) => ({
+    [`specs/workflows/${name}.md`]: spec(
+      name,
+      "### 1. Sum up\nSum it up.\n\n**Node:** `qa` (agent)\n**Input:** text\n**Output:** `summary: string`",
+    ),
+  });
+  const p = project({ ...agent("qa"), ...workflow("first") });
+  expect(
+    merge(
+      p,
+      () => p.write(workflow("next-a")),
+      () => p.write(workflow("next-b")),
+    ),
+  ).toEqual([]);
+  expect(p.read("generated/.agentcc.json").match(/next-[ab]/g)).toHaveLength(2);
+  expect(p.json("compile", "--check").status).toBe(0);
+});
+
+test("a conflict in format 1, with CRLF, proves the files of both sides", () => {
+  const p = project({ ...agent("a"), ...agent("b"), ...agent("c") });
+  p.run("compile");
+  const line = (id: string) => `    "agents/${id}.md": "${JSON.parse(p.read(MANIFEST)).files[`agents/${id}.md`]}"`;
+  const conflict = ["<<<<<<< HEAD", line("b"), "=======", line("c"), ">>>>>>> theirs"];
+  p.write({
+    [MANIFEST]: ["{", '  "version": 1,', '  "files": {', `${line("a")},`, ...conflict, "  }", "}"].join("\r\n"),
+  });
+  expect(places(p.json("clean"))).toEqual([`manifest-damaged ${MANIFEST}:5`]);
+  expect(p.exists(".claude")).toBe(false);
 });
 
 test("--check fails on a damaged manifest, even when every file is right", () => {

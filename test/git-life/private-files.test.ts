@@ -36,13 +36,24 @@ test("ignored files are not in the plugin, its archive or its version, and one w
 
 test("every kind of ignore file counts, as it does for git", () => {
   const p = shop("", {
-    ".gitignore": "dist/\n",
+    ".gitignore": "dist/\n*.py[cod]\n\\#*\n",
     ".claude-src/.gitignore": "/skills/money/a.txt\n",
     ...inMoney({ ".gitignore": "!dist/\n/b.txt\n", "examples/.gitignore": "*.tmp\n" }),
   });
   git(p, ".", "init");
   writeFiles(p.home, { ".gitconfig": "[core]\n\texcludesFile = ~/ignored\n", ignored: "c.txt\n" });
-  const names = ["a.txt", "b.txt", "c.txt", "d.txt", "dist/e.js", "examples/b.txt", "examples/deep/f.tmp", "g.tmp"];
+  const names = [
+    "a.txt",
+    "b.txt",
+    "c.txt",
+    "d.txt",
+    "dist/e.js",
+    "examples/b.txt",
+    "examples/deep/f.tmp",
+    "g.tmp",
+    "h.pyc",
+    "#i",
+  ];
   p.write({ ".git/info/exclude": "d.txt\n", ...inMoney(Object.fromEntries(names.map((name) => [name, ""]))) });
   build(p);
   expect(packaged(p)).toEqual(git(p, MONEY, "ls-files", "--others", "--exclude-standard").trim().split("\n"));

@@ -3,6 +3,7 @@ import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { attempt } from "../../diagnostics/result.js";
 import type { Disk } from "../../fs/disk.js";
 import { hasSecretName, holdsPrivateKey } from "../../fs/secrets.js";
+import type { Workspace } from "../../fs/workspace.js";
 import type { SkillDefinition } from "../../kinds/skill/definition.js";
 import { checkFlattenedLinks } from "../../kinds/skill/links.js";
 import { PrivateFiles, type Reason } from "../../pipeline/private-files.js";
@@ -16,7 +17,8 @@ interface Publishable {
 }
 
 /** The same plugins without their skills' private files, and one warning for each reason. */
-export function withoutPrivateFiles(disk: Disk, given: Bundle[]): Publishable {
+export function withoutPrivateFiles(workspace: Workspace, given: Bundle[]): Publishable {
+  const { disk } = workspace;
   const finder = new PrivateFiles(disk);
   const dropped: Record<Reason, Set<string>> = { ignored: new Set(), secret: new Set() };
   const diagnostics: Diagnostic[] = [];
@@ -35,7 +37,7 @@ export function withoutPrivateFiles(disk: Disk, given: Bundle[]): Publishable {
         dropped[reason].add(file.slice(0, -name.length) + name.replace(/(?<=^|\/)node_modules\/.*/, "node_modules"));
     }
     const kept = { ...skill, files: new Map([...skill.files].filter(([name]) => !files.has(name))) };
-    diagnostics.push(...checkFlattenedLinks(disk, kept));
+    diagnostics.push(...checkFlattenedLinks(workspace, kept));
     known.set(skill, kept);
     return kept;
   };

@@ -1,8 +1,10 @@
 import { basename, dirname, join, posix } from "node:path";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { attempt } from "../../diagnostics/result.js";
+import { cached } from "../../fs/cache.js";
 import type { Disk } from "../../fs/disk.js";
 import type { SourceFile } from "../../fs/source-file.js";
+import type { Workspace } from "../../fs/workspace.js";
 import type { SkillDefinition } from "./definition.js";
 
 const SCRIPT = /(?:^|\/)[^./]+$|\.(?:[cm]?[jt]s|py|rb|pl|php|(?:ba|z)?sh)$/;
@@ -12,10 +14,18 @@ const LOOKS_BESIDE =
 const LOOKS_ABOVE = /["'/]\.\.\//;
 
 /** A link is copied as a file. That breaks a script which finds other files from where it really is. */
-export function checkFlattenedLinks(disk: Disk, { source, files }: SkillDefinition): Diagnostic[] {
+export function checkFlattenedLinks({ disk, cache }: Workspace, { source, files }: SkillDefinition): Diagnostic[] {
   const scripts = [...files].filter(([name, { mode }]) => (mode & 0o100) !== 0 || SCRIPT.test(name));
   if (scripts.length === 0) return [];
-  const top = disk.real(posix.dirname(source.file));
+  // A folder can become a link to the very files that it held.
+  const stampOf = ([name, { file, stamp }]: [string, SourceFile]): string =>
+    `${name} ${stamp} ${disk.stat(posix.dirname(file))?.stamp}`;
+  const stamp = scripts.map(stampOf).join();
+  return cached(cache, `links ${source.file}`, stamp, () => checkScripts(disk, posix.dirname(source.file), scripts));
+}
+
+function checkScripts(disk: Disk, dir: string, scripts: [name: string, file: SourceFile][]): Diagnostic[] {
+  const top = disk.real(dir);
   const [first, ...more] = scripts.flatMap(([name, file]) => {
     const target = disk.real(file.file);
     if (dirname(target) === dirname(join(top, name))) return [];
