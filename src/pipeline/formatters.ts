@@ -1,5 +1,6 @@
 // A formatter that rewrites an output makes it look edited.
 import { posix } from "node:path";
+import ignore from "ignore";
 import { attempt } from "../diagnostics/result.js";
 import type { Disk } from "../fs/disk.js";
 import { childOf } from "../fs/paths.js";
@@ -32,7 +33,9 @@ export function prettierOver(disk: Disk, dir: string, path: string): Formatter |
   const below = home === undefined ? undefined : pathBelow(disk, home, dir);
   if (home === undefined || below === undefined) return undefined;
   const file = childOf(home, ".prettierignore");
-  const ignored = [file, childOf(home, ".gitignore")].some((list) => ignores(textOf(disk, list), `${below}/${path}`));
+  const ignored = [file, childOf(home, ".gitignore")].some((list) =>
+    ignore().add(textOf(disk, list)).ignores(`${below}/${path}`),
+  );
   return ignored ? undefined : { name: "Prettier", file, entry: `/${below.replace(/[[\]*?\\]/g, "\\$&")}/` };
 }
 
@@ -77,35 +80,6 @@ function usesPrettier(disk: Disk, folder: string): boolean {
 function pathBelow(disk: Disk, folder: string, dir: string): string | undefined {
   const [top = "", path = ""] = [folder, dir].map((each) => posix.join(disk.absolute(each).replaceAll("\\", "/"), "/"));
   return path.startsWith(top) && path !== top ? path.slice(top.length, -1) : undefined;
-}
-
-/** Whether the lines of an ignore file cover `path`. The last that matches decides. */
-function ignores(list: string, path: string): boolean {
-  const parts = path.split("/");
-  const covers = (line: string): boolean => {
-    const pattern = line.replace(/^!|\/$/g, "");
-    const steps = (pattern.includes("/") ? pattern.replace(/^\//, "") : `**/${pattern}`).split("/");
-    // The numbers of leading parts that the steps so far can match.
-    let ends = [0];
-    for (const step of steps) {
-      const name = new RegExp(`^${step.replace(/\\?[^\w*]|\*+/g, wildcard)}$`);
-      const from = Math.min(...ends);
-      ends =
-        step === "**"
-          ? [...parts.keys()].filter((index) => index >= from)
-          : ends.filter((end) => end < parts.length && name.test(parts[end] ?? "")).map((end) => end + 1);
-    }
-    return ends.length > 0;
-  };
-  const last = list
-    .split("\n")
-    .map((line) => line.trim())
-    .findLast((line) => line !== "" && !line.startsWith("#") && covers(line));
-  return last !== undefined && !last.startsWith("!");
-}
-
-function wildcard(token: string): string {
-  return token.startsWith("*") ? ".*" : token === "?" ? "." : `\\${token.at(-1)}`;
 }
 
 function namesIn(disk: Disk, folder: string): string[] {

@@ -1,6 +1,7 @@
 import { agentPath } from "../clients/claude/emit.js";
 import { CLAUDE_FOLDER } from "../clients/claude/facts.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import { applyRules } from "../diagnostics/rules.js";
 import type { Disk } from "../fs/disk.js";
 import type { Workspace } from "../fs/workspace.js";
 import type { SkillDefinition } from "../kinds/skill/definition.js";
@@ -12,6 +13,7 @@ import type { Resolution } from "../project/resolve.js";
 import { exactLock, mergedLock, usedPluginSkills } from "../project/wanted-lock.js";
 import { build, projectScope } from "./build.js";
 import { failedBuild, type JobBuild } from "./job.js";
+import { mayBeOfUnusedSource } from "./passed-over.js";
 import { PrivateFiles } from "./private-files.js";
 import type { PromptOptions } from "./prompt-options.js";
 
@@ -23,6 +25,7 @@ export async function buildPrompts(workspace: Workspace, dir: string, options: P
   const scope = projectScope(project.disk, dir);
   const { resolution, artifacts, canWrite, diagnostics } = build(project, { scope, agents, onProgress });
   const partial = Boolean(agents || only);
+  const isMisnamed = mayBeOfUnusedSource(workspace, applyRules(diagnostics, project.config.rules));
   const isAskedFor = askedFor(resolution, options);
   const copied = resolution.skills.flatMap(({ definition }) =>
     definition.plugin || (scope.inPlace && definition.layer.kind === "hand-written") ? [] : definition,
@@ -37,7 +40,7 @@ export async function buildPrompts(workspace: Workspace, dir: string, options: P
     diagnostics: [...diagnostics, ...links.filter((entry) => !isLocal(entry))],
     notes: links.filter(isLocal),
     rules: project.config.rules,
-    mayPrune: (path) => canWrite(path) && isAskedFor(path),
+    mayPrune: (path) => canWrite(path) && isAskedFor(path) && !isMisnamed(path),
     partial,
     locks: partial ? mergedLock(project, usedPluginSkills(project, resolution)) : exactLock(project, resolution),
     sourceFolders: [...sourceFoldersOf(project), ...(scope.inPlace ? [] : [`${CLAUDE_FOLDER}/skills`])],

@@ -46,7 +46,8 @@ function checkEntry(disk: Disk, name: string, names: string[]): Diagnostic | und
   const meant = /^config\./i.test(name) ? "config.yaml" : nearest(name, NAMES);
   // If the correct name exists too, this one is a backup or a note.
   if (!meant || names.includes(meant) || disk.stat(`${SOURCES}/${meant}`)) return undefined;
-  return unused(`Did you mean ${meant}? If it is only a note, start its name with _.`);
+  const help = `Did you mean ${meant}? If it is only a note, start its name with _. Until then, old outputs are kept.`;
+  return { ...unused(help), subject: meant };
 }
 
 function notAFolder(file: string): Diagnostic {

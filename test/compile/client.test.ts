@@ -54,7 +54,7 @@ describeWith(client, "the real client", () => {
         .diagnostics.map(({ subject }) => subject)
         .sort(),
     ).toEqual(MAIN_THREAD_TOOLS);
-    const notes = p.json("explain", "qa").toolNotes.join(" ");
+    const notes = p.json("explain", "qa").agent.toolNotes.join(" ");
     const explained = listed.filter((tool) => new RegExp(`\\b${tool}\\b`).test(notes) && tool !== "Bash");
     expect(explained.sort()).toEqual([...OPTIONAL_TOOLS, "Glob", "Grep"].sort());
     const missing = (mode) => {

@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import { expect, test } from "vitest";
 import { agentFile, skillFile } from "../import/files.js";
 import { agent, CONFIG, skill, TEMPLATES } from "../support/agents.js";
@@ -140,4 +141,29 @@ test.each([
 ])("a skill with %j and %j", (field, body, code) => {
   const p = project({ ".claude-src/skills/a/SKILL.md": skillFile(`description: D\n${field}`, `${body}\n`) });
   expect(p.json("compile").diagnostics.map((entry) => entry.code)).toEqual(code ? [code] : []);
+});
+
+test.each([
+  ["agents/file.md", "agents/file.md.liquid"],
+  ["agents/file.md", "agents/file.markdown"],
+  ["skills/a/SKILL.md", "skills/a/SKILL.md.liquid"],
+  ["commands/git/go.md", "commands/git/go.md.txt"],
+  ["skills", "skils"],
+  ["config.yaml", "config.yaml.txt"],
+  ["CLAUDE.md", "CLAUD.md"],
+])("when %s is renamed to %s, its output stays until the source is gone", (from, to) => {
+  const p = project({
+    [CONFIG]: "skills: [react]\n",
+    ".claude-src/agents/file.md": agentFile("qa"),
+    ".claude-src/commands/git/go.md": "Go.\n",
+    ".claude-src/CLAUDE.md": "Text.\n",
+    ...skill("a"),
+  });
+  p.run("compile");
+  const before = p.files(".claude");
+  fs.renameSync(p.path(`.claude-src/${from}`), p.path(`.claude-src/${to}`));
+  expect(places(p.json("compile"))).toEqual([`unused-file .claude-src/${to}`]);
+  expect(p.files(".claude")).toEqual(before);
+  p.remove(`.claude-src/${to}`);
+  expect(p.json("compile").files.map(({ action }) => action)).toContain("delete");
 });

@@ -41,9 +41,13 @@ test("a plugin is copied with its licence, and each thing that will differ is na
     "licenses/kit/LICENSE",
     "skills/ship/SKILL.md",
   ]);
-  expect(p.json("compile")).toMatchObject({ status: 0, diagnostics: [] });
+  expect(p.json("compile")).toMatchObject({ status: 0, diagnostics: [{ code: "dead-reference", line: 2 }] });
   expect(split(p.read(".claude/agents/qa.md")).fields.skills).toEqual(["ship"]);
-  expect(p.json("import", `${market}/kit`)).toMatchObject({ status: 0, files: [], diagnostics: [] });
+  expect(p.json("import", `${market}/kit`)).toMatchObject({
+    status: 0,
+    files: [],
+    diagnostics: [{ code: "dead-reference" }],
+  });
   expect(readFiles(market)).toEqual(before);
 });
 

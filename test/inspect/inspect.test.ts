@@ -37,6 +37,7 @@ const team = (config = "") =>
     ".claude-src/agents/reviewer/intro.md.liquid": "{% for i in (1..200) %}word {% endfor %}",
     ...skill("a"),
     ...skill("b", "Run ${CLAUDE_SKILL_DIR}/go.sh."),
+    ".claude-src/skills/b/go.sh": "",
   });
 
 test("explain traces each section and skill, and says which is missing under --agent", () => {

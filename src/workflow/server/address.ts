@@ -1,9 +1,10 @@
 // The token and the port outlive the server, so that an open page finds it again after a restart.
 import { randomBytes } from "node:crypto";
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { diagnostic, Failure } from "../../diagnostics/diagnostic.js";
+import { renameWithRetry } from "../../fs/rename.js";
 import { ensureStateFolder, STATE_FOLDER } from "../../fs/state-folder.js";
 import { parseJsonObject } from "../../syntax/json.js";
 
@@ -38,5 +39,5 @@ export function writeAddress(root: string, { token, port }: Address): void {
   const temporary = `${path}.${process.pid}`;
   ensureStateFolder(root);
   writeFileSync(temporary, `${JSON.stringify({ version: VERSION, token, port })}\n`, { mode: 0o600 });
-  renameSync(temporary, path);
+  renameWithRetry(temporary, path);
 }

@@ -28,7 +28,7 @@ export function checkEmittedTexts(context: EmitContext, outputs: Output[]): Diag
   return outputs.flatMap(({ kind, id, artifacts }) =>
     artifacts.flatMap((artifact, index) => {
       const { path, origin, hash } = artifact;
-      if (!path.endsWith(".md")) return [];
+      if (!path.endsWith(".md") || path.includes("/node_modules/")) return [];
       const scan = cached(cache, `scan ${where.dir}/${path}`, hash, () => scanText(artifact));
       if (!scan) return [];
       const agent = kind === "agent" ? agents.get(id) : undefined;

@@ -125,7 +125,7 @@ function scriptsIn(command: string): Reference[] {
     const before = command.slice(Math.max(0, index - 40), index);
     const isProgram = /(?:^|[;&|])\s*["']?$/.test(before);
     const isRun =
-      /\b(?:(?:ba|z)?sh|python3?|node|tsx|bun|ruby|pwsh|run|source)(?: -[\w-]+)* ["']?$/.test(before) &&
+      /(?<![\w.])(?:(?:ba|z)?sh|python3?|node|tsx|bun|ruby|pwsh|run|source)(?: -[\w-]+)* ["']?$/.test(before) &&
       /\.\w+$/.test(text);
     // What a build or an install makes is rightly absent from a checkout.
     const isBuilt = /(?:^|\/)(?:node_modules|\.?venv|vendor|dist|build|target)\//.test(text);

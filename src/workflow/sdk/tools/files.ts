@@ -3,6 +3,7 @@ import fs from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import * as z from "zod";
 import { explainSystemError, isSystemError } from "../../../diagnostics/system-error.js";
+import { renameWithRetry } from "../../../fs/rename.js";
 import { decodeExactly } from "../../../fs/text.js";
 import { Tool } from "../create.js";
 
@@ -42,7 +43,7 @@ export const writeFile = Tool.create({
       const draft = join(dirname(file), `.${randomUUID()}.tmp`);
       try {
         await fs.writeFile(draft, content, { mode: existing?.mode });
-        await fs.rename(draft, file);
+        renameWithRetry(draft, file);
       } finally {
         await fs.rm(draft, { force: true });
       }
