@@ -13,13 +13,18 @@ import {
 } from "../clients/claude/facts.js";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import { didYouMean } from "../diagnostics/suggest.js";
-import type { Fields } from "../syntax/fields.js";
+import { type Fields, isMapping } from "../syntax/fields.js";
 import { keys } from "../syntax/schema.js";
 import type { KeyPath, PlaceOf } from "../syntax/yaml-place.js";
+import { checkHooks } from "./checks/hooks.js";
+import { checkAgentServers } from "./checks/servers.js";
 
 export const mapping = z.record(z.string(), z.unknown());
 const list = z.union([z.string(), z.array(z.string())]);
 const flag = z.union([z.boolean(), z.enum(["true", "false"])]);
+const skillFlag = z
+  .unknown()
+  .refine((value) => isTrue(value) || spells(value, /^(?:false|no|off|0)$/i), "true or false");
 const effort = z.union([z.enum(EFFORTS), z.int().positive()]);
 
 /** The fields that Claude Code reads from an agent, in the order they are written. */
@@ -53,15 +58,15 @@ export const skillFieldsSchema = keys({
   when_to_use: z.string(),
   "argument-hint": z.unknown(),
   arguments: list,
-  "disable-model-invocation": flag,
-  "user-invocable": flag,
+  "disable-model-invocation": skillFlag,
+  "user-invocable": skillFlag,
   "allowed-tools": list,
   "disallowed-tools": list,
   model: z.string(),
   effort,
   context: z.enum(["fork", "inline"]),
   agent: z.string(),
-  background: flag,
+  background: skillFlag,
   hooks: mapping,
   paths: list,
   shell: z.enum(["bash", "powershell"]),
@@ -71,15 +76,41 @@ export const skillFieldsSchema = keys({
   version: z.unknown(),
 }).partial();
 
+/** Whether the client takes a flag of a skill or a command to be on. An agent's flags take only `true`. */
+export function isTrue(value: unknown): boolean {
+  return spells(value, /^(?:true|yes|on|1)$/i);
+}
+
+function spells(value: unknown, words: RegExp): boolean {
+  return typeof value !== "object" && words.test(String(value).trim());
+}
+
 /** The items of a list field, or undefined when it is absent or is no list. */
 export function listField(value: unknown): string[] | undefined {
   const valid = typeof value === "string" || (Array.isArray(value) && value.every((item) => typeof item === "string"));
   return valid ? splitList(value) : undefined;
 }
 
-/** Warns of tools, models and colours that the client would drop without a word. */
-export function checkClientNames(fields: Fields, placeOf: PlaceOf, above: KeyPath = []): Diagnostic[] {
+/** What follows from a broken hook that could block a tool. */
+const GUARD_LOSS = {
+  agent: "Claude Code drops this agent",
+  skill: "Claude Code loads this file without its hooks and its `allowed-tools`",
+};
+
+/**
+ * Reports the tools, models, colours, hooks and servers that the client would drop without a word. Fields that stand
+ * below other keys are the config's overrides, and so an agent's.
+ */
+export function checkClientNames(
+  fields: Fields,
+  placeOf: PlaceOf,
+  above: KeyPath = [],
+  owner: keyof typeof GUARD_LOSS = above.length > 0 ? "agent" : "skill",
+): Diagnostic[] {
   const found: Diagnostic[] = [];
+  const { hooks, mcpServers } = fields;
+  if (isMapping(hooks)) found.push(...checkHooks(hooks, placeOf, [...above, "hooks"], GUARD_LOSS[owner]));
+  if (mcpServers && owner === "agent") found.push(...checkAgentServers(mcpServers, placeOf, [...above, "mcpServers"]));
   for (const key of ["tools", "disallowedTools", "allowed-tools", "disallowed-tools"]) {
     const tools = listField(fields[key]) ?? [];
     const unknown = tools.map((tool) => tool.split("(", 1)[0] ?? "").filter((name) => !isKnownTool(name));

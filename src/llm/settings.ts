@@ -1,28 +1,24 @@
 import * as z from "zod";
+import { keys } from "../syntax/schema.js";
 
 const variable = z
   .string()
-  .regex(
-    /^[A-Z_][A-Z0-9_]*$/,
-    "give the name of an environment variable, such as OPENAI_API_KEY, never the key itself",
-  );
+  .regex(/^[A-Z_][A-Z0-9_]*$/, "the name of the environment variable that holds the key, such as OPENAI_API_KEY");
 
-const endpoint = z.strictObject({
+const endpoint = keys({
   api: z.enum(["openai", "anthropic"]).optional().describe("The protocol that it speaks. Default: openai."),
   url: z
     .string()
-    .regex(/^https?:\/\/[^\s/@]+(\/\S*)?$/, "give an http or https URL without a user name or password")
+    .regex(/^https?:\/\/[^\s/@]+(\/\S*)?$/, "an http or https URL without a user name or password")
     .describe("The base URL, such as http://localhost:11434/v1."),
   keyEnv: variable.optional().describe("The environment variable that holds its key, if it needs one."),
   model: z.string().min(1).optional().describe("The model to use when only the endpoint is named."),
 });
 
 /** The config's `models` key. */
-export const modelsSchema = z
-  .strictObject({
-    default: z.string().min(1).optional().describe("claude-code, anthropic/ID, or ENDPOINT/ID."),
-    endpoints: z.record(z.string(), endpoint).optional().describe("Model servers, by a name of your choice."),
-  })
-  .describe("The models that workflows call.");
+export const modelsSchema = keys({
+  default: z.string().min(1).optional().describe("claude-code, anthropic/ID, or ENDPOINT/ID."),
+  endpoints: z.record(z.string(), endpoint).optional().describe("Model servers, by a name of your choice."),
+}).describe("The models that workflows call.");
 
 export type ModelsConfig = z.infer<typeof modelsSchema>;

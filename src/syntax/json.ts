@@ -1,5 +1,5 @@
 import { type ParseError, parse } from "jsonc-parser";
-import { diagnostic } from "../diagnostics/diagnostic.js";
+import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import { locator } from "../diagnostics/position.js";
 import { attempt, type Result } from "../diagnostics/result.js";
 import type { SourceFile } from "../fs/source-file.js";
@@ -35,6 +35,19 @@ export function readJson(source: SourceFile | undefined): Result<JsonFile | unde
     value: undefined,
     diagnostics: [diagnostic("invalid-json", "this is not a valid JSON object", place, help)],
   };
+}
+
+/** Reads a JSON object and checks it. `loss` is what follows when it is invalid. */
+export function checkJson(
+  source: SourceFile,
+  loss: string,
+  check: (data: Fields, placeOf: PlaceOf) => Diagnostic[],
+): Diagnostic[] {
+  const { value, diagnostics } = readJson(source);
+  if (value) return check(value.data, value.placeOf);
+  return diagnostics.map((entry) =>
+    entry.code === "invalid-json" ? { ...entry, message: `${entry.message}, so ${loss}` } : entry,
+  );
 }
 
 /** The fields of another program's file, which is not ours to report on. Empty when it is absent or invalid. */

@@ -16,6 +16,12 @@ import { type Plugin, pathsInPlugin, readPlugin } from "./plugin/manifest.js";
 /** The folders that Claude Code reads in `.claude/` and in a plugin. */
 export const CLAUDE_PARTS = ["agents", "skills", "commands"] as const;
 
+const SETTINGS_FILES = ["settings.json", "settings.local.json"];
+const CONFIGURATION_FOLDERS = ["rules", "output-styles"];
+
+/** What else it reads in `.claude/`. */
+export const CONFIGURATION_PARTS = [...SETTINGS_FILES, ...CONFIGURATION_FOLDERS];
+
 /** Reads `dir` as a plugin, a .claude/ folder, one of its parts, one skill, or else a folder of agent files. */
 export function readClaudeFolder(workspace: Workspace, dir: string, options: ReadOptions = {}): ClientFolder {
   const { disk } = workspace;
@@ -33,8 +39,26 @@ export function readClaudeFolder(workspace: Workspace, dir: string, options: Rea
   else if (name === CLAUDE_FOLDER || CLAUDE_PARTS.some((known) => disk.isFolder(childOf(dir, known)))) {
     for (const known of CLAUDE_PARTS) scan[known](childOf(dir, known));
     if (name === CLAUDE_FOLDER && has("CLAUDE.md")) scan.add("instructions", childOf(dir, "CLAUDE.md"), "CLAUDE.md");
-  } else scan.loose(dir);
+  } else if (parent !== CLAUDE_FOLDER || !CONFIGURATION_FOLDERS.includes(name)) scan.loose(dir);
   return found;
+}
+
+/** The files of `.claude/`, or of a plugin, that have no source form. They are no items, so nothing imports them. */
+export function readConfiguration(
+  workspace: Workspace,
+  { dir, type }: ClientFolder,
+): Result<Record<"settings" | "rules" | "styles", string[]>> {
+  const { disk } = workspace;
+  const scan = new Scan(workspace, dir, {});
+  const own = type === "client" && resolve(disk.absolute(dir)).split(sep).at(-1) === CLAUDE_FOLDER;
+  const markdownIn = (part: string): string[] =>
+    scan.markdown(childOf(dir, part)).map((path) => childOf(dir, `${part}/${path}`));
+  const value = {
+    settings: own ? SETTINGS_FILES.map((name) => childOf(dir, name)).filter((file) => disk.stat(file)) : [],
+    rules: own ? markdownIn("rules") : [],
+    styles: own || type === "plugin" ? markdownIn("output-styles") : [],
+  };
+  return { value, diagnostics: scan.found.diagnostics };
 }
 
 /** The skills of an installed plugin. Its other files are not looked at. */
@@ -123,7 +147,7 @@ class Scan {
     for (const path of files.filter((file) => file.endsWith(".md") && !within(file))) {
       const [file, inPart] = [childOf(dir, path), path.replace(/^(?:.*\/)?(?:agents|commands)\//, "")];
       if (/(?:^|\/)commands\//.test(path)) this.add("command", file, inPart);
-      else if (this.looksLikeAgent(file)) this.add("agent", file, inPart);
+      else if (!/(?:^|\/)output-styles\//.test(path) && this.looksLikeAgent(file)) this.add("agent", file, inPart);
     }
   }
 
@@ -177,10 +201,10 @@ class Scan {
     return value;
   }
 
-  private markdown(dir: string): string[] {
+  markdown(dir: string): string[] {
     return this.tree(dir).filter((path) => {
       if (path.endsWith(".md")) return true;
-      if (/\.(?:md|markdown|md\.txt)$/i.test(path) && !isIgnored(path))
+      if (/\.(?:md|mdc|markdown|md\.txt)$/i.test(path) && !isIgnored(path))
         this.passedOver(childOf(dir, path), "its name does not end in .md", "Rename it.");
       return false;
     });

@@ -1,15 +1,17 @@
 import { posix } from "node:path";
+import { checkServersFile } from "../../clients/claude/check/configuration.js";
 import { claudeClient } from "../../clients/claude/client.js";
 import { checkMarketplace } from "../../clients/claude/plugin/check-marketplace.js";
 import { MARKETPLACE_MANIFEST, PLUGIN_MANIFEST } from "../../clients/claude/plugin/facts.js";
-import { CLAUDE_PARTS, readLoneFile } from "../../clients/claude/read.js";
+import { CLAUDE_PARTS, CONFIGURATION_PARTS, readLoneFile } from "../../clients/claude/read.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
-import type { Result } from "../../diagnostics/result.js";
+import { attempt, type Result } from "../../diagnostics/result.js";
 import type { Disk } from "../../fs/disk.js";
 import { findFolders } from "../../fs/glob.js";
 import { childOf, isWithin } from "../../fs/paths.js";
 import { isProject } from "../../fs/project-root.js";
 import type { Workspace } from "../../fs/workspace.js";
+import { generatedIn } from "../../output/manifest.js";
 import type { Fields } from "../../syntax/fields.js";
 
 /** The files that were checked, and what was found. */
@@ -25,6 +27,8 @@ export type CheckProject = (dir: string) => Promise<Checked>;
 export class PathChecker {
   private readonly disk: Disk;
   private readonly results = new Map<string, Promise<Checked>>();
+  /** The plugins that were checked with their marketplace, whose entry may add to their manifest. */
+  private readonly listed = new Set<string>();
 
   constructor(
     private readonly workspace: Workspace,
@@ -60,7 +64,7 @@ export class PathChecker {
     const part = { value: whole.value.filter(inside), diagnostics: whole.diagnostics.filter(isRelevant) };
     const inPart = (name: string): boolean =>
       isWithin(this.disk.absolute(childOf(dir, name)), this.disk.absolute(path));
-    const belongs = project || [...CLAUDE_PARTS, "settings.json", "hooks"].some(inPart);
+    const belongs = project || [...CLAUDE_PARTS, ...CONFIGURATION_PARTS, "hooks"].some(inPart);
     return belongs || part.value.length + part.diagnostics.length > 0 ? part : undefined;
   }
 
@@ -73,26 +77,70 @@ export class PathChecker {
       const source = name === ".claude-src" || name === "specs" || (name === ".claude" && next === "config.yaml");
       if (source && isProject(disk.absolute(dir))) return { dir, project: true };
     }
-    if (disk.isFolder(path) && this.isRoot(path)) return undefined;
+    // A folder of rules may hold one named `agents`, and is no root for that.
+    const rules = steps.findIndex((dir) => nameOf(disk, dir) === "rules");
+    const inRules = rules !== -1 && nameOf(disk, steps[rules + 1] ?? path) === ".claude";
+    if (disk.isFolder(path) && !inRules && this.isRoot(path)) return undefined;
     const top = steps.slice(1).find((dir) => nameOf(disk, dir) === ".claude" || this.hasManifest(dir));
     const part = steps.findIndex((dir) => CLAUDE_PARTS.some((name) => name === nameOf(disk, dir)));
     const dir = top ?? (part === -1 ? undefined : steps[part + 1]);
     return dir === undefined ? undefined : { dir, project: false };
   }
 
+  /** A folder, and every project, `.claude/` and plugin below it. */
   private async folder(dir: string): Promise<Checked> {
+    const { disk } = this;
+    const parts = await this.own(dir);
+    if (parts.length === 0 && this.holdsRoots(dir)) {
+      for (const child of subfolders(disk, dir)) parts.push(await this.folder(child));
+    } else {
+      if (parts.length === 0) parts.push(this.client(dir));
+      parts.push(...(await this.below(dir, isProject(disk.absolute(dir)))));
+    }
+    return mergeChecked([...parts, this.servers(dir)]);
+  }
+
+  /** What `dir` itself is: a project or a folder with a `.claude/`, and perhaps a plugin or a marketplace too. */
+  private async own(dir: string): Promise<Checked[]> {
     const { disk } = this;
     const inner = childOf(dir, ".claude");
     const parts: Checked[] = [];
     if (isProject(disk.absolute(dir))) parts.push(await this.once(`true ${dir}`, () => this.checkProject(dir)));
-    else if ([...CLAUDE_PARTS, "CLAUDE.md"].some((part) => disk.stat(`${inner}/${part}`)))
+    else if ([...CLAUDE_PARTS, ...CONFIGURATION_PARTS, "CLAUDE.md"].some((part) => disk.stat(`${inner}/${part}`)))
       parts.push(this.client(inner));
-    if (this.hasManifest(dir) || (parts.length === 0 && !this.holdsRoots(dir))) parts.push(this.client(dir));
-    for (const child of parts.length === 0 ? subfolders(disk, dir) : []) parts.push(await this.folder(child));
-    return mergeChecked(parts);
+    if (this.hasManifest(dir) && !(this.listed.has(dir) && !disk.stat(childOf(dir, MARKETPLACE_MANIFEST))))
+      parts.push(this.client(dir));
+    return parts;
+  }
+
+  private async below(dir: string, inProject: boolean): Promise<Checked[]> {
+    const { disk } = this;
+    const parts: Checked[] = [];
+    for (const child of subfolders(disk, dir)) {
+      const market = childOf(child, MARKETPLACE_MANIFEST);
+      // What a skill holds is its own material, and a built marketplace repeats the project's sources.
+      if (disk.stat(childOf(child, "SKILL.md")) && !this.hasManifest(child)) continue;
+      if (inProject && disk.stat(market) && generatedIn(disk, child)(market)) continue;
+      const own = await this.own(child);
+      if (own.length > 0) parts.push(...own, this.servers(child));
+      parts.push(...(await this.below(child, inProject || isProject(disk.absolute(child)))));
+    }
+    return parts;
+  }
+
+  /** The .mcp.json in `dir`. A plugin's is checked with the plugin. */
+  private servers(dir: string): Checked {
+    const { disk } = this;
+    const file = childOf(dir, ".mcp.json");
+    if (!disk.stat(file) || disk.stat(childOf(dir, PLUGIN_MANIFEST)) || this.listed.has(dir)) return mergeChecked([]);
+    // A plugin needs no manifest.
+    const has = (name: string): boolean => disk.isFolder(childOf(dir, name));
+    const inPlugin = CLAUDE_PARTS.some(has) && !has(".claude") && !isProject(disk.absolute(dir));
+    return { value: [file], diagnostics: checkServersFile(disk.open(file), { inPlugin }) };
   }
 
   private file(file: string): Checked {
+    if (nameOf(this.disk, file) === ".mcp.json") return this.servers(posix.dirname(file));
     if (!file.endsWith(".md")) return nothing(`${file} is not an agent, a skill, a command or a manifest`);
     return claudeClient.checkInstalled(this.workspace, readLoneFile(this.workspace, file));
   }
@@ -107,6 +155,7 @@ export class PathChecker {
     const { value: plugins, diagnostics } = checkMarketplace(workspace, dir);
     if (disk.stat(childOf(dir, PLUGIN_MANIFEST)) && !plugins.some((plugin) => plugin.dir === dir))
       plugins.push({ dir, entry: {} });
+    for (const plugin of plugins) this.listed.add(plugin.dir);
     return mergeChecked([{ value: [manifest], diagnostics }, ...plugins.map(({ dir, entry }) => check(dir, entry))]);
   }
 
@@ -155,8 +204,8 @@ function ancestry(disk: Disk, path: string): string[] {
 }
 
 function subfolders(disk: Disk, dir: string): string[] {
-  return disk
-    .list(dir)
+  // A folder that cannot be listed holds nothing that the client could load.
+  return (attempt(() => disk.list(dir)).value ?? [])
     .filter(({ name, kind }) => kind === "folder" && !/^\.|^node_modules$/.test(name))
     .map(({ name }) => childOf(dir, name));
 }

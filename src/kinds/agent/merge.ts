@@ -1,4 +1,5 @@
-import { type Diagnostic, diagnostic, hasErrors, type Place } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, diagnostic, type Place } from "../../diagnostics/diagnostic.js";
+import { hasFatal } from "../../diagnostics/fatal.js";
 import { Collector, type Result } from "../../diagnostics/result.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { type Fields, isMapping } from "../../syntax/fields.js";
@@ -76,7 +77,7 @@ export function mergeAgent(
   const missing = checkComplete(agent);
   found.add(missing);
   // A bad field does not stop the partials from being checked in the same run, but it is kept out of the render.
-  if (chain.some((link) => hasErrors(link.diagnostics)) || missing.length > 0) {
+  if (chain.some((link) => hasFatal(link.diagnostics)) || missing.length > 0) {
     return found.result({
       ...agent,
       fields: { description: agent.id, ...validFields(agent.fields) },

@@ -115,7 +115,7 @@ function check(
     ...earlier,
     ...checkId(id, () => placeOf([idKey])),
     ...checkSchema(schema, withoutNulls(fields), placeOf, { unknown: "unknown-field", invalid: "invalid-value" }),
-    ...checkClientNames(fields, placeOf),
+    ...checkClientNames(fields, placeOf, [], "agent"),
   ];
   return { id, fields, diagnostics };
 }

@@ -58,6 +58,8 @@ function withConsequence(entry: Diagnostic, { id, fields, markdown }: AgentFile,
   const error = (text = message): Diagnostic[] => [{ ...entry, severity: "error", message: text }];
   if (code === "invalid-yaml" || code === "frontmatter-missing")
     return error(`${message}; Claude Code ${inPlugin ? "loads this agent with every tool" : "drops this agent"}`);
+  // A plugin's agent has no hooks or servers to lose, which `checkPluginFields` says.
+  if (inPlugin && ["invalid-hook", "unknown-event", "invalid-server"].includes(code)) return [];
   // agentcc refuses more names than the client does, because it uses them as file names.
   if (code === "invalid-id") return !inPlugin && /^$|^-|:/.test(id) ? error(`${message}, so Claude Code drops it`) : [];
   const tools = listField(fields.tools) ?? [];

@@ -1,4 +1,5 @@
-import { type Diagnostic, diagnostic, hasErrors } from "../../../diagnostics/diagnostic.js";
+import { type Diagnostic, diagnostic } from "../../../diagnostics/diagnostic.js";
+import { hasFatal } from "../../../diagnostics/fatal.js";
 import { locator } from "../../../diagnostics/position.js";
 import { attempt, Collector, type Result } from "../../../diagnostics/result.js";
 import type { Disk } from "../../../fs/disk.js";
@@ -18,6 +19,7 @@ import { type ClientFolder, itemsOfKind } from "../../client-folder.js";
 import { checkPlugin } from "../plugin/check.js";
 import { PLUGIN_MANIFEST } from "../plugin/facts.js";
 import { type AgentFile, checkAgentFile, checkEncoding } from "./agent.js";
+import { checkConfiguration } from "./configuration.js";
 import { checkAgentSkills } from "./installed-agent.js";
 import { checkListing, type Listed } from "./listing.js";
 import { plannedEntries } from "./planned.js";
@@ -49,10 +51,16 @@ export function checkInstalled(workspace: Workspace, folder: ClientFolder, plann
     found.add(agent.diagnostics);
     return found.take(checkAgentSource(agent));
   });
-  if (type === "plugin") found.add(checkPlugin(workspace, folder));
-  if (type !== "other") found.add(checkListing(listed), checkMainAgent(disk, dir, agents));
+  const parts = type === "plugin" ? found.take(checkPlugin(workspace, folder)) : [];
+  const configuration = found.take(checkConfiguration(workspace, folder));
+  if (type !== "other") found.add(checkListing(listed), checkMainAgent(disk, folder, agents));
   const manifest = disk.find(childOf(dir, PLUGIN_MANIFEST));
-  return found.result([...[...items, ...(manifest ? [manifest] : [])].map(({ file }) => file), ...sources]);
+  return found.result([
+    ...[...items, ...(manifest ? [manifest] : [])].map(({ file }) => file),
+    ...sources,
+    ...parts,
+    ...configuration,
+  ]);
 }
 
 /**
@@ -72,7 +80,7 @@ function checkSkillsAndCommands(disk: Disk, folder: ClientFolder, planned: Value
     const problems = checkSkillFile(markdown);
     found.add(problems, checkEncoding(source));
     // A hand-written file that has the id of a source is a conflict, which a compile reports.
-    return hasErrors(problems) || compiledIds.has(id) ? [] : { id, source, info: describeSkill(markdown) };
+    return hasFatal(problems) || compiledIds.has(id) ? [] : { id, source, info: describeSkill(markdown) };
   });
   const named = (entries: Listed[], byHand: boolean): Parameters<typeof checkHidden>[0] =>
     entries.map(({ id, source }) => ({ name: id, file: source.file, handWritten: byHand }));
@@ -113,10 +121,11 @@ function checkAgents(disk: Disk, folder: ClientFolder, skills: Map<string, Liste
 }
 
 /** The `agent` of the settings runs as under --agent, where the client sends none of its `skills`. */
-function checkMainAgent(disk: Disk, dir: string, agents: (AgentFile & Named)[]): Diagnostic[] {
+function checkMainAgent(disk: Disk, { dir, type }: ClientFolder, agents: (AgentFile & Named)[]): Diagnostic[] {
   const { value: settings, diagnostics } = readJson(disk.find(childOf(dir, "settings.json")));
   const agent = agents.find(({ name }) => name === settings?.data.agent);
-  if (!agent || !listField(agent.fields.skills)?.length) return diagnostics;
+  // `checkConfiguration` reads the settings of .claude/, and not those of a plugin.
+  if (!agent || !listField(agent.fields.skills)?.length) return type === "plugin" ? diagnostics : [];
   const message = `settings.json makes "${agent.id}" the main agent, which is sent none of its \`skills\``;
   const help = "Put their text in its prompt, as `agentcc compile` does for a preloaded skill.";
   return [diagnostic("ignored-value", message, agent.placeOf("skills", "key"), help)];

@@ -3,19 +3,63 @@ import * as z from "zod";
 import { diagnostic } from "../../../diagnostics/diagnostic.js";
 import { Collector, type Result } from "../../../diagnostics/result.js";
 import type { Workspace } from "../../../fs/workspace.js";
+import { checkEntry, checkVariant, someText, texts, wholeUrl } from "../../../kinds/checks/entry.js";
 import { mapping } from "../../../kinds/frontmatter-fields.js";
 import { type Fields, isMapping } from "../../../syntax/fields.js";
 import type { JsonFile } from "../../../syntax/json.js";
-import { checkSchema } from "../../../syntax/schema.js";
-import { checkKeys, checkName, checkPaths, essentialFields, PLUGIN_KEYS } from "./check.js";
+import { checkKeys, checkName, checkPaths } from "./check.js";
+import { checkManifestFields, PLUGIN_KEYS, person, REFUSED } from "./check-fields.js";
 import { marketplaceNameProblem, pluginNameProblem } from "./facts.js";
 import { readMarketplaceJson, readPluginJson } from "./manifest.js";
 
+const text = z.string().optional();
+
 const schema = z.object({
+  $schema: text,
   name: z.string(),
-  owner: z.object({ name: z.string() }),
-  plugins: z.array(z.object({ ...essentialFields, source: z.union([z.string(), mapping]) })),
+  version: text,
+  description: text,
+  owner: person,
+  metadata: z.object({ pluginRoot: text, version: text, description: text }).optional(),
+  forceRemoveDeletedPlugins: z.boolean().optional(),
+  allowCrossMarketplaceDependenciesOn: texts.optional(),
+  plugins: z.array(
+    z.object({
+      source: z.union([z.string(), mapping]),
+      category: text,
+      tags: texts.optional(),
+      strict: z.boolean().optional(),
+    }),
+  ),
 });
+
+const pin = {
+  ref: text,
+  sha: z
+    .string()
+    .regex(/^[a-f0-9]{40}$/, "a full commit id, in lower case")
+    .optional(),
+};
+
+/** The places outside the marketplace that a plugin may come from. */
+const SOURCES = {
+  github: z.object({ repo: someText, ...pin }),
+  url: z.object({ url: someText, ...pin }),
+  "git-subdir": z.object({ url: someText, path: someText, ...pin }),
+  npm: z.object({ package: someText, version: text, registry: wholeUrl.optional() }),
+  archive: z.object({
+    url: z.string().regex(/^https:\/\/./, "an https URL"),
+    sha256: z
+      .string()
+      .regex(/^[a-f0-9]{64}$/i, "64 hexadecimal digits")
+      .optional(),
+  }),
+  command: z.object({
+    command: someText,
+    mode: z.enum(["copy", "link"]).optional(),
+    timeout: z.int().positive().optional(),
+  }),
+};
 
 const KEYS = `$schema name owner plugins description version metadata renames forceRemoveDeletedPlugins
   allowCrossMarketplaceDependenciesOn`.split(/\s+/);
@@ -34,7 +78,7 @@ export function checkMarketplace(workspace: Workspace, dir: string): Result<Loca
   if (!market) return found.result([]);
   const { data, placeOf } = market;
   found.add(
-    checkSchema(schema, data, placeOf),
+    checkEntry(schema, data, { placeOf, above: [], loss: REFUSED }),
     checkKeys(KEYS, market),
     checkName("marketplace", data.name, marketplaceNameProblem, placeOf(["name"])),
   );
@@ -44,7 +88,13 @@ export function checkMarketplace(workspace: Workspace, dir: string): Result<Loca
     if (!isMapping(fields)) return [];
     const entry: JsonFile = { data: fields, placeOf: (path, part) => placeOf(["plugins", index, ...path], part) };
     const { name, source } = fields;
-    found.add(checkKeys(ENTRY_KEYS, entry), checkName("plugin", name, pluginNameProblem, entry.placeOf(["name"])));
+    const context = { placeOf, above: ["plugins", index, "source"], loss: "Claude Code cannot install this plugin" };
+    if (isMapping(source)) found.add(checkVariant(SOURCES, "source", source, context));
+    found.add(
+      checkManifestFields(entry),
+      checkKeys(ENTRY_KEYS, entry),
+      checkName("plugin", name, pluginNameProblem, entry.placeOf(["name"])),
+    );
     if (typeof name === "string" && names.has(name))
       found.add(diagnostic("duplicate-id", `two plugins are named "${name}"`, entry.placeOf(["name"]), "Rename one."));
     names.add(name);

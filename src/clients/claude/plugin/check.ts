@@ -1,47 +1,20 @@
 import { posix } from "node:path";
 import * as z from "zod";
 import { type Diagnostic, diagnostic, type Place } from "../../../diagnostics/diagnostic.js";
+import { Collector, type Result } from "../../../diagnostics/result.js";
 import { childOf } from "../../../fs/paths.js";
 import { listTree } from "../../../fs/tree.js";
 import type { Workspace } from "../../../fs/workspace.js";
-import { mapping } from "../../../kinds/frontmatter-fields.js";
 import { isIgnored } from "../../../kinds/layer.js";
-import { type JsonFile, readJson } from "../../../syntax/json.js";
+import { mappingField } from "../../../syntax/fields.js";
+import type { JsonFile } from "../../../syntax/json.js";
 import { checkSchema, keys } from "../../../syntax/schema.js";
 import type { ClientFolder } from "../../client-folder.js";
 import { CLAUDE_PARTS } from "../read.js";
+import { checkManifestFields, PLUGIN_KEYS } from "./check-fields.js";
+import { checkParts } from "./check-parts.js";
 import { PLUGIN_MANIFEST, pluginNameProblem } from "./facts.js";
 import { manifestPaths, readPluginJson } from "./manifest.js";
-
-const paths = z.union([z.string(), z.array(z.string())]).optional();
-
-/** A wrong value in one of these stops the plugin from loading. */
-export const essentialFields = {
-  name: z.string(),
-  version: z.string().optional(),
-  agents: paths,
-  skills: paths,
-  commands: z.union([z.string(), z.array(z.string()), mapping]).optional(),
-};
-
-/** A wrong value in one of these is ignored, and the plugin still loads. */
-const describingFields = z
-  .object({
-    description: z.string(),
-    author: z.object({ name: z.string() }),
-    homepage: z.string(),
-    repository: z.string(),
-    license: z.string(),
-    keywords: z.array(z.string()),
-  })
-  .partial();
-
-const OTHER_KEYS =
-  `$schema displayName icon metadata defaultEnabled dependencies hooks mcpServers lspServers outputStyles workflows
-  themes monitors channels settings userConfig experimental`.split(/\s+/);
-
-/** Every key of plugin.json, whatever its value. */
-export const PLUGIN_KEYS = [...Object.keys(essentialFields), ...Object.keys(describingFields.shape), ...OTHER_KEYS];
 
 /** Reports the keys of an object that are not among `known`. */
 export function checkKeys(known: string[], { data, placeOf }: JsonFile): Diagnostic[] {
@@ -49,29 +22,27 @@ export function checkKeys(known: string[], { data, placeOf }: JsonFile): Diagnos
   return checkSchema(schema, data, placeOf, { unknown: "unknown-field", invalid: "invalid-value" });
 }
 
-/** Checks a plugin's manifest and its layout. */
-export function checkPlugin(workspace: Workspace, folder: ClientFolder): Diagnostic[] {
+/** Checks a plugin's manifest, its layout, its hooks and its servers. The value is the files of the last two. */
+export function checkPlugin(workspace: Workspace, folder: ClientFolder): Result<string[]> {
   const { disk } = workspace;
-  const found = checkLayout(workspace, folder);
-  for (const file of ["hooks/hooks.json", ".mcp.json", ".lsp.json"])
-    found.push(...readJson(disk.find(childOf(folder.dir, file))).diagnostics);
-  const { value: manifest, diagnostics } = readPluginJson(disk, folder.dir);
-  if (!manifest) return [...found, ...diagnostics];
+  const found = new Collector();
+  found.add(checkLayout(workspace, folder));
+  const files = found.take(checkParts(disk, folder.dir, folder.plugin?.fields ?? {}));
+  const manifest = found.take(readPluginJson(disk, folder.dir));
+  if (!manifest) return found.result(files);
   const { data, placeOf } = manifest;
-  const ignored = checkSchema(describingFields, data, placeOf, { unknown: "unknown-field", invalid: "ignored-value" });
-  found.push(
-    ...checkSchema(z.object(essentialFields), data, placeOf),
-    ...ignored.map((entry): Diagnostic => ({ ...entry, severity: "warning" })),
-    ...checkKeys(PLUGIN_KEYS, manifest),
-    ...checkName("plugin", data.name, pluginNameProblem, placeOf(["name"])),
-    ...checkPaths(workspace, folder.dir, manifest),
+  found.add(
+    checkManifestFields(manifest),
+    checkKeys(PLUGIN_KEYS, manifest),
+    checkName("plugin", data.name, pluginNameProblem, placeOf(["name"])),
+    checkPaths(workspace, folder.dir, manifest),
   );
   const lacking = ["version", "description", "author"].filter((key) => data[key] === undefined);
   if (lacking.length > 0) {
     const message = `the manifest has no ${lacking.join(", ")}, so \`claude plugin validate --strict\` fails`;
-    found.push(diagnostic("plugin-layout", message, placeOf([]), `Add ${lacking.length > 1 ? "them" : "it"}.`));
+    found.add(diagnostic("plugin-layout", message, placeOf([]), `Add ${lacking.length > 1 ? "them" : "it"}.`));
   }
-  return found;
+  return found.result(files);
 }
 
 /** A name that is merely not in kebab case still installs. */
@@ -89,13 +60,24 @@ export function checkName(
   return [diagnostic(installs ? "plugin-layout" : "plugin-name-refused", message, place, help)];
 }
 
+const JSON_KEYS = ["hooks", "mcpServers", "lspServers", "monitors"];
+const PATH_KEYS = [...CLAUDE_PARTS, ...JSON_KEYS, "outputStyles", "workflows", "themes", "types"];
+
 /** Checks the paths that a manifest, or an entry of a marketplace, gives for the plugin in `dir`. */
 export function checkPaths({ disk }: Workspace, dir: string, { data, placeOf }: JsonFile): Diagnostic[] {
-  return [...CLAUDE_PARTS, "hooks", "mcpServers", "lspServers", "outputStyles"].flatMap((key) => {
-    const given = key === "commands" ? manifestPaths(data[key]) : manifestPaths([data[key]].flat());
+  const holders = [
+    ...PATH_KEYS.map((key) => ({ key, value: data[key], at: [key] })),
+    ...["themes", "monitors"].map((key) => ({
+      key,
+      value: mappingField(data.experimental)[key],
+      at: ["experimental", key],
+    })),
+  ];
+  return holders.flatMap(({ key, value, at }) => {
+    const given = manifestPaths(key === "commands" ? value : [value].flat());
     return given.flatMap((path) => {
       const fail = (why: string, help: string): Diagnostic =>
-        diagnostic("bad-plugin-path", `the path "${path}" ${why}`, placeOf([key], { text: `"${path}"` }), help);
+        diagnostic("bad-plugin-path", `the path "${path}" ${why}`, placeOf(at, { text: `"${path}"` }), help);
       if (key === "mcpServers" && /^https?:/.test(path)) return [];
       if (path.split(/[/\\]/).includes("..")) return fail("leaves the plugin", "Move the file into the plugin.");
       if (!path.startsWith("./") && path !== ".")
@@ -105,6 +87,8 @@ export function checkPaths({ disk }: Workspace, dir: string, { data, placeOf }: 
           "is no .md file, so the plugin does not load",
           "List each file, or leave `agents` out: agents/ is found by itself.",
         );
+      if (JSON_KEYS.includes(key) && !(key === "mcpServers" ? /\.(?:json|mcpb|dxt)$/ : /\.json$/).test(path))
+        return fail("is no .json file, so the plugin does not load", "Name the file itself.");
       return disk.stat(posix.join(dir, path)) ? [] : fail("leads nowhere", "Correct it, or remove it.");
     });
   });
