@@ -11,7 +11,19 @@ const MANIFESTS: [manifest: object | string, said: string[], loads: boolean][] =
   [{}, [], true],
   [{ agents: ["./agents/qa.md"], skills: "./" }, [], true],
   [{ version: undefined, author: undefined }, ["warning plugin-layout:1"], true],
-  [{ author: "Acme" }, ["warning ignored-value:5"], true],
+  [{ author: "Acme" }, ["error ignored-value:5"], true],
+  [{ homepage: "the wiki" }, ["error ignored-value:8"], true],
+  [{ documentationUrl: "https://a.test", supportUrl: "https://a.test", types: "./kit.d.ts" }, [], true],
+  [{ privacyPolicyUrl: "https://a.test", termsOfServiceUrl: "https://a.test" }, [], true],
+  [{ workflows: "./nowhere" }, ["error bad-plugin-path:8"], true],
+  [{ hooks: { Stop: [{ type: "command", command: "true" }] } }, ["error invalid-hook:10"], true],
+  [{ hooks: { PreToolUse: [{ type: "command", command: "true" }] } }, ["error invalid-hook:10"], false],
+  [{ hooks: 5 }, ["error invalid-value:8"], false],
+  [{ hooks: "./kit.d.ts" }, ["error bad-plugin-path:8"], false],
+  [{ dependencies: { base: "^1" } }, ["error invalid-value:8"], false],
+  [{ mcpServers: { db: { comand: "db" } } }, ["error invalid-server:10"], false],
+  [{ lspServers: { go: { command: "gopls" } } }, ["error invalid-server:9"], false],
+  [{ userConfig: { level: { title: "Level", description: "How high" } } }, ["error missing-field:9"], false],
   [{ keyword: [] }, ["warning unknown-field:8"], true],
   [{ name: "My_Kit" }, ["warning plugin-layout:2"], true],
   [{ name: "claude-kit" }, ["error plugin-name-refused:2"], true],
@@ -34,6 +46,7 @@ function plugins() {
           typeof manifest === "string" ? manifest : pluginJson({ name: `p${n}`, ...manifest }),
         ],
         [`p${n}/agents/qa.md`, agentFile(`qa${n}`)],
+        [`p${n}/kit.d.ts`, "export {};\n"],
       ]),
     ),
   );
@@ -113,6 +126,36 @@ test("a marketplace is checked with the plugins in it", () => {
   expect(Object.keys(verdicts(p.json("validate", ".claude-plugin/marketplace.json")))).toEqual([
     ".claude-plugin/marketplace.json",
   ]);
+});
+
+test("a plugin's files of hooks and servers are checked, wherever its manifest puts them", () => {
+  const p = project({
+    ".claude-plugin/plugin.json": pluginJson({ hooks: ["./more.json"] }),
+    ".lsp.json": '{ "go": { "command": "gopls serve", "extensionToLanguage": { ".go": "go" } } }',
+    ".mcp.json": '{ "db": { "url": "https://example.com" } }',
+    "agents/qa.md": agentFile("qa", "hooks: { PreToolUse: [{ type: command }] }"),
+    "hooks/hooks.json": '{ "Stop": [] }',
+    "more.json": '{ "hooks": { "PreToolUs": [] } }',
+  });
+  expect(verdicts(p.json("validate"))).toEqual({
+    ".lsp.json": ["error invalid-server:1"],
+    ".mcp.json": ["error invalid-server:1"],
+    "agents/qa.md": ["warning plugin-field-lost:4"],
+    "hooks/hooks.json": ["error invalid-hook:1"],
+    "more.json": ["error invalid-hook:1"],
+  });
+});
+
+test.each([
+  ["Anthropic", 0],
+  ["Acme", 3],
+])("reserved names in a marketplace of %s give %i errors", (name, errors) => {
+  const plugins = [{ name: "claude-kit", source: "./kit" }];
+  const p = project({
+    ".claude-plugin/marketplace.json": JSON.stringify({ name: "claude-plugins-official", owner: { name }, plugins }),
+    "kit/.claude-plugin/plugin.json": pluginJson({ name: "claude-kit" }),
+  });
+  expect(p.json("validate").diagnostics.map(({ code }) => code)).toEqual(Array(errors).fill("plugin-name-refused"));
 });
 
 test("what agentcc itself writes has no problems", () => {

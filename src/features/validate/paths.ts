@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { checkServersFile } from "../../clients/claude/check/configuration.js";
 import { claudeClient } from "../../clients/claude/client.js";
-import { checkMarketplace } from "../../clients/claude/plugin/check-marketplace.js";
+import { checkMarketplace, forOwner } from "../../clients/claude/plugin/check-marketplace.js";
 import { MARKETPLACE_MANIFEST, PLUGIN_MANIFEST } from "../../clients/claude/plugin/facts.js";
 import { CLAUDE_PARTS, CONFIGURATION_PARTS, readLoneFile } from "../../clients/claude/read.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
@@ -156,7 +156,11 @@ export class PathChecker {
     if (disk.stat(childOf(dir, PLUGIN_MANIFEST)) && !plugins.some((plugin) => plugin.dir === dir))
       plugins.push({ dir, entry: {} });
     for (const plugin of plugins) this.listed.add(plugin.dir);
-    return mergeChecked([{ value: [manifest], diagnostics }, ...plugins.map(({ dir, entry }) => check(dir, entry))]);
+    const all = mergeChecked([
+      { value: [manifest], diagnostics },
+      ...plugins.map(({ dir, entry }) => check(dir, entry)),
+    ]);
+    return { value: all.value, diagnostics: forOwner(workspace, dir, all.diagnostics) };
   }
 
   private hasManifest(dir: string): boolean {

@@ -70,6 +70,9 @@ function checkRule(rule: unknown, list: string, siblings: unknown[], place: () =
 type Problem = [why: string, help: string];
 
 function toolProblem(tool: string, list: string): Problem | undefined {
+  const [, name, rest] = /^(\w+):(.*)/.exec(tool) ?? [];
+  if (name && TOOLS.includes(name))
+    return [`no tool is named "${tool}"`, rest === "*" ? `Write ${name} alone.` : `Write ${name}(${rest}).`];
   if (list === "allow" && tool.includes("*") && !/^mcp__[^*]+__/.test(tool))
     return ["a wildcard may allow only the tools of one server", "Name each tool, or write mcp__SERVER__*."];
   if (/^[a-z][^_]*$/.test(tool))
@@ -79,11 +82,13 @@ function toolProblem(tool: string, list: string): Problem | undefined {
 
 function patternProblem(tool: string, pattern: string, list: string): Problem | undefined {
   if (pattern === "") return ["the parentheses are empty", `Write ${tool} alone for every use.`];
+  if (/(?<!\\)(?:\\\\)*\\$/.test(pattern))
+    return ["a backslash hides the closing parenthesis", "Double it, or remove it."];
   if (tool.startsWith("mcp__") && (list === "allow" || tool.split("__").length < 3))
     return ["only a deny or an ask rule for one MCP tool takes a pattern", `Write ${tool} alone.`];
   if (tool === "Bash" && pattern === ":*")
     return ["no command comes before `:*`", "Write Bash alone for every command."];
-  if (tool === "WebFetch" && !/^\w+:(?!\/\/)|^\*$/.test(pattern))
+  if (tool === "WebFetch" && !/^(?:domain:(?!.*:\/\/)|\*$)/.test(pattern))
     return ["WebFetch takes a domain", "Write it as WebFetch(domain:example.com)."];
   if (tool === "WebSearch" && /[*?]/.test(pattern)) return ["WebSearch takes no wildcard", "Write WebSearch alone."];
   if (["Read", "Edit", ...COVERED_BY.keys()].includes(tool) && pattern.includes(":*"))

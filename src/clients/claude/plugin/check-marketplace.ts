@@ -1,15 +1,15 @@
 import { posix } from "node:path";
 import * as z from "zod";
-import { diagnostic } from "../../../diagnostics/diagnostic.js";
+import { type Diagnostic, diagnostic } from "../../../diagnostics/diagnostic.js";
 import { Collector, type Result } from "../../../diagnostics/result.js";
 import type { Workspace } from "../../../fs/workspace.js";
 import { checkEntry, checkVariant, someText, texts, wholeUrl } from "../../../kinds/checks/entry.js";
 import { mapping } from "../../../kinds/frontmatter-fields.js";
-import { type Fields, isMapping } from "../../../syntax/fields.js";
+import { type Fields, isMapping, mappingField } from "../../../syntax/fields.js";
 import type { JsonFile } from "../../../syntax/json.js";
 import { checkKeys, checkName, checkPaths } from "./check.js";
 import { checkManifestFields, PLUGIN_KEYS, person, REFUSED } from "./check-fields.js";
-import { marketplaceNameProblem, pluginNameProblem } from "./facts.js";
+import { isAnthropics, marketplaceNameProblem, pluginNameProblem } from "./facts.js";
 import { readMarketplaceJson, readPluginJson } from "./manifest.js";
 
 const text = z.string().optional();
@@ -104,6 +104,13 @@ export function checkMarketplace(workspace: Workspace, dir: string): Result<Loca
     return found.take(localPlugin(workspace, dir, path, entry)) ?? [];
   });
   return found.result(plugins);
+}
+
+/** What still holds of the diagnostics of the marketplace in `dir` and its plugins, given whose it is. */
+export function forOwner({ disk }: Workspace, dir: string, diagnostics: Diagnostic[]): Diagnostic[] {
+  const { name, owner } = readMarketplaceJson(disk, dir).value?.data ?? {};
+  if (!isAnthropics(name, mappingField(owner).name)) return diagnostics;
+  return diagnostics.filter(({ code }) => code !== "plugin-name-refused");
 }
 
 function localPlugin(

@@ -34,6 +34,11 @@ export function marketplaceNameProblem(name: string): string | undefined {
   return nameProblem(name, RESERVED_MARKETPLACE.test(name) || RESERVED_MARKETPLACES.includes(name));
 }
 
+/** Anthropic's own marketplaces, and the plugins in them, may have the reserved names. */
+export function isAnthropics(name: unknown, owner: unknown): boolean {
+  return owner === "Anthropic" && (name === "claude-plugins-official" || RESERVED_MARKETPLACES.includes(String(name)));
+}
+
 /** Such a plugin installs, but fails `claude plugin validate --strict`. */
 export function looksOfficial(name: string): boolean {
   return /(?:^|-)(?:claude|anthropics?)(?:-|$)/.test(name);
