@@ -58,9 +58,10 @@ describeWith(client, "mutants that the real client drops or refuses", () => {
     const all = cases({ description: "Helps", "allowed-tools": ["Read"], effort: "low", shell: "bash", hooks }, 500);
     const pathOf = (n: number) => `.claude/skills/s${n}/SKILL.md`;
     const p = project(Object.fromEntries(all.map(({ data }, n) => [pathOf(n), markdown(data)])));
-    const { skills, warnings } = probe(p.dir);
+    // A skill with no description is not among `skills`, yet the model is offered it, by its first line.
+    const { commands, warnings } = probe(p.dir);
     const named = (n: number) => warnings.some((line) => new RegExp(`\\bs${n}\\b`).test(line));
-    compare(p, all, pathOf, (n) => !skills.includes(`s${n}`) || named(n));
+    compare(p, all, pathOf, (n) => !commands.includes(`s${n}`) || named(n));
   });
 
   test("settings and .mcp.json", () => {

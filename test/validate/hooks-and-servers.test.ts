@@ -25,6 +25,7 @@ const AGENTS: [fields: string, said: string[], listed: boolean][] = [
   ["hooks:\n  PreToolUse:", ["warning invalid-hook:5"], true],
   ["mcpServers:\n  - docs\n  - db: { command: db }", [], true],
   ["mcpServers:\n  - db: { comand: db }", ["error invalid-server:5"], true],
+  ["mcpServers:\n  db: { command: db }", ["error invalid-server:4"], true],
   ["mcpServers:\n  - { name: db, command: db }", ["error invalid-server:5"], true],
 ];
 
@@ -110,6 +111,15 @@ describeWith(client, "the real client", () => {
   test("lists just the agents that the cases say", () => {
     const listed = probe(agents().dir).agents;
     expect(AGENTS.map((_, n) => listed.includes(`a${n}`))).toEqual(AGENTS.map(([, , listed]) => listed));
+  });
+
+  test.each([
+    ["[{ db: { command: 'true' } }]", true],
+    ["{ db: { command: 'true' } }", false],
+  ])("given the servers %s, finds one to start: %s", (servers, found) => {
+    // The probe blocks every server, and the client says so of those that it has read.
+    const { warnings } = probe(project({ [file(0)]: agentFile("a0", `mcpServers: ${servers}`) }).dir, { agent: "a0" });
+    expect(warnings.some((line) => line.includes("MCP servers"))).toBe(found);
   });
 
   test("takes just those spellings for true", () => {

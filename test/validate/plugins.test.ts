@@ -135,14 +135,16 @@ test("a plugin's files of hooks and servers are checked, wherever its manifest p
     ".mcp.json": '{ "db": { "url": "https://example.com" } }',
     "agents/qa.md": agentFile("qa", "hooks: { PreToolUse: [{ type: command }] }"),
     "hooks/hooks.json": '{ "Stop": [] }',
-    "more.json": '{ "hooks": { "PreToolUs": [] } }',
+    "more.json": '{ "hooks": { "PreToolUs": [] },\n"modules": ["./gone.ts"] }',
+    "settings.json": '{ "permissions": { "deny": ["Bash"] } }',
   });
   expect(verdicts(p.json("validate"))).toEqual({
     ".lsp.json": ["error invalid-server:1"],
     ".mcp.json": ["error invalid-server:1"],
     "agents/qa.md": ["warning plugin-field-lost:4"],
     "hooks/hooks.json": ["error invalid-hook:1"],
-    "more.json": ["error invalid-hook:1"],
+    "more.json": ["error invalid-hook:1", "error bad-plugin-path:2"],
+    "settings.json": ["warning plugin-layout:1"],
   });
 });
 

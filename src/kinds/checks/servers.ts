@@ -41,7 +41,10 @@ export function checkMcpServers(servers: Fields, placeOf: PlaceOf, above: KeyPat
 
 /** An agent's `mcpServers`: a list whose items each name a server of the project, or define one. */
 export function checkAgentServers(value: unknown, placeOf: PlaceOf, above: KeyPath): Diagnostic[] {
-  if (isMapping(value)) return checkMcpServers(value, placeOf, above);
+  if (isMapping(value) && Object.keys(value).length > 0) {
+    const message = "an agent's `mcpServers` must be a list, so Claude Code starts none of these";
+    return [diagnostic("invalid-server", message, placeOf(above, "key"), "Put `- ` before each server's name.")];
+  }
   return (Array.isArray(value) ? value : []).flatMap((item: unknown, index) => {
     if (!isMapping(item)) return [];
     if (typeof item.command !== "string" && typeof item.url !== "string")

@@ -46,7 +46,11 @@ const SOURCES = {
   github: z.object({ repo: someText, ...pin }),
   url: z.object({ url: someText, ...pin }),
   "git-subdir": z.object({ url: someText, path: someText, ...pin }),
-  npm: z.object({ package: someText, version: text, registry: wholeUrl.optional() }),
+  npm: z.object({
+    package: someText,
+    version: text,
+    registry: wholeUrl.regex(/^https?:/i, "an http or https URL").optional(),
+  }),
   archive: z.object({
     url: z.string().regex(/^https:\/\/./, "an https URL"),
     sha256: z

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import * as z from "zod";
 import { type Diagnostic, diagnostic } from "../../../diagnostics/diagnostic.js";
 import type { Result } from "../../../diagnostics/result.js";
@@ -18,8 +19,16 @@ import { pathsInPlugin } from "./manifest.js";
 const NO_HOOKS = "Claude Code loads no hook from this file";
 
 /** The manifest's key for more files of a kind, the file that is found by itself, and the check of both. */
-const PARTS: [key: string, usual: string, check: (source: SourceFile) => Diagnostic[]][] = [
-  ["hooks", "hooks/hooks.json", (source) => checkJson(source, NO_HOOKS, checkHooksFile)],
+const PARTS: [key: string, usual: string, check: (source: SourceFile, disk: Disk) => Diagnostic[]][] = [
+  [
+    "hooks",
+    "hooks/hooks.json",
+    (source, disk) =>
+      checkJson(source, NO_HOOKS, (data, placeOf) => [
+        ...checkHooksFile(data, placeOf),
+        ...checkModules(disk, source.file, data, placeOf),
+      ]),
+  ],
   ["mcpServers", ".mcp.json", (source) => checkServersFile(source, { inPlugin: true })],
   [
     "lspServers",
@@ -34,12 +43,21 @@ export function checkParts(disk: Disk, dir: string, fields: Fields): Result<stri
   const checked = PARTS.flatMap(([key, usual, check]) =>
     [...new Set([childOf(dir, usual), ...pathsInPlugin(dir, [fields[key]].flat())])]
       .filter((file) => file.endsWith(".json") && disk.stat(file) && !disk.isFolder(file))
-      .map((file) => ({ file, diagnostics: check(disk.open(file)) })),
+      .map((file) => ({ file, diagnostics: check(disk.open(file), disk) })),
   );
   return { value: checked.map(({ file }) => file), diagnostics: checked.flatMap(({ diagnostics }) => diagnostics) };
 }
 
 const hooksFile = z.object({ description: z.string(), hooks: mapping, modules: texts }).partial();
+
+/** A module's path starts at the file that names it. */
+function checkModules(disk: Disk, file: string, { modules }: Fields, placeOf: PlaceOf): Diagnostic[] {
+  return (Array.isArray(modules) ? modules : []).flatMap((path: unknown, index) => {
+    if (typeof path !== "string" || disk.stat(posix.join(posix.dirname(file), path))) return [];
+    const help = "Give it from this file's folder.";
+    return diagnostic("bad-plugin-path", `the path "${path}" leads nowhere`, placeOf(["modules", index]), help);
+  });
+}
 
 function checkHooksFile(data: Fields, placeOf: PlaceOf): Diagnostic[] {
   const found = [

@@ -7,7 +7,7 @@ import { listTree } from "../../../fs/tree.js";
 import type { Workspace } from "../../../fs/workspace.js";
 import { isIgnored } from "../../../kinds/layer.js";
 import { mappingField } from "../../../syntax/fields.js";
-import type { JsonFile } from "../../../syntax/json.js";
+import { type JsonFile, readJson } from "../../../syntax/json.js";
 import { checkSchema, keys } from "../../../syntax/schema.js";
 import type { ClientFolder } from "../../client-folder.js";
 import { CLAUDE_PARTS } from "../read.js";
@@ -108,6 +108,12 @@ function checkLayout(workspace: Workspace, folder: ClientFolder): Diagnostic[] {
         help,
       ),
     );
+  }
+  const settings = readJson(disk.find(childOf(dir, "settings.json"))).value;
+  if (settings?.data.permissions !== undefined) {
+    const place = settings.placeOf(["permissions"], "key");
+    const help = "Ask the plugin's users to put them in their own settings.";
+    found.push(diagnostic("plugin-layout", "Claude Code does not load a plugin's permissions", place, help));
   }
   for (const part of [...CLAUDE_PARTS, "hooks"]) {
     const misplaced = childOf(dir, `.claude-plugin/${part}`);
