@@ -12,6 +12,12 @@ export const texts = z.array(z.string());
 export const textsByName = z.record(z.string(), z.string());
 export const wholeUrl = z.string().refine((text) => URL.canParse(text), "a whole URL, such as https://example.com");
 
+/** Schemas take milliseconds to build, which a project with no hooks or servers should not pay. */
+export function onFirstUse<Value>(build: () => Value): () => Value {
+  let built: Value | undefined;
+  return () => (built ??= build());
+}
+
 /** Where an entry stands, and what its being wrong costs. */
 export interface EntryContext {
   placeOf: PlaceOf;

@@ -13,6 +13,7 @@ import {
   checkVariant,
   type EntryContext,
   isNoteKey,
+  onFirstUse,
   slipOf,
   texts,
   textsByName,
@@ -32,38 +33,39 @@ const GUARDS = ["PreToolUse", "PermissionRequest"];
 /** The events whose matcher is compared with a tool's name. */
 const TOOL_EVENTS = [...GUARDS, "PostToolUse", "PostToolUseFailure", "PermissionDenied"];
 
-const common = {
-  type: z.string(),
-  if: z.string().optional(),
-  timeout: z.number().positive().optional(),
-  statusMessage: z.string().optional(),
-  once: z.boolean().optional(),
-};
-const judged = { ...common, prompt: z.string(), model: z.string().optional() };
+const handlerSchemas = onFirstUse(() => {
+  const common = {
+    type: z.string(),
+    if: z.string().optional(),
+    timeout: z.number().positive().optional(),
+    statusMessage: z.string().optional(),
+    once: z.boolean().optional(),
+  };
+  const judged = { ...common, prompt: z.string(), model: z.string().optional() };
+  return {
+    command: keys({
+      ...common,
+      command: z.string(),
+      args: texts.optional(),
+      shell: z.enum(["bash", "powershell"]).optional(),
+      async: z.boolean().optional(),
+      asyncRewake: z.boolean().optional(),
+      rewakeMessage: z.string().optional(),
+      rewakeSummary: z.string().optional(),
+    }),
+    prompt: keys({ ...judged, continueOnBlock: z.boolean().optional() }),
+    agent: keys(judged),
+    http: keys({ ...common, url: wholeUrl, headers: textsByName.optional(), allowedEnvVars: texts.optional() }),
+    mcp_tool: keys({
+      ...common,
+      server: z.string(),
+      tool: z.string(),
+      input: z.record(z.string(), z.unknown()).optional(),
+    }),
+  };
+});
 
-const HANDLERS = {
-  command: keys({
-    ...common,
-    command: z.string(),
-    args: texts.optional(),
-    shell: z.enum(["bash", "powershell"]).optional(),
-    async: z.boolean().optional(),
-    asyncRewake: z.boolean().optional(),
-    rewakeMessage: z.string().optional(),
-    rewakeSummary: z.string().optional(),
-  }),
-  prompt: keys({ ...judged, continueOnBlock: z.boolean().optional() }),
-  agent: keys(judged),
-  http: keys({ ...common, url: wholeUrl, headers: textsByName.optional(), allowedEnvVars: texts.optional() }),
-  mcp_tool: keys({
-    ...common,
-    server: z.string(),
-    tool: z.string(),
-    input: z.record(z.string(), z.unknown()).optional(),
-  }),
-};
-
-const groupSchema = keys({ matcher: z.string().optional(), hooks: z.array(z.unknown()) });
+const groupSchema = onFirstUse(() => keys({ matcher: z.string().optional(), hooks: z.array(z.unknown()) }));
 
 const SKIPPED = "Claude Code skips this hook";
 
@@ -119,7 +121,7 @@ function checkUnknownEvent(
 
 function checkGroup(event: string, group: unknown, context: EntryContext): Diagnostic[] {
   const { placeOf, above, loss } = context;
-  if (!isMapping(group)) return checkEntry(groupSchema, group, context);
+  if (!isMapping(group)) return checkEntry(groupSchema(), group, context);
   if (group.hooks === undefined && ["type", "command", "prompt"].some((key) => key in group)) {
     const message = `this ${event} entry has no \`hooks\` list, so ${loss}`;
     const help = 'Put the hook in one, as in { "hooks": [{ "type": "command", "command": "…" }] }.';
@@ -127,12 +129,12 @@ function checkGroup(event: string, group: unknown, context: EntryContext): Diagn
   }
   const handlers = Array.isArray(group.hooks) ? group.hooks : [];
   return [
-    ...checkEntry(groupSchema, group, context),
+    ...checkEntry(groupSchema(), group, context),
     ...checkMatcher(event, group.matcher, context),
     ...handlers.flatMap((handler: unknown, index) => {
-      const found = checkVariant(HANDLERS, "type", handler, { ...context, above: [...above, "hooks", index] });
+      const found = checkVariant(handlerSchemas(), "type", handler, { ...context, above: [...above, "hooks", index] });
       const type = isMapping(handler) ? handler.type : undefined;
-      const types = Object.keys(HANDLERS);
+      const types = Object.keys(handlerSchemas());
       const mayBeNewer = typeof type === "string" && !types.includes(type) && !slipOf(type, types);
       return mayBeNewer && !GUARDS.includes(event) ? found.map(asWarning) : found;
     }),

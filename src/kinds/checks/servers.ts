@@ -5,26 +5,28 @@ import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { type Fields, isMapping } from "../../syntax/fields.js";
 import { checkSchema, keys } from "../../syntax/schema.js";
 import type { KeyPath, PlaceOf } from "../../syntax/yaml-place.js";
-import { checkEntry, checkVariant, type EntryContext, someText, texts, textsByName } from "./entry.js";
+import { checkEntry, checkVariant, type EntryContext, onFirstUse, someText, texts, textsByName } from "./entry.js";
 
-const common = {
-  type: z.string().optional(),
-  timeout: z.int().positive().optional(),
-  alwaysLoad: z.boolean().optional(),
-};
+const transports = onFirstUse(() => {
+  const common = {
+    type: z.string().optional(),
+    timeout: z.int().positive().optional(),
+    alwaysLoad: z.boolean().optional(),
+  };
 
-const local = keys({ ...common, command: someText, args: texts.optional(), env: textsByName.optional() });
+  const local = keys({ ...common, command: someText, args: texts.optional(), env: textsByName.optional() });
 
-const remote = keys({
-  ...common,
-  // An empty one is a server that the user is still to set up.
-  url: z.string().refine((url) => url === "" || url.includes("${") || URL.canParse(url), "a whole URL"),
-  headers: textsByName.optional(),
-  headersHelper: z.string().optional(),
-  oauth: z.object({ clientId: z.string().optional(), callbackPort: z.int().positive().optional() }).optional(),
+  const remote = keys({
+    ...common,
+    // An empty one is a server that the user is still to set up.
+    url: z.string().refine((url) => url === "" || url.includes("${") || URL.canParse(url), "a whole URL"),
+    headers: textsByName.optional(),
+    headersHelper: z.string().optional(),
+    oauth: z.object({ clientId: z.string().optional(), callbackPort: z.int().positive().optional() }).optional(),
+  });
+
+  return { stdio: local, http: remote, "streamable-http": remote, sse: remote, ws: remote };
 });
-
-const TRANSPORTS = { stdio: local, http: remote, "streamable-http": remote, sse: remote, ws: remote };
 
 const SKIPPED = "Claude Code skips this server";
 
@@ -32,8 +34,9 @@ const SKIPPED = "Claude Code skips this server";
 export function checkMcpServers(servers: Fields, placeOf: PlaceOf, above: KeyPath, loss = SKIPPED): Diagnostic[] {
   return Object.entries(servers).flatMap(([name, server]) => {
     const context: EntryContext = { placeOf, above: [...above, name], code: "invalid-server", loss };
-    if (!isMapping(server) || server.type !== undefined) return checkVariant(TRANSPORTS, "type", server, context);
-    if (server.url === undefined || server.command !== undefined) return checkEntry(local, server, context);
+    if (!isMapping(server) || server.type !== undefined) return checkVariant(transports(), "type", server, context);
+    if (server.url === undefined || server.command !== undefined)
+      return checkEntry(transports().stdio, server, context);
     const message = `the server "${name}" has a \`url\` and no \`type\`, so ${loss}`;
     return [diagnostic("invalid-server", message, placeOf(context.above, "key"), 'Add "type": "http".')];
   });
@@ -63,29 +66,32 @@ export function checkMcpFile(data: Fields, placeOf: PlaceOf, { inPlugin = false 
   return checkEntry(schema, data, { placeOf, above: [], code: "invalid-server", loss });
 }
 
-const milliseconds = z.int().positive().optional();
-
-const lspServer = keys({
-  command: someText.refine((text) => text.startsWith("/") || !text.includes(" "), "a program, with the rest in `args`"),
-  extensionToLanguage: z
-    .record(z.string().regex(/^\../, "an extension with its dot, such as .go"), someText)
-    .refine((languages) => Object.keys(languages).length > 0, 'at least one pair, such as ".go": "go"'),
-  args: z.array(someText).optional(),
-  transport: z.enum(["stdio", "socket"]).optional(),
-  env: textsByName.optional(),
-  initializationOptions: z.unknown().optional(),
-  settings: z.unknown().optional(),
-  workspaceFolder: z.string().optional(),
-  startupTimeout: milliseconds,
-  shutdownTimeout: milliseconds,
-  restartOnCrash: z.boolean().optional(),
-  maxRestarts: z.int().nonnegative().optional(),
-  diagnostics: z.boolean().optional(),
-});
+const lspServer = onFirstUse(() =>
+  keys({
+    command: someText.refine(
+      (text) => text.startsWith("/") || !text.includes(" "),
+      "a program, with the rest in `args`",
+    ),
+    extensionToLanguage: z
+      .record(z.string().regex(/^\../, "an extension with its dot, such as .go"), someText)
+      .refine((languages) => Object.keys(languages).length > 0, 'at least one pair, such as ".go": "go"'),
+    args: z.array(someText).optional(),
+    transport: z.enum(["stdio", "socket"]).optional(),
+    env: textsByName.optional(),
+    initializationOptions: z.unknown().optional(),
+    settings: z.unknown().optional(),
+    workspaceFolder: z.string().optional(),
+    startupTimeout: z.int().positive().optional(),
+    shutdownTimeout: z.int().positive().optional(),
+    restartOnCrash: z.boolean().optional(),
+    maxRestarts: z.int().nonnegative().optional(),
+    diagnostics: z.boolean().optional(),
+  }),
+);
 
 /** Checks LSP servers by name. The client refuses one with a key that it does not know. */
 export function checkLspServers(servers: Fields, placeOf: PlaceOf, above: KeyPath, loss = SKIPPED): Diagnostic[] {
   const code = "invalid-server";
   const options = { unknown: code, invalid: code, missing: code, above, loss } as const;
-  return checkSchema(z.record(z.string(), lspServer), servers, placeOf, options);
+  return checkSchema(z.record(z.string(), lspServer()), servers, placeOf, options);
 }
