@@ -25,3 +25,9 @@ export function memoryCache(): Cache {
     set: (key, stamp, value) => void kept.set(key, [stamp, value]),
   };
 }
+
+/** Makes a value on first use, so that a run that never needs it does not pay for it. */
+export function lazy<T>(make: () => T): () => T {
+  let value: T | undefined;
+  return () => (value ??= make());
+}

@@ -121,7 +121,10 @@ export function checkClientNames(
         ? `It no longer exists: use ${successor}.`
         : didYouMean(name, TOOLS) || "Remove it. A tool of an MCP server is written mcp__server__tool.";
       const message = `Claude Code drops the unknown tool "${name}"${effect}`;
-      found.push(diagnostic("unknown-tool", message, placeOf([...above, key], { text: name }), help));
+      found.push({
+        ...diagnostic("unknown-tool", message, placeOf([...above, key], { text: name }), help),
+        subject: name,
+      });
     }
   }
   const { model, color } = fields;

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { catalogue } from "../diagnostics/catalogue.js";
 import type { CodeEntry } from "../diagnostics/codes/entry.js";
 import { type Diagnostic, diagnostic, hasErrors } from "../diagnostics/diagnostic.js";
+import { hasFatal } from "../diagnostics/fatal.js";
 import { didYouMean } from "../diagnostics/suggest.js";
 import type { SourceFile } from "../fs/source-file.js";
 import { compilerFields } from "../kinds/agent/read.js";
@@ -108,7 +109,7 @@ export function readConfig(source: SourceFile): ParsedConfig {
   if (hasErrors(shape)) return { diagnostics: shape };
   const config = data as Config;
   const all = [...shape, ...checkMeaning(config, placeOf)];
-  return { config: hasErrors(all) ? undefined : config, diagnostics: all };
+  return { config: hasFatal(all) ? undefined : config, diagnostics: all };
 }
 
 function checkMeaning(config: Config, placeOf: PlaceOf): Diagnostic[] {

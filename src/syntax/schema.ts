@@ -89,7 +89,8 @@ export function checkSchema(
       options.unknown === "unknown-field"
         ? `Claude Code ignores the field "${key}"`
         : `unknown key "${hideCredentials(key)}"${so}`;
-    return diagnostic(options.unknown, message, placeAt([...path, key], "key"), help);
+    const entry = diagnostic(options.unknown, message, placeAt([...path, key], "key"), help);
+    return options.unknown === "unknown-field" ? { ...entry, subject: key } : entry;
   };
   const found = issues.flatMap((issue) => report(issue, []));
   if (loss === undefined) return found;

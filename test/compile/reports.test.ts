@@ -167,3 +167,17 @@ test.each([
   p.remove(`.claude-src/${to}`);
   expect(p.json("compile").files.map(({ action }) => action)).toContain("delete");
 });
+
+test("a skill whose error is lowered is still compiled, and `yes` hides a skill as `true` does", () => {
+  const p = project({
+    [CONFIG]: "rules: { invalid-hook: warn, skill-not-loadable: warn }\n",
+    ".claude-src/agents/qa.md": agentFile("qa", "skills: [b]"),
+    ".claude-src/skills/a/SKILL.md": skillFile("description: A\nhooks: { Stop: [{ type: command, command: x }] }"),
+    ".claude-src/skills/b/SKILL.md": skillFile("description: B\ndisable-model-invocation: yes"),
+  });
+  expect(places(p.json("compile"))).toEqual([
+    "skill-not-loadable .claude-src/agents/qa.md:4",
+    "invalid-hook .claude-src/skills/a/SKILL.md:3",
+  ]);
+  expect(p.exists(".claude/skills/a/SKILL.md")).toBe(true);
+});

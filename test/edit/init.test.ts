@@ -65,7 +65,7 @@ test("a hand-written file in the way stops init, which goes on after the import 
 test.each([
   [{ ".prettierrc": "{}" }, ["/.claude/", "/generated/"]],
   [{ "package.json": '{"devDependencies":{"prettier":"3"}}', ".gitignore": "gen*\n" }, ["/.claude/"]],
-  [{ ".prettierignore": "**/*.md\n/generated/**\n!generated/workflows/*.ts\n" }, ["/generated/"]],
+  [{ ".prettierignore": "**/*.md\n/generated/**/*.ts\n!generated/workflows/*.ts\n" }, ["/generated/"]],
   [{ "prettier.config.js": "", ".prettierignore": ".claude\r\ngenerated/\r\n" }, undefined],
   [{ "package.json": "{}" }, undefined],
 ])("init --yes with %j says that Prettier should ignore %j, and edits nothing", (files, entries) => {

@@ -21,13 +21,18 @@ function handWritten(set: string) {
 const bodyOf = (text: string) => text.slice(text.indexOf("\n---\n") + 5);
 const nameOf = (text: string) => /^name: (.*)/m.exec(text)?.[1] as string;
 
+/** Some of the corpus's links lead nowhere as published. */
+function expectClean({ status, diagnostics }) {
+  expect([status, diagnostics.filter(({ code }) => code !== "dead-reference")]).toEqual([0, []]);
+}
+
 describeWith({ "the corpus": corpus }, "importing real prompts", () => {
   test.each(SETS)("%s compiles to valid YAML and the same bodies", (set) => {
     const p = handWritten(set);
     const agents = Object.values(p.files(".claude/agents"));
     const copies = [p.files(".claude/skills"), p.files(".claude/commands")];
-    expect(p.json("import")).toMatchObject({ status: 0, diagnostics: [] });
-    expect(p.json("compile", "--strict").status).toBe(0);
+    expectClean(p.json("import"));
+    expectClean(p.json("compile"));
     expect(Object.keys(p.files(".claude/agents"))).toHaveLength(agents.length);
     for (const text of agents) {
       const output = p.read(`.claude/agents/${nameOf(text)}.md`);
@@ -40,11 +45,8 @@ describeWith({ "the corpus": corpus }, "importing real prompts", () => {
   test.each(SETS)("%s splits with every line in its order", (set) => {
     const [whole, parts] = [project(), project()];
     whole.run("import", path.join(corpus as string, set));
-    expect(parts.json("import", path.join(corpus as string, set), "--split")).toMatchObject({
-      status: 0,
-      diagnostics: [],
-    });
-    for (const p of [whole, parts]) expect(p.json("compile", "--strict").status).toBe(0);
+    expectClean(parts.json("import", path.join(corpus as string, set), "--split"));
+    for (const p of [whole, parts]) expectClean(p.json("compile"));
     for (const [file, text] of Object.entries(whole.files(".claude/agents"))) {
       const [before, after] = [split(text), split(parts.read(`.claude/agents/${file}`))];
       const frame = new RegExp(
@@ -69,6 +71,11 @@ describeWith({ "the corpus": corpus }, "importing real prompts", () => {
     expect(p.files(".claude/agents")).toEqual(before);
   });
 });
+
+/** Some of the corpus's links lead nowhere as published. */
+function expectClean({ status, diagnostics }) {
+  expect([status, diagnostics.filter(({ code }) => code !== "dead-reference")]).toEqual([0, []]);
+}
 
 describeWith({ "the corpus": corpus, ...client }, "what the client loads before and after an import", () => {
   /** The main thread's listing holds each agent's description and tools, and each skill's and command's description. */

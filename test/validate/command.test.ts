@@ -122,8 +122,8 @@ test("--format json is --json, which no other format goes with", () => {
 describeWith({ "the corpus": corpus }, "real prompts", () => {
   test.each([
     ["voltagent", 28, ["yaml-needs-quotes"]],
-    ["wshobson", 23, []],
-    ["agents-inc", 149, ["broken-fence", "unused-file"]],
+    ["wshobson", 23, ["dead-reference"]],
+    ["agents-inc", 149, ["broken-fence", "unused-file", "dead-reference"]],
   ])("%s has no error, and only warnings that are true", (set, count, codes) => {
     const { status, checked, diagnostics } = project().json("validate", path.join(corpus as string, set));
     expect({ status, count: checked.length }).toEqual({ status: 0, count });

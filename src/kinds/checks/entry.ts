@@ -12,12 +12,6 @@ export const texts = z.array(z.string());
 export const textsByName = z.record(z.string(), z.string());
 export const wholeUrl = z.string().refine((text) => URL.canParse(text), "a whole URL, such as https://example.com");
 
-/** Schemas take milliseconds to build, which a project with no hooks or servers should not pay. */
-export function onFirstUse<Value>(build: () => Value): () => Value {
-  let built: Value | undefined;
-  return () => (built ??= build());
-}
-
 /** Where an entry stands, and what its being wrong costs. */
 export interface EntryContext {
   placeOf: PlaceOf;
@@ -66,10 +60,10 @@ export function checkVariant(
 }
 
 /**
- * The known name that `word` misses by one slip, or by letter case alone. This is stricter than did-you-mean, so that a
+ * The known name that `word` misses by one typo, or by letter case alone. This is stricter than did-you-mean, so that a
  * name from a newer client is not taken for a typo.
  */
-export function slipOf(word: string, known: readonly string[]): string | undefined {
+export function typoOf(word: string, known: readonly string[]): string | undefined {
   if (known.includes(word)) return undefined;
   const fold = (text: string): string => text.toLowerCase().replace(/[-_ ]/g, "");
   const a = fold(word);

@@ -4,6 +4,7 @@ import * as z from "zod";
 import { TOOLS } from "../../clients/claude/facts.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { didYouMean } from "../../diagnostics/suggest.js";
+import { lazy } from "../../fs/cache.js";
 import { type Fields, isMapping } from "../../syntax/fields.js";
 import { keys } from "../../syntax/schema.js";
 import type { KeyPath, PlaceOf } from "../../syntax/yaml-place.js";
@@ -13,10 +14,9 @@ import {
   checkVariant,
   type EntryContext,
   isNoteKey,
-  onFirstUse,
-  slipOf,
   texts,
   textsByName,
+  typoOf,
   wholeUrl,
 } from "./entry.js";
 
@@ -33,7 +33,7 @@ const GUARDS = ["PreToolUse", "PermissionRequest"];
 /** The events whose matcher is compared with a tool's name. */
 const TOOL_EVENTS = [...GUARDS, "PostToolUse", "PostToolUseFailure", "PermissionDenied"];
 
-const handlerSchemas = onFirstUse(() => {
+const handlerSchemas = lazy(() => {
   const common = {
     type: z.string(),
     if: z.string().optional(),
@@ -65,7 +65,7 @@ const handlerSchemas = onFirstUse(() => {
   };
 });
 
-const groupSchema = onFirstUse(() => keys({ matcher: z.string().optional(), hooks: z.array(z.unknown()) }));
+const groupSchema = lazy(() => keys({ matcher: z.string().optional(), hooks: z.array(z.unknown()) }));
 
 const SKIPPED = "Claude Code skips this hook";
 
@@ -113,7 +113,7 @@ function checkUnknownEvent(
     const message = `"${event}" is no event, so ${holdsGuards(value) ? guardLoss : "Claude Code skips its hooks"}`;
     return [diagnostic("invalid-hook", message, place, "Move the events in it up one level.")];
   }
-  const meant = slipOf(event, HOOK_EVENTS);
+  const meant = typoOf(event, HOOK_EVENTS);
   const help = didYouMean(event, meant ? [meant] : HOOK_EVENTS) || "Remove it, unless a newer client has this event.";
   const message = `unknown event "${event}", so Claude Code skips its hooks`;
   return [diagnostic(meant ? "invalid-hook" : "unknown-event", message, place, help)];
@@ -135,7 +135,7 @@ function checkGroup(event: string, group: unknown, context: EntryContext): Diagn
       const found = checkVariant(handlerSchemas(), "type", handler, { ...context, above: [...above, "hooks", index] });
       const type = isMapping(handler) ? handler.type : undefined;
       const types = Object.keys(handlerSchemas());
-      const mayBeNewer = typeof type === "string" && !types.includes(type) && !slipOf(type, types);
+      const mayBeNewer = typeof type === "string" && !types.includes(type) && !typoOf(type, types);
       return mayBeNewer && !GUARDS.includes(event) ? found.map(asWarning) : found;
     }),
   ];
@@ -150,7 +150,7 @@ function checkMatcher(event: string, matcher: unknown, { placeOf, above }: Entry
   const tool = /^(\w+)\([^|]*[ :/*][^|]*\)$/.exec(matcher)?.[1];
   if (tool && TOOLS.includes(tool))
     return never("it is compared with the name alone", `Match "${tool}", and give the rule as the hook's \`if\`.`);
-  const meant = slipOf(matcher, TOOLS);
+  const meant = typoOf(matcher, TOOLS);
   if (meant && /^\w+$/.test(matcher)) return never(`none is named "${matcher}"`, `Did you mean "${meant}"?`);
   try {
     new RegExp(matcher);

@@ -6,7 +6,7 @@ import { type Diagnostic, diagnostic, type Place } from "../../diagnostics/diagn
 import type { Fields } from "../../syntax/fields.js";
 import { keys } from "../../syntax/schema.js";
 import type { KeyPath, PlaceOf } from "../../syntax/yaml-place.js";
-import { checkEntry, slipOf, texts } from "./entry.js";
+import { checkEntry, texts, typoOf } from "./entry.js";
 
 const LISTS = ["allow", "ask", "deny"];
 const rules = z.array(z.unknown());
@@ -15,7 +15,7 @@ const schema = keys({
   allow: rules,
   ask: rules,
   deny: rules,
-  defaultMode: z.enum([...new Set([...PERMISSION_MODES, "manual"])]),
+  defaultMode: z.enum(PERMISSION_MODES),
   additionalDirectories: texts,
   disableBypassPermissionsMode: z.literal("disable"),
   disableAutoMode: z.literal("disable"),
@@ -36,7 +36,7 @@ export function checkPermissions(permissions: Fields, placeOf: PlaceOf, above: K
   const found: Diagnostic[] = [];
   const rest = { ...permissions };
   for (const [key, value] of Object.entries(permissions)) {
-    const meant = slipOf(key, PERMISSION_KEYS);
+    const meant = typoOf(key, PERMISSION_KEYS);
     if (meant) {
       const message = `unknown key "${key}", so Claude Code ignores what it holds`;
       found.push(
@@ -46,12 +46,12 @@ export function checkPermissions(permissions: Fields, placeOf: PlaceOf, above: K
     }
     if (!LISTS.includes(key) || !Array.isArray(value)) continue;
     for (const [index, rule] of value.entries())
-      found.push(...checkRule(rule, key, value, () => placeOf([...above, key, index])));
+      found.push(...checkPermissionRule(rule, key, value, () => placeOf([...above, key, index])));
   }
   return [...found, ...checkEntry(schema, rest, { placeOf, above, code: "invalid-permission", loss })];
 }
 
-function checkRule(rule: unknown, list: string, siblings: unknown[], place: () => Place): Diagnostic[] {
+function checkPermissionRule(rule: unknown, list: string, siblings: unknown[], place: () => Place): Diagnostic[] {
   const skipped = (why: string, help: string): Diagnostic[] => [
     diagnostic("invalid-permission", `${why}, so Claude Code skips this ${list} rule`, place(), help),
   ];
@@ -59,7 +59,7 @@ function checkRule(rule: unknown, list: string, siblings: unknown[], place: () =
   if (tool === undefined) return skipped("this is neither Tool nor Tool(pattern)", "Write it as in Bash(npm run *).");
   const problem = toolProblem(tool, list) ?? (pattern === undefined ? undefined : patternProblem(tool, pattern, list));
   if (problem) return skipped(...problem);
-  const meant = tool.includes("*") ? undefined : slipOf(tool, TOOLS);
+  const meant = tool.includes("*") ? undefined : typoOf(tool, TOOLS);
   if (meant) return [diagnostic("unknown-tool", `no tool is named "${tool}"`, place(), `Did you mean "${meant}"?`)];
   const cover = pattern === undefined || pattern === "*" ? undefined : COVERED_BY.get(tool);
   if (!cover || siblings.includes(cover) || siblings.includes(`${cover}(${pattern})`)) return [];
@@ -76,7 +76,7 @@ function toolProblem(tool: string, list: string): Problem | undefined {
   if (list === "allow" && tool.includes("*") && !/^mcp__[^*]+__/.test(tool))
     return ["a wildcard may allow only the tools of one server", "Name each tool, or write mcp__SERVER__*."];
   if (/^[a-z][^_]*$/.test(tool))
-    return ["a tool's name starts with a capital", `Write ${slipOf(tool, TOOLS) ?? `Bash(${tool}) for a command`}.`];
+    return ["a tool's name starts with a capital", `Write ${typoOf(tool, TOOLS) ?? `Bash(${tool}) for a command`}.`];
   return undefined;
 }
 

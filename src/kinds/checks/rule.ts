@@ -2,7 +2,7 @@ import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Fields } from "../../syntax/fields.js";
 import type { Markdown } from "../../syntax/frontmatter.js";
 import type { PlaceOf } from "../../syntax/yaml-place.js";
-import { asWarning, slipOf } from "./entry.js";
+import { asWarning, typoOf } from "./entry.js";
 import { checkAsWritten, checkReadable } from "./frontmatter.js";
 
 const ALWAYS = "so this rule is always on";
@@ -27,7 +27,7 @@ export function checkRule(markdown: Markdown): Diagnostic[] {
 function checkRulePaths(fields: Fields, placeOf: PlaceOf): Diagnostic[] {
   const { paths } = fields;
   if (paths === undefined) {
-    const key = Object.keys(fields).find((name) => OTHER_NAMES.includes(name) || slipOf(name, ["paths"]));
+    const key = Object.keys(fields).find((name) => OTHER_NAMES.includes(name) || typoOf(name, ["paths"]));
     if (key === undefined || fields[key] == null || String(fields.alwaysApply) === "true") return [];
     const message = `Claude Code ignores \`${key}\`, ${ALWAYS}`;
     return [diagnostic("rule-always-on", message, placeOf([key], "key"), "Rename it to `paths`.")];

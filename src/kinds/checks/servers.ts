@@ -2,12 +2,13 @@
 
 import * as z from "zod";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import { lazy } from "../../fs/cache.js";
 import { type Fields, isMapping } from "../../syntax/fields.js";
 import { checkSchema, keys } from "../../syntax/schema.js";
 import type { KeyPath, PlaceOf } from "../../syntax/yaml-place.js";
-import { checkEntry, checkVariant, type EntryContext, onFirstUse, someText, texts, textsByName } from "./entry.js";
+import { checkEntry, checkVariant, type EntryContext, someText, texts, textsByName } from "./entry.js";
 
-const transports = onFirstUse(() => {
+const transports = lazy(() => {
   const common = {
     type: z.string().optional(),
     timeout: z.int().positive().optional(),
@@ -66,7 +67,7 @@ export function checkMcpFile(data: Fields, placeOf: PlaceOf, { inPlugin = false 
   return checkEntry(schema, data, { placeOf, above: [], code: "invalid-server", loss });
 }
 
-const lspServer = onFirstUse(() =>
+const lspServer = lazy(() =>
   keys({
     command: someText.refine(
       (text) => text.startsWith("/") || !text.includes(" "),

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { type Fields, isMapping } from "../../syntax/fields.js";
 import type { PlaceOf } from "../../syntax/yaml-place.js";
-import { checkEntry, isNoteKey, slipOf, texts } from "./entry.js";
+import { checkEntry, isNoteKey, texts, typoOf } from "./entry.js";
 import { checkHooks, checkStrayEvents, HOOK_EVENTS, holdsGuards } from "./hooks.js";
 import { checkPermissions, PERMISSION_KEYS } from "./permissions.js";
 
@@ -55,7 +55,7 @@ export function checkSettings(data: Fields, placeOf: PlaceOf): Diagnostic[] {
 /** Reports a key only when it is a likely typo, or belongs elsewhere. */
 function checkOtherKey(key: string, value: unknown, placeOf: PlaceOf): Diagnostic[] {
   if (KNOWN.includes(key) || HOOK_EVENTS.includes(key)) return [];
-  const meant = isNoteKey(key) ? undefined : slipOf(key, KNOWN);
+  const meant = isNoteKey(key) ? undefined : typoOf(key, KNOWN);
   const report = (code: "invalid-setting" | "unknown-field", message: string, help: string): Diagnostic[] => [
     diagnostic(code, message, placeOf([key], "key"), meant ? `Did you mean "${meant}"?` : help),
   ];

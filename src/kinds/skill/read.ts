@@ -1,5 +1,6 @@
 import { EXPANDED_TEXT, INVOCATION_FIELDS } from "../../clients/claude/facts.js";
-import { type Diagnostic, diagnostic, hasErrors } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import { hasFatal } from "../../diagnostics/fatal.js";
 import { attempt, Collector, type Result } from "../../diagnostics/result.js";
 import { type Cache, cached } from "../../fs/cache.js";
 import type { SourceFile } from "../../fs/source-file.js";
@@ -7,7 +8,7 @@ import { type Fields, textField } from "../../syntax/fields.js";
 import { type Markdown, readMarkdown } from "../../syntax/frontmatter.js";
 import { repairFrontmatter } from "../../syntax/yaml-repair.js";
 import { checkSkillFile } from "../checks/copied-file.js";
-import { listField } from "../frontmatter-fields.js";
+import { isTrue, listField } from "../frontmatter-fields.js";
 import type { SkillDefinition, SkillInfo } from "./definition.js";
 
 /** What a skill says of itself, and what is wrong with it. The value is undefined when it cannot be read. */
@@ -19,7 +20,7 @@ export function inspectSkill({ source, files, plugin }: SkillDefinition, cache: 
     const markdown = readMarkdown(source);
     found.add(checkSkillFile(markdown));
     const metadata = metadataFile ? found.take(readMetadata(metadataFile)) : {};
-    return found.result(hasErrors(found.diagnostics) ? undefined : describeSkill(markdown, metadata));
+    return found.result(hasFatal(found.diagnostics) ? undefined : describeSkill(markdown, metadata));
   });
 }
 
@@ -31,7 +32,7 @@ export function describeSkill({ fields = {}, body }: Markdown, metadata: Fields 
     category: textField(metadata.category) || undefined,
     requires: listField(metadata.requires) ?? [],
     conflictsWith: listField(metadata.conflictsWith) ?? [],
-    loadable: String(fields["disable-model-invocation"]) !== "true",
+    loadable: !isTrue(fields["disable-model-invocation"]),
     expands: EXPANDED_TEXT.test(body),
     conditional: listField(fields.paths)?.some((pattern) => pattern !== "**"),
     invocationFields: INVOCATION_FIELDS.filter(

@@ -2,7 +2,6 @@ import { basename, posix, resolve } from "node:path";
 import type { Diagnostic } from "../../../diagnostics/diagnostic.js";
 import { attempt, Collector } from "../../../diagnostics/result.js";
 import type { Disk } from "../../../fs/disk.js";
-import { childOf } from "../../../fs/paths.js";
 import type { Workspace } from "../../../fs/workspace.js";
 import type { Values } from "../../../kinds/catalogue.js";
 import { checkRawText } from "../../../kinds/checks/raw-text.js";
@@ -18,14 +17,17 @@ import { CLAUDE_FOLDER } from "../facts.js";
 import { PLUGIN_MANIFEST } from "../plugin/facts.js";
 import { isUserFolder } from "../plugin/installed.js";
 import { checkSkillSpec } from "../plugin/skill-spec.js";
+import { readConfiguration } from "../read.js";
 import { findInSources, findReferences, inSupportFile, referencesInFields } from "../references/find.js";
 import { checkReferences, type Destination, type Referrer } from "../references/resolve.js";
 
-/** JSON files whose commands run scripts, from a `.claude/` folder or a plugin. */
-const WITH_COMMANDS = ["settings.json", "hooks/hooks.json", ".mcp.json", PLUGIN_MANIFEST];
+/** The JSON files whose commands run scripts, from `.claude/` and from a plugin. */
+const PROJECT_JSON = ["settings.json", "settings.local.json", "../.mcp.json"];
+const PLUGIN_JSON = ["settings.json", "hooks/hooks.json", ".mcp.json", ".lsp.json", PLUGIN_MANIFEST];
 
 /** Checks files on disk for broken references, merge markers and invisible text. */
-export function checkInstalledTexts({ disk }: Workspace, folder: ClientFolder, planned: Values): Diagnostic[] {
+export function checkInstalledTexts(workspace: Workspace, folder: ClientFolder, planned: Values): Diagnostic[] {
+  const { disk } = workspace;
   const where = destinationOnDisk(disk, folder, planned);
   const found = new Collector();
   const check = (kind: KindName, file: string, skillDir?: string, isSupport = false): void => {
@@ -54,8 +56,9 @@ export function checkInstalledTexts({ disk }: Workspace, folder: ClientFolder, p
     const source = disk.open(file);
     if (folder.type === "plugin") found.add(checkSkillSpec({ id, source, info: describeSkill(readMarkdown(source)) }));
   }
-  for (const name of folder.type === "other" ? [] : WITH_COMMANDS) {
-    const source = disk.open(childOf(folder.dir, name));
+  for (const file of readConfiguration(workspace, folder).value.rules) check("instructions", file);
+  for (const name of folder.type === "plugin" ? PLUGIN_JSON : where.root === undefined ? [] : PROJECT_JSON) {
+    const source = disk.open(posix.join(folder.dir, name));
     const from: Referrer = {
       kind: "command",
       file: source.file,

@@ -1,4 +1,5 @@
 import type { Diagnostic, Place } from "../../../diagnostics/diagnostic.js";
+import { lazy } from "../../../fs/cache.js";
 import type { Workspace } from "../../../fs/workspace.js";
 import type { ResolvedAgent } from "../../../kinds/agent/skills.js";
 import type { Catalogue, Values } from "../../../kinds/catalogue.js";
@@ -26,8 +27,7 @@ import { checkTools } from "./tools.js";
 export function checkPlanned(context: EmitContext, outputs: Output[]): Diagnostic[] {
   const { scope, values, catalogue } = context;
   const { agents } = values;
-  let listed: Listed[] | undefined;
-  const listing = (): Listed[] => (listed ??= plannedListing(values));
+  const listing = lazy(() => plannedListing(values));
   return [
     ...agents.flatMap((agent) => checkSkills(agent, catalogue, listing)),
     ...agents.flatMap(checkTools),

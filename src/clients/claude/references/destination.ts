@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { lazy } from "../../../fs/cache.js";
 import { generatedIn } from "../../../output/manifest.js";
 import type { EmitContext, Output } from "../../client.js";
 import { CLAUDE_FOLDER } from "../facts.js";
@@ -78,9 +79,4 @@ function withFolders(paths: string[]): Set<string> {
 
 function trimSlash(path: string): string {
   return path.replace(/\/$/, "");
-}
-
-function lazy<T>(make: () => T): () => T {
-  let value: T | undefined;
-  return () => (value ??= make());
 }
