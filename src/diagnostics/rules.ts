@@ -25,7 +25,7 @@ export function applyRules(diagnostics: readonly Diagnostic[], rules: Rules = {}
 }
 
 /** Past this many in one file, more would help nobody. */
-export const MOST_PER_FILE = 1000;
+const MOST_PER_FILE = 1000;
 
 /** Errors are kept before warnings, so that the cap never changes a verdict. */
 function capped(all: Diagnostic[]): Diagnostic[] {

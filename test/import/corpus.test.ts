@@ -72,11 +72,6 @@ describeWith({ "the corpus": corpus }, "importing real prompts", () => {
   });
 });
 
-/** Some of the corpus's links lead nowhere as published. */
-function expectClean({ status, diagnostics }) {
-  expect([status, diagnostics.filter(({ code }) => code !== "dead-reference")]).toEqual([0, []]);
-}
-
 describeWith({ "the corpus": corpus, ...client }, "what the client loads before and after an import", () => {
   /** The main thread's listing holds each agent's description and tools, and each skill's and command's description. */
   function loaded(dir: string, agent: string) {

@@ -79,7 +79,7 @@ test("ejecting from the library changes no output, until a copy is edited", () =
 
 test("ejecting from a source keeps formats, inheritance, listed stacks and modes", () => {
   const p = project({
-    [CONFIG]: "extends: listed\nsources: [team]\n",
+    [CONFIG]: "extends: listed\nsources: [team]\ncommands: []\n",
     ".claude-src/agents/output-format.md": "The project's format.\n",
     ...agent("own/child", { "agent.yaml": "extends: base\n" }),
     ".claude-src/agents/own/output-format.md": "The child's format.\n",

@@ -114,7 +114,8 @@ test("a config in format 1 opens whole", () => {
     "team/skills/README.md": "",
     [CONFIG]: fs.readFileSync(fixture("config-1.yaml")),
   });
-  expect(p.json("compile")).toMatchObject({ ok: true, diagnostics: [] });
+  // It keeps the command fix-bug, and leaves out the reviewer that this calls.
+  expect(p.json("compile")).toMatchObject({ ok: true, diagnostics: [{ code: "unknown-name", subject: "reviewer" }] });
   expect(Object.keys(p.files(".claude/agents"))).toEqual(["debugger.md", "qa.md", "web-developer.md"]);
   expect(Object.keys(p.files(".claude/commands"))).toEqual(["fix-bug.md"]);
   expect(p.read(".claude/agents/web-developer.md")).toMatch(/^model: opus$.*^skills:$.*Usage: when a page changes/ms);

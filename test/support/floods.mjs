@@ -24,3 +24,21 @@ export const FLOODS = {
   "blanks between braces": (length) => `{{ a \`\n${repeated(" ")(length)}\` }}`,
   placeholders: repeated("TODO: "),
 };
+
+/** The same for references, and for what the client expands in a skill. */
+export const REFERENCE_FLOODS = {
+  "dead links": numbered((index) => `[a](f${index}.md) `),
+  "open links": repeated("[a]("),
+  "[": repeated("["),
+  imports: repeated(" @a/a"),
+  "one long path": (length) => `.claude/${repeated("a/")(length)}`,
+  paths: repeated(".claude/skills/a/"),
+  names: numbered((index) => `use the \`a${index}\` agent `),
+  "one long name": (length) => `\`${repeated("a.")(length)} agent`,
+  "open commands": repeated(" !`"),
+  "one long command": (length) => `!\`${repeated("sh -a ")(length)}\``,
+  backslashes: repeated("\\"),
+  dollars: repeated("awk '$1 "),
+  "invisible characters": repeated("a\u200b"),
+  "merge markers": repeated("<<<<<<< a\n"),
+};

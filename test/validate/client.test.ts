@@ -13,7 +13,7 @@ const AGENTS: [name: string, text: string | Buffer, said: string[], listed: bool
   [
     "clean",
     `\ufeff${agentFile("clean", "# Note\ntools: Read Bash(npm run *), Agent(a, b)").replaceAll("\n", "\r\n")}`,
-    [],
+    ["warning tool-specifier:5", "warning unknown-name:5", "warning unknown-name:5"],
     true,
   ],
   ["none", agentFile("none", "tools: []"), [], true],

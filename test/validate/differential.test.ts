@@ -42,7 +42,14 @@ function validatePlugins(p: Project) {
 
 describeWith(client, "mutants that the real client drops or refuses", () => {
   test("agents", () => {
-    const valid = { description: "Works", tools: ["Read"], model: "haiku", maxTurns: 3, effort: "low", hooks };
+    const valid = {
+      description: "Works",
+      tools: ["Read", "Write", "Edit"],
+      model: "haiku",
+      maxTurns: 3,
+      effort: "low",
+      hooks,
+    };
     const all = cases(
       { ...valid, permissionMode: "plan", memory: "local", mcpServers: [{ local: servers.local }] },
       750,

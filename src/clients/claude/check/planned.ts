@@ -54,7 +54,7 @@ export function plannedEntries({ skills, commands }: Values): Definition[] {
 }
 
 /** From their frontmatter alone, since the client never sees metadata.yaml. */
-export function plannedListing(values: Values): Listed[] {
+function plannedListing(values: Values): Listed[] {
   return plannedEntries(values).map(({ id, source }) => ({ id, source, info: describeSkill(readMarkdown(source)) }));
 }
 
