@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { agentFile, pluginJson, skillFile } from "../import/files.js";
 import { agent, CONFIG, skill } from "../support/agents.js";
+import { REFERENCE_FLOODS } from "../support/floods.mjs";
 import { places, project } from "../support/project.js";
 
 const hook = (command: string) => `hooks: { Stop: [{ hooks: [{ type: command, command: '${command}' }] }] }`;
@@ -158,4 +159,16 @@ test("in the user's own folder, paths to skills resolve from any project", () =>
   p.env.CLAUDE_CONFIG_DIR = `${p.home}/config`;
   p.run("compile", "--output", `${p.home}/config`);
   expect(p.read("../home/config/agents/qa.md")).toContain(`Run ${p.home}/config/skills/a/go.sh`);
+});
+
+// Anything quadratic would take hours at this length.
+test.each(Object.entries(REFERENCE_FLOODS))("a megabyte of %s does not hide a problem before it", (_, flood) => {
+  const p = project({
+    [CONFIG]: "stack: { qa: [{ id: a, preloaded: true }] }\nrules: { unresolved-merge: warn, dead-reference: error }\n",
+    ...agent("qa"),
+    ...skill("a", `[first](gone.md)\n${flood(2 ** 20)}`),
+  });
+  const { diagnostics } = p.json("compile", "--dry-run");
+  expect(diagnostics).toContainEqual(expect.objectContaining({ subject: "gone.md", line: 6 }));
+  expect(diagnostics.length).toBeLessThanOrEqual(1000);
 });

@@ -37,3 +37,11 @@ test("a problem is not reported again in the marketplace that the project built"
   expect(p.run("plugin", "build", "-o", "market").status).toBe(0);
   expect(places(p.json("validate"))).toEqual(["unknown-color .claude-src/agents/qa.md:4"]);
 });
+
+test("a skill that was moved into skills/archive/ is meant not to load", () => {
+  const text = "---\ndescription: A skill\n---\nText.\n";
+  const p = project({ ".claude/skills/archive/a/SKILL.md": text, ".claude/skills/math/b/SKILL.md": text });
+  expect(p.json("validate").diagnostics).toMatchObject([
+    { code: "not-loaded", file: ".claude/skills/math/b/SKILL.md" },
+  ]);
+});

@@ -218,7 +218,9 @@ class Scan {
       this.passedOver(file, "a skill is a folder", `Move it to ${childOf(dir, id)}/SKILL.md.`);
     } else if (folder.includes("/") && /^SKILL\.md$/i.test(name)) {
       const help = `Move its folder to ${childOf(dir, splitPath(folder)[1])}.`;
-      this.passedOver(file, "it looks for skills only one folder deep", help);
+      // People move a skill into such a folder in order to switch it off.
+      if (!/^(?:archived?|deprecated|disabled|old)\//i.test(path))
+        this.passedOver(file, "it looks for skills only one folder deep", help);
     } else if (/^SKILLS?\.md$/i.test(name)) {
       this.passedOver(file, "a skill's file is SKILL.md, in capitals", "Rename it to SKILL.md.");
     }

@@ -11,11 +11,14 @@ const SHELL_COMMAND = /(?<=^|\s)!`[^`\n]+`|^```!/gm;
 
 /** A skill's text as the client sends it when it is preloaded, which is with no arguments. */
 export function withoutArguments(body: string, names: string[]): string {
-  return body.replace(/(\\*)\$(ARGUMENTS(?:\[\d+\])?|\d|[A-Za-z_]\w*)/g, (match, slashes: string, word: string) => {
-    const isEmpty = word === "ARGUMENTS" || names.includes(word);
-    if (slashes === "\\") return isEmpty || /^\d|^ARGUMENTS/.test(word) ? match.slice(1) : match;
-    return isEmpty ? slashes : match;
-  });
+  return body.replace(
+    /(?<!\\)(\\*)\$(ARGUMENTS(?:\[\d+\])?|\d|[A-Za-z_]\w*)/g,
+    (match, slashes: string, word: string) => {
+      const isEmpty = word === "ARGUMENTS" || names.includes(word);
+      if (slashes === "\\") return isEmpty || /^\d|^ARGUMENTS/.test(word) ? match.slice(1) : match;
+      return isEmpty ? slashes : match;
+    },
+  );
 }
 
 export function checkExpansion(markdown: Markdown, locate: Locate): Diagnostic[] {

@@ -1,7 +1,7 @@
 // What Claude Code asks of permissions, as of client 2.1.358.
 
 import * as z from "zod";
-import { PERMISSION_MODES, TOOLS } from "../../clients/claude/facts.js";
+import { PERMISSION_MODES, RETIRED_TOOLS, TOOLS } from "../../clients/claude/facts.js";
 import { type Diagnostic, diagnostic, type Place } from "../../diagnostics/diagnostic.js";
 import type { Fields } from "../../syntax/fields.js";
 import { keys } from "../../syntax/schema.js";
@@ -71,7 +71,7 @@ type Problem = [why: string, help: string];
 
 function toolProblem(tool: string, list: string): Problem | undefined {
   const [, name, rest] = /^(\w+):(.*)/.exec(tool) ?? [];
-  if (name && TOOLS.includes(name))
+  if (name && (TOOLS.includes(name) || RETIRED_TOOLS.has(name)))
     return [`no tool is named "${tool}"`, rest === "*" ? `Write ${name} alone.` : `Write ${name}(${rest}).`];
   if (list === "allow" && tool.includes("*") && !/^mcp__[^*]+__/.test(tool))
     return ["a wildcard may allow only the tools of one server", "Name each tool, or write mcp__SERVER__*."];

@@ -13,7 +13,8 @@ import type { Artifact } from "../../../output/artifact.js";
 import { parseMarkdown } from "../../../syntax/frontmatter.js";
 import type { EmitContext, Output } from "../../client.js";
 import { destinationOf } from "../references/destination.js";
-import { findInSources, findReferences, inSupportFile, mayHaveReferences, type Reference } from "../references/find.js";
+import { findReferences, inSupportFile, mayHaveReferences, type Reference } from "../references/find.js";
+import { placeFinder } from "../references/place.js";
 import { checkReferences, type Referrer } from "../references/resolve.js";
 
 interface Scan {
@@ -37,15 +38,14 @@ export function checkEmittedTexts(context: EmitContext, outputs: Output[]): Diag
         : kind === "instructions"
           ? values.instructions.flatMap(({ parts }) => parts)
           : [disk.open(origin)];
+      const inOwnText = placeFinder(own);
       const isSupport = kind === "skill" && index > 0;
       const from: Referrer = {
         kind,
         file: `${where.dir}/${path}`,
         skillDir: kind === "skill" ? `${where.dir}/skills/${id}` : undefined,
         placeOf: (reference) =>
-          agent && reference.field
-            ? agent.placeOf(reference.field, { text: reference.text })
-            : findInSources(reference, own),
+          agent && reference.field ? agent.placeOf(reference.field, { text: reference.text }) : inOwnText(reference),
       };
       const raw = scan.hasRawProblems
         ? checkRawSources(context, artifact, [...own, ...(agent ? otherSources(agent) : [])])

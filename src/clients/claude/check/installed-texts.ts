@@ -18,7 +18,8 @@ import { PLUGIN_MANIFEST } from "../plugin/facts.js";
 import { isUserFolder } from "../plugin/installed.js";
 import { checkSkillSpec } from "../plugin/skill-spec.js";
 import { readConfiguration } from "../read.js";
-import { findInSources, findReferences, inSupportFile, referencesInFields } from "../references/find.js";
+import { findReferences, inSupportFile, referencesInFields } from "../references/find.js";
+import { placeFinder } from "../references/place.js";
 import { checkReferences, type Destination, type Referrer } from "../references/resolve.js";
 
 /** The JSON files whose commands run scripts, from `.claude/` and from a plugin. */
@@ -35,7 +36,7 @@ export function checkInstalledTexts(workspace: Workspace, folder: ClientFolder, 
     // The checks of each kind report a file that cannot be read.
     const text = attempt(() => source.text()).value ?? "";
     const references = findReferences(parseMarkdown(file, text));
-    const from: Referrer = { kind, file, skillDir, placeOf: (reference) => findInSources(reference, [source]) };
+    const from: Referrer = { kind, file, skillDir, placeOf: placeFinder([source]) };
     const raw = checkRawText(file, text);
     found.add(
       checkReferences(isSupport ? inSupportFile(file, references) : references, from, where),
@@ -62,7 +63,7 @@ export function checkInstalledTexts(workspace: Workspace, folder: ClientFolder, 
     const from: Referrer = {
       kind: "command",
       file: source.file,
-      placeOf: (reference) => findInSources(reference, [source]),
+      placeOf: placeFinder([source]),
     };
     const references = referencesInFields(jsonFields(disk.find(source.file)));
     found.add(checkReferences(references, from, where));

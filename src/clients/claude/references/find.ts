@@ -1,10 +1,6 @@
 // The files and names that a prompt, or its frontmatter, refers to.
 
-import type { Place } from "../../../diagnostics/diagnostic.js";
-import { locator } from "../../../diagnostics/position.js";
-import { attempt } from "../../../diagnostics/result.js";
 import { LIMITS } from "../../../fs/limits.js";
-import type { SourceFile } from "../../../fs/source-file.js";
 import { listField } from "../../../kinds/frontmatter-fields.js";
 import { type Fields, isMapping } from "../../../syntax/fields.js";
 import type { Markdown } from "../../../syntax/frontmatter.js";
@@ -169,18 +165,4 @@ function linkTarget(written: string): string | undefined {
 export function inSupportFile(path: string, references: Reference[]): Reference[] {
   if (/templates?\b|examples?\b|assets\//i.test(path.split("/").slice(-3).join("/"))) return [];
   return references.filter(({ form, loose }) => form === "link" && !loose);
-}
-
-/** The place of a reference in the first source that holds it. A plugin's copy has prefixes that the source lacks. */
-export function findInSources({ text }: Reference, sources: SourceFile[]): Place | undefined {
-  for (const source of sources) {
-    const content = attempt(() => source.text()).value ?? "";
-    for (const written of new Set([text, text.replace(/[\w.-]+:(?=\w)/, "")])) {
-      let at = content.indexOf(written);
-      // `config.json` is not the end of `tsconfig.json`.
-      while (at > 0 && /^\w\w/.test(content.slice(at - 1, at + 1))) at = content.indexOf(written, at + 1);
-      if (at !== -1) return locator(source.file, content)(at, written.length);
-    }
-  }
-  return undefined;
 }
