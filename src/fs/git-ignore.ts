@@ -1,8 +1,9 @@
 import { homedir } from "node:os";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import ignore from "ignore";
+import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import type { Disk } from "./disk.js";
-import { findRepository, type Repository, readGitFile, repositoryAt } from "./git-repository.js";
+import { findRepository, type Repository, readGitFile, repositoryAt, trackedFiles } from "./git-repository.js";
 
 /** The ignore rules in force in a folder. */
 export class IgnoreRules {
@@ -105,4 +106,32 @@ function globalIgnoreFile(disk: Disk, { top, commonDir }: Repository): string {
         named.replace(/^~(?=\/)/, () => home),
       )
     : join(settings, "ignore");
+}
+
+/** Whether git ignores a file of the project, and does not track it. */
+export function isKeptOutOfGit(disk: Disk, file: string): boolean {
+  const path = disk.real(file);
+  const rules = ignoreRulesFinder(disk)(dirname(path));
+  const inRepository = rules.prefixOf(dirname(path)) + basename(path);
+  return (
+    rules.repository !== undefined &&
+    rules.ignores(inRepository) &&
+    !trackedFiles(disk, rules.repository).has(inRepository)
+  );
+}
+
+/** Warns once if any of these files is ignored by git and its copy is not, so that `git add` would commit it. */
+export function checkCopiesIgnored(disk: Disk, copies: { from: string; to: string }[]): Diagnostic[] {
+  const rulesIn = ignoreRulesFinder(disk);
+  const isIgnored = (file: string): boolean | undefined => {
+    const path = disk.real(file);
+    const rules = rulesIn(dirname(path));
+    return rules.repository && rules.ignores(rules.prefixOf(dirname(path)) + basename(path));
+  };
+  const [first, ...more] = copies.filter(({ from, to }) => isIgnored(from) && isIgnored(to) === false);
+  if (!first) return [];
+  const message = `git ignores this file, but not its copy ${first.to}${more.length > 0 ? `, and so for ${more.length} more` : ""}`;
+  return [
+    diagnostic("copy-not-ignored", message, { file: first.from }, "Add the copy to .gitignore before you commit."),
+  ];
 }

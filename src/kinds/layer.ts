@@ -1,5 +1,5 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import { childOf } from "../fs/paths.js";
+import { childOf, splitPath } from "../fs/paths.js";
 import { listTree } from "../fs/tree.js";
 import type { Workspace } from "../fs/workspace.js";
 import type { Markdown } from "../syntax/frontmatter.js";
@@ -37,4 +37,13 @@ export function isIgnored(path: string): boolean {
 /** A README or the like among agents: it has such a name, and nothing that looks like frontmatter. */
 export function isNote({ fields, yaml, flaw }: Markdown, path: string): boolean {
   return fields !== undefined && !yaml && !flaw && isIgnored(path);
+}
+
+/** A file that was probably meant as a prompt, such as `qa.mdx`, `qa.md.j2` or `qa`, and is no backup of one. */
+export function looksLikePrompt(path: string): boolean {
+  const name = splitPath(path)[1];
+  return (
+    (/\.(?:mdx?|markdown|liquid)(?:\.\w+)*$/i.test(name) || /^[a-z][\w-]*$/.test(name)) &&
+    !/\.(?:bak|orig|old|off|disabled)$/i.test(name)
+  );
 }

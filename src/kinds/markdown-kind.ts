@@ -15,7 +15,7 @@ import { copyTo } from "./copy.js";
 import type { Definition } from "./definition.js";
 import { checkId } from "./ids.js";
 import type { Kind } from "./kind.js";
-import { isIgnored, type LayerFolder, listKindFolder } from "./layer.js";
+import { isIgnored, type LayerFolder, listKindFolder, looksLikePrompt } from "./layer.js";
 import { asUtf8, placesFor, type RenderContext } from "./render-context.js";
 
 type Check = (markdown: Markdown, options?: { locate: Locate; keepDelimiters: boolean }) => Diagnostic[];
@@ -96,7 +96,7 @@ function findFiles(workspace: Workspace, layerFolder: LayerFolder, kind: string,
       const names = path.replace(EXTENSION, "").split("/");
       const problems = names.flatMap((name) => checkId(name, () => source));
       definitions.push({ id: names.join(":"), layer, source, diagnostics: problems });
-    } else if (layer.kind === "project" && /\.(?:md|markdown|liquid)(?:\.txt)?$/i.test(path)) {
+    } else if (layer.kind === "project" && looksLikePrompt(path)) {
       const help = `A ${kind} is NAME.md or NAME.md.liquid.`;
       diagnostics.push(diagnostic("unused-file", `this file is not a ${kind}`, { file }, help));
     }

@@ -31,5 +31,5 @@ export function mayBeOfUnusedSource({ disk }: Workspace, diagnostics: Diagnostic
 const KIND_OUTPUT = /^(?:agents|skills|commands|CLAUDE\.md)/;
 
 function stem(name: string): string {
-  return name.toLowerCase().replace(/(?:\.(?:md|markdown|liquid|txt|ya?ml))+$/, "");
+  return name.toLowerCase().replace(/\.(?:mdx?|markdown|liquid|ya?ml)(?:\.\w+)*$/, "");
 }

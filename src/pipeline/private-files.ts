@@ -3,6 +3,7 @@ import type { Disk } from "../fs/disk.js";
 import { type IgnoreRules, ignoreRulesFinder } from "../fs/git-ignore.js";
 import { type Repository, trackedFiles } from "../fs/git-repository.js";
 import { hasSecretName } from "../fs/secrets.js";
+import type { Definition } from "../kinds/definition.js";
 import type { SkillDefinition } from "../kinds/skill/definition.js";
 import { pathInRepository } from "../project/sources/cached-file.js";
 
@@ -19,6 +20,7 @@ export interface Privacy {
 export class PrivateFiles {
   private readonly rulesIn: (folder: string) => IgnoreRules;
   private readonly tracked = new Map<string, Set<string>>();
+  private readonly kindFolders = new Map<string, string>();
   private readonly parents = new Map<string, { real: string; links: Set<string> }>();
 
   constructor(private readonly disk: Disk) {
@@ -66,6 +68,21 @@ export class PrivateFiles {
         files.set(name, reason);
     }
     return { files, personal };
+  }
+
+  /** Whether git ignores this agent or command of the project, but not the folder of its kind. */
+  isPersonal({ layer, source }: Definition): boolean {
+    const [, folder, within] = /^(\.claude-src\/[^/]+)\/(.+)/.exec(source.file) ?? [];
+    if (layer.kind !== "project" || folder === undefined) return false;
+    const real = this.kindFolders.get(folder) ?? this.disk.real(folder);
+    this.kindFolders.set(folder, real);
+    const rules = this.rulesIn(real);
+    const prefix = rules.prefixOf(real);
+    return (
+      rules.ignores(prefix + within) &&
+      !rules.ignores(`${prefix}any.md`) &&
+      !this.isTracked(rules.repository, prefix + within)
+    );
   }
 
   /** Git may track a link, such as one to the project's `.env`, and not the file whose bytes would be copied. */

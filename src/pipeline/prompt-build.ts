@@ -3,7 +3,9 @@ import { CLAUDE_FOLDER } from "../clients/claude/facts.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { applyRules } from "../diagnostics/rules.js";
 import type { Disk } from "../fs/disk.js";
+import { checkCopiesIgnored } from "../fs/git-ignore.js";
 import type { Workspace } from "../fs/workspace.js";
+import type { Definition } from "../kinds/definition.js";
 import type { SkillDefinition } from "../kinds/skill/definition.js";
 import { checkFlattenedLinks } from "../kinds/skill/links.js";
 import type { Artifact } from "../output/artifact.js";
@@ -30,15 +32,19 @@ export async function buildPrompts(workspace: Workspace, dir: string, options: P
   const copied = resolution.skills.flatMap(({ definition }) =>
     definition.plugin || (scope.inPlace && definition.layer.kind === "hand-written") ? [] : definition,
   );
-  const local = localSources(project.disk, copied);
+  const local = localSources(project.disk, copied, [
+    ...resolution.agents.map(({ chain }) => chain[0]),
+    ...resolution.commands,
+  ]);
   const files = artifacts.map((file): Artifact => (local.has(file.origin) ? { ...file, local: true } : file));
   // What is in this clone alone must not fail `--strict` here and pass elsewhere.
   const links = copied.flatMap((skill) => checkFlattenedLinks(workspace, skill));
+  const localCopies = files.flatMap((file) => (file.local ? { from: file.origin, to: `${dir}/${file.path}` } : []));
   const isLocal = ({ file = "" }: Diagnostic): boolean => local.has(file);
   return {
     files: partial ? files.filter(({ path }) => isAskedFor(path)) : files,
     diagnostics: [...diagnostics, ...links.filter((entry) => !isLocal(entry))],
-    notes: links.filter(isLocal),
+    notes: [...links.filter(isLocal), ...checkCopiesIgnored(project.disk, localCopies)],
     rules: project.config.rules,
     mayPrune: (path) => canWrite(path) && isAskedFor(path) && !isMisnamed(path),
     partial,
@@ -47,16 +53,17 @@ export async function buildPrompts(workspace: Workspace, dir: string, options: P
   };
 }
 
-/** The files of these skills that other clones do not have. */
-function localSources(disk: Disk, skills: SkillDefinition[]): Set<string> {
+/** The sources that other clones do not have. */
+function localSources(disk: Disk, skills: SkillDefinition[], others: Definition[]): Set<string> {
   const finder = new PrivateFiles(disk);
-  return new Set(
-    skills.flatMap((skill) => {
+  return new Set([
+    ...others.flatMap((definition) => (finder.isPersonal(definition) ? definition.source.file : [])),
+    ...skills.flatMap((skill) => {
       const { files, personal } = finder.of(skill);
       if (!personal && files.size === 0) return [];
       return [...skill.files].flatMap(([name, { file }]) => (personal || files.has(name) ? file : []));
     }),
-  );
+  ]);
 }
 
 /** A compile of some agents, or of one folder, leaves every other path as it is. */

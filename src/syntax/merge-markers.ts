@@ -2,7 +2,8 @@ import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import type { Locate } from "../diagnostics/position.js";
 import { maskCode } from "./markdown/mask.js";
 
-const EDGE = /^(?:<{7}|>{7}) .*/gm;
+/** Not the search-and-replace blocks that prompts teach, which borrow the markers. */
+const EDGE = /^(?:<{7}|>{7}) (?!(?:SEARCH|FIND|ORIGINAL|OLD|REPLACE|UPDATED|NEW)\s*$).*/gm;
 
 /**
  * Reports each conflict that git left in `text`, and each marker left over from one. Mask the code of Markdown first.
@@ -17,7 +18,7 @@ export function checkMergeMarkers(text: string, locate: Locate): Diagnostic[] {
     const whole = opens && edges[at + 1]?.[0].startsWith(">");
     const message = whole ? "an unresolved merge starts here" : "this marker is left from an unresolved merge";
     const help = whole
-      ? "Keep the lines that you want, and delete the `<<<<<<<`, `=======` and `>>>>>>>` lines."
+      ? "Keep the lines that you want, and delete the `<<<<<<<`, `=======` and `>>>>>>>` lines. An example belongs in a code fence."
       : "Check the lines around it, and delete it.";
     return diagnostic("unresolved-merge", message, locate(index, line.length), help);
   });

@@ -144,3 +144,16 @@ test("import says when AGENTS.md will start to load", () => {
   const p = project({ "AGENTS.md": "Theirs.\n", ".claude/CLAUDE.md": "Ours.\n" });
   expect(places(p.json("import"))).toEqual(["import-differs AGENTS.md"]);
 });
+
+test("as a rule, the instructions' references still resolve, the broken ones are reported, and prose stays", () => {
+  const text =
+    "@../Makefile [a](../docs/a.md) `@../x.md` @john.doe @types/node.js\n[r]: ../docs/a.md\n@nope.md\n[b](../no.md)\n";
+  const p = project({ "AGENTS.md": "Theirs.\n", Makefile: "", "docs/a.md": "", ".claude-src/CLAUDE.md": text });
+  expect(p.json("compile").diagnostics).toMatchObject([
+    { code: "dead-reference", line: 3, subject: "@nope.md" },
+    { code: "dead-reference", line: 4, subject: "../no.md" },
+  ]);
+  expect(p.read(".claude/rules/agentcc-instructions.md")).toBe(
+    "@../../Makefile [a](../../docs/a.md) `@../x.md` @john.doe @types/node.js\n[r]: ../../docs/a.md\n@../nope.md\n[b](../../no.md)\n",
+  );
+});

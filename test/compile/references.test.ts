@@ -37,6 +37,7 @@ describe("compile and validate agree", () => {
     ["Read @docs/guide.md, not @types/node or me@example.md. Write .claude/notes/out.md.", undefined],
     ["Ask the `qa` agent, or the `Explore` agent. Load the `tone` skill. Run `/compact`.", undefined],
     ["Run ${CLAUDE_SKILL_DIR}/steps.md and .claude/skills/a/steps.md.", undefined],
+    ["Run the `ssh` agent, and use the `user` agent string.\n\n    [a](gone.md)", undefined],
     ["See [the steps](step.md).", "dead-reference"],
     ["[steps]: ./step.md", "dead-reference"],
     ["Follow [this](../_common/tone.md).", "dead-reference"],
@@ -149,13 +150,14 @@ test("in the user's own folder, paths to skills resolve from any project", () =>
     [CONFIG]: "stack: { qa: [{ id: a, preloaded: true }] }\n",
     ...agent("qa", { "workflow.md": "Run .claude/skills/a/go.sh.\n" }),
     ...skill("a", 'Run "$CLAUDE_PROJECT_DIR/.claude/skills/a/go.sh".'),
-    ".claude-src/skills/a/go.sh": "",
+    ".claude-src/skills/a/go.sh": "cat '.claude/skills/a/SKILL.md'",
   });
   expect(p.json("compile", "--output", `${p.home}/.claude`).diagnostics).toEqual([]);
   expect(p.read("../home/.claude/agents/qa.md")).toMatch(
     /from ~\/.claude\/skills\/a\/\..*Run ~\/.claude\/skills\/a\/go.sh/s,
   );
-  expect(p.read("../home/.claude/skills/a/SKILL.md")).toContain('"$HOME/.claude/skills/a/go.sh"');
+  expect(p.read("../home/.claude/skills/a/SKILL.md")).toContain(`"${p.home}/.claude/skills/a/go.sh"`);
+  expect(p.read("../home/.claude/skills/a/go.sh")).toBe(`cat '${p.home}/.claude/skills/a/SKILL.md'`);
   p.env.CLAUDE_CONFIG_DIR = `${p.home}/config`;
   p.run("compile", "--output", `${p.home}/config`);
   expect(p.read("../home/config/agents/qa.md")).toContain(`Run ${p.home}/config/skills/a/go.sh`);

@@ -145,7 +145,9 @@ test.each([
 
 test.each([
   ["agents/file.md", "agents/file.md.liquid"],
-  ["agents/file.md", "agents/file.markdown"],
+  ["agents/file.md", "agents/file.mdx"],
+  ["agents/file.md", "agents/file"],
+  ["commands/git/go.md", "commands/git/go.md.j2"],
   ["skills/a/SKILL.md", "skills/a/SKILL.md.liquid"],
   ["commands/git/go.md", "commands/git/go.md.txt"],
   ["skills", "skils"],
@@ -180,4 +182,22 @@ test("a skill whose error is lowered is still compiled, and `yes` hides a skill 
     "invalid-hook .claude-src/skills/a/SKILL.md:3",
   ]);
   expect(p.exists(".claude/skills/a/SKILL.md")).toBe(true);
+});
+
+test("a plugin is not built without an agent whose source is misnamed", () => {
+  const p = project({ [CONFIG]: "name: shop\n", ".claude-src/agents/qa.md": agentFile("qa"), ...skill("a") });
+  p.run("plugin", "build");
+  const before = p.files("marketplace");
+  fs.renameSync(p.path(".claude-src/agents/qa.md"), p.path(".claude-src/agents/qa.md.liquid"));
+  expect(p.json("plugin", "build").status).toBe(1);
+  expect(p.files("marketplace")).toEqual(before);
+});
+
+test("a search-and-replace block is no merge, and a merge in a skill's script is a warning", () => {
+  const p = project({
+    ...skill("a", "<<<<<<< SEARCH\nold\n=======\nnew\n>>>>>>> REPLACE"),
+    ".claude-src/skills/a/go.sh": "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n",
+  });
+  const result = p.json("compile");
+  expect([result.status, places(result)]).toEqual([0, ["unresolved-merge .claude-src/skills/a/go.sh:1"]]);
 });

@@ -25,3 +25,12 @@ test.each([
 ])("a linked script that %s raises nothing", (_, link, target, script) => {
   expect(linked(link, target, script).json("compile")).toMatchObject({ status: 0, diagnostics: [] });
 });
+
+test.each([
+  ["t.js", 'require("./sum.js");'],
+  ["t.py", "import helper"],
+])("a link to %s needs no shebang or extension to be warned of", (name, script) => {
+  const p = linked("bin/t", `../lib/${name}`, "");
+  p.write({ [`${MONEY}/lib/${name}`]: script, [`${MONEY}/lib/helper.py`]: "" });
+  expect(places(p.json("compile"))).toEqual([`link-flattened ${MONEY}/bin/t`]);
+});

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
+import { agentFile } from "../import/files.js";
 import { build, git, shop } from "../plugin/support.js";
 import { CONFIG, skill } from "../support/agents.js";
 import { type Files, type Project, places, project, writeFiles } from "../support/project.js";
@@ -140,12 +141,44 @@ test("the manifest follows a change to .gitignore or to git's index alone", () =
   expect(recorded()).toBe(true);
 });
 
-test("a skill that git ignores by itself stays out of the manifest, and is packaged with a warning", () => {
+test("a skill that git ignores by itself stays out of the manifest, and is packaged only for an agent that needs it", () => {
   const p = shop("", { ".gitignore": "mine/\n" });
   p.run("compile");
   commitAll(p);
   p.write(skill("mine"));
   p.run("compile");
   expect([p.exists(".claude/skills/mine/SKILL.md"), git(p, ".", "status", "--porcelain")]).toEqual([true, ""]);
+  expect(places(p.json("plugin", "build", "--all"))).toEqual(["plugin-ignored-file .claude-src/skills/mine/SKILL.md"]);
+  expect(Object.keys(p.files("marketplace")).join()).not.toContain("mine");
+  p.write({ ".claude-src/agents/user.md": agentFile("user", "skills: [mine]") });
   expect(places(p.json("plugin", "build"))).toEqual(["plugin-ignored-skill .claude-src/skills/mine/SKILL.md"]);
+});
+
+test("an ignored agent, command or root CLAUDE.md changes nothing that is committed, and is never packaged", () => {
+  const p = shop("", { ".gitignore": "*.local.md\nprivate*\n/CLAUDE.md\n", "AGENTS.md": "Theirs.\n" });
+  p.run("compile");
+  commitAll(p);
+  p.write({
+    ".claude-src/commands/me.local.md": "Mine.\n",
+    ".claude-src/agents/private-one.md": agentFile("private-one"),
+    "CLAUDE.md": "Mine.\n",
+  });
+  expect(p.json("compile").diagnostics).toEqual([]);
+  expect([p.exists(".claude/agents/private-one.md"), git(p, ".", "status", "--porcelain")]).toEqual([true, ""]);
+  expect(p.json("plugin", "build", "--all", "--strict").status).toBe(0);
+  expect(JSON.stringify(p.files("marketplace"))).not.toMatch(/private-one|me\.local/);
+});
+
+test("import and compile warn when an ignored file's copy is not ignored", () => {
+  const p = project({
+    ".gitignore": ".claude/skills/a/.env\n",
+    ...skill("a", "A.", ".claude/skills"),
+    ".claude/skills/a/.env": "KEY=1\n",
+  });
+  commitAll(p);
+  expect(places(p.json("import"))).toEqual(["copy-not-ignored .claude/skills/a/.env"]);
+  p.write({ ".gitignore": ".claude-src/skills/a/.env\n" });
+  expect(places(p.json("compile"))).toEqual(["copy-not-ignored .claude-src/skills/a/.env"]);
+  p.write({ ".gitignore": ".env\n" });
+  expect(places(p.json("compile"))).toEqual([]);
 });

@@ -1,11 +1,13 @@
 import { attempt } from "../../diagnostics/result.js";
 import type { Disk } from "../../fs/disk.js";
+import { isKeptOutOfGit } from "../../fs/git-ignore.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { type Instructions, renderInstructions } from "../../kinds/instructions.js";
 import { textArtifact } from "../../output/artifact.js";
 import { maskCode } from "../../syntax/markdown/mask.js";
 import type { EmitContext, Emitter } from "../client.js";
 import { CLAUDE_FOLDER } from "./facts.js";
+import { IMPORT, type Reference } from "./references/find.js";
 
 /** A rule with no `paths` loads as CLAUDE.md does, and leaves AGENTS.md switched on, in sub-folders too. */
 const AS_RULE = "rules/agentcc-instructions.md";
@@ -27,9 +29,10 @@ export function instructionsEmitter(context: EmitContext): Emitter<Instructions>
   };
 }
 
-/** The project's AGENTS.md, unless its own CLAUDE.md has switched that off. CLAUDE.local.md differs by clone. */
+/** The project's AGENTS.md, unless its own CLAUDE.md has switched that off. One that only this clone has does not count. */
 export function loadedAgentsMd(disk: Disk): SourceFile | undefined {
-  return disk.stat("CLAUDE.md") ? undefined : (disk.find("AGENTS.md") ?? disk.find(`${CLAUDE_FOLDER}/AGENTS.md`));
+  const found = disk.find("AGENTS.md") ?? disk.find(`${CLAUDE_FOLDER}/AGENTS.md`);
+  return found && disk.stat("CLAUDE.md") && !isKeptOutOfGit(disk, "CLAUDE.md") ? undefined : found;
 }
 
 /** Whether the instructions import AGENTS.md or repeat it, or it is a link to them. */
@@ -43,7 +46,16 @@ export function isSentAlready(disk: Disk, agentsMd: SourceFile, instructions: st
 /** Imports and links start from their file's folder. A bare link is left, since a model tries it from the project. */
 function fromOneFolderDown(text: string): string {
   const { prose } = maskCode(text);
-  return text.replace(/(?<=^|\s)@(?=[\w.][\w./-]*\.\w)|\]\((?=\.\.?\/)/g, (start, at: number) =>
-    prose[at] === "\0" ? start : `${start}../`,
-  );
+  const starts = [
+    ...[...prose.matchAll(IMPORT)].map(({ index }) => index + 1),
+    ...[...prose.matchAll(/(?<=\]\(<?|^\[[^\]\n]{1,100}\]: )\.\.?\//gm)].map(({ index }) => index),
+  ].sort((a, b) => a - b);
+  return [0, ...starts].map((start, index) => text.slice(start, starts[index])).join("../");
+}
+
+/** A reference of the file at `path`, as it stood in the source. */
+export function asInClaudeMd(path: string, reference: Reference): Reference {
+  const { form, target, text } = reference;
+  const wasMoved = path === AS_RULE && (form === "link" || form === "import") && target.startsWith("../");
+  return wasMoved ? { ...reference, target: target.slice(3), text: text.replace("../", "") } : reference;
 }

@@ -14,14 +14,14 @@ export function userWideEmitters(context: EmitContext, dir: string): Emitters {
   const { disk, values } = context;
   const isDefault = disk.real(dir) === disk.real(join(homedir(), CLAUDE_FOLDER));
   const absolute = disk.real(dir).replaceAll(sep, "/");
-  const [root, inShell] = isDefault ? [`~/${CLAUDE_FOLDER}`, `$HOME/${CLAUDE_FOLDER}`] : [absolute, absolute];
+  const root = isDefault ? `~/${CLAUDE_FOLDER}` : absolute;
   const skills = new Set(values.skills.flatMap(({ id, definition }) => (definition.plugin ? [] : id)));
-  const move = (text: string): string => moveSkillPaths(text, skills, root, inShell);
+  const move = (text: string): string => moveSkillPaths(text, skills, root, absolute);
   const project = projectEmitters(context, {
     skillName: ({ id, definition }) => definition.plugin?.ref ?? id,
     skillFolder: ({ id, definition }) => (definition.plugin ? null : `${root}/skills/${id}`),
     qualifier: {
-      stamp: sha256(JSON.stringify([root, [...skills]])),
+      stamp: sha256(JSON.stringify([root, absolute, [...skills]])),
       text: move,
       fields: (fields) => mapStrings(fields, move) as Fields,
     },
@@ -31,8 +31,8 @@ export function userWideEmitters(context: EmitContext, dir: string): Emitters {
     emit(value) {
       const { value: artifacts, diagnostics } = emit(value);
       const moved = artifacts.map((file) => {
-        const text = file.path.endsWith(".md") ? decodeExactly(file.content()) : undefined;
-        return text?.includes(".claude/skills/") ? textArtifact(file.path, move(text), file.origin, file.mode) : file;
+        const text = file.content().includes(".claude/skills/") ? decodeExactly(file.content()) : undefined;
+        return text ? textArtifact(file.path, move(text), file.origin, file.mode) : file;
       });
       return { value: moved, diagnostics };
     },

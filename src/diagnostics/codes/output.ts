@@ -8,6 +8,9 @@ export const outputCodes = {
   "output-kept": warning("An output that is no longer wanted was edited, and is left in place."),
   "output-backed-up": warning("`--force` replaced a file, and kept a copy."),
   "manifest-damaged": warning("`.agentcc.json` holds an unresolved merge, or cannot be read."),
+  "copy-not-ignored": warning(
+    "Git ignores a file, but not the copy that agentcc makes of it. `--strict` lets this pass.",
+  ),
   "link-flattened": warning("A script in a skill is a link, and its copy will not find the files beside its target."),
   busy: fatal("Another agentcc has been writing in this project for too long."),
 };

@@ -10,8 +10,10 @@ export const pluginCodes = {
   "plugin-field-lost": warning("Claude Code ignores this field of an agent in a plugin."),
   "plugin-path": warning("A path into `.claude/skills/` will lead nowhere once the plugin is installed."),
   "plugin-secret-file": warning("A skill's file looks like a secret and is not in git, so it is not packaged."),
-  "plugin-ignored-file": warning("Git ignores a skill's file, so it is not packaged. `--strict` lets this pass."),
-  "plugin-ignored-skill": warning("Git ignores a whole skill of the project, which is packaged all the same."),
+  "plugin-ignored-file": warning("Git ignores a source, so it is not packaged. `--strict` lets this pass."),
+  "plugin-ignored-skill": warning(
+    "Git ignores a whole skill of the project, which is packaged because an agent needs it.",
+  ),
   "plugin-version-pinned": fatal("The pinned version is lower than a built one, or was built with other content."),
   "plugin-versions-damaged": fatal("The marketplace's record of versions cannot be read."),
   "plugin-foreign-files": error("The output folder, or a plugin in it, holds files that agentcc did not write."),

@@ -3,8 +3,11 @@ import { type Diagnostic, Failure, hasErrors } from "../../diagnostics/diagnosti
 import { applyRules } from "../../diagnostics/rules.js";
 import { Disk } from "../../fs/disk.js";
 import { changeText } from "../../fs/editable.js";
+import { checkCopiesIgnored, isKeptOutOfGit } from "../../fs/git-ignore.js";
 import { withMutex } from "../../fs/mutex.js";
+import { splitPath } from "../../fs/paths.js";
 import { isProject } from "../../fs/project-root.js";
+import { hasSecretName } from "../../fs/secrets.js";
 import { readOnlyWorkspace, type Workspace } from "../../fs/workspace.js";
 import { type SourceChange, writeSources } from "../../fs/write-sources.js";
 import { SOURCES } from "../../kinds/layer.js";
@@ -19,7 +22,7 @@ import { jobName } from "../../pipeline/run.js";
 import { findConfig, readConfigFile } from "../../project/find-config.js";
 import { AGENTS_INC_SOURCE, agentsIncAgents } from "./agents-inc.js";
 import { configFor } from "./config.js";
-import { pathOf } from "./item.js";
+import { type ImportItem, pathOf } from "./item.js";
 import { findLicences } from "./licences.js";
 import { isInPlace, nothingFound, readOrigin } from "./read-origin.js";
 import { survey } from "./survey.js";
@@ -110,7 +113,7 @@ async function adopt(workspace: Workspace, { from, split }: ImportOptions): Prom
   const files = changes.map(({ path, original }): FileChange => ({ path, action: original ? "update" : "create" }));
   const [first] = copies;
   return {
-    diagnostics,
+    diagnostics: [...diagnostics, ...checkCopiesIgnored(disk, supportCopies(disk, fresh))],
     imported: fresh.map(({ kind, id, main, target }) => ({ kind, id, from: main.file, to: `${SOURCES}/${target}` })),
     adopted,
     backup: first?.[1].slice(0, -first[0].length - 1),
@@ -146,4 +149,18 @@ function merge(notes: Diagnostic[], obstacles: Diagnostic[]): Diagnostic[] {
     ),
     ...obstacles.filter((entry) => !(isConflict(entry) && left.has(entry.file)) && !isNoted(entry)),
   ];
+}
+
+/** The files of skills that may be private. Where git ignores a whole skill, only those that look like secrets are. */
+function supportCopies(disk: Disk, items: ImportItem[]): { from: string; to: string }[] {
+  return items.flatMap(({ kind, main, originals, target }) => {
+    if (kind !== "skill" || originals.length < 2) return [];
+    const allIgnored = isKeptOutOfGit(disk, main.file);
+    const folder = splitPath(main.file)[0];
+    return originals.flatMap(({ file }) =>
+      file === main.file || (allIgnored && !hasSecretName(file))
+        ? []
+        : { from: file, to: `${SOURCES}/${target}${file.slice(folder.length)}` },
+    );
+  });
 }

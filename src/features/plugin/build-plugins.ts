@@ -11,7 +11,7 @@ import { placesIn } from "../../syntax/frontmatter.js";
 import { archive, archivePath, pluginOf } from "./archive.js";
 import { type Assembly, assemblePlugin } from "./assemble.js";
 import { chooseBundles } from "./bundles.js";
-import { checkForeign, checkStrays, readExisting } from "./existing.js";
+import { checkForeign, checkMisnamedSources, checkStrays, readExisting } from "./existing.js";
 import { licenceFinder } from "./licences.js";
 import { describeMarketplace, marketplaceFiles } from "./marketplace.js";
 import { checkMarketplaceName, checkPluginNames, kebabCase } from "./names.js";
@@ -95,6 +95,7 @@ export async function buildPlugins(
     if (plugin === undefined) return paths.has(path);
     return built.has(plugin) ? !keptArchives.has(path) : !listings.has(plugin);
   };
+  found.add(checkMisnamedSources(project, dir, (path) => mayPrune(path) && !paths.has(path)));
   const borrowed = bundles.flatMap(({ resolution }) => usedPluginSkills(project, resolution));
   return { ...base, files, mayPrune, partial: true, locks: mergedLock(project, borrowed) };
 }

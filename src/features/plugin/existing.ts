@@ -9,7 +9,9 @@ import { isLicenceName } from "../../fs/licences.js";
 import { mergeSides } from "../../fs/merge-sides.js";
 import { listTree } from "../../fs/tree.js";
 import type { Workspace } from "../../fs/workspace.js";
-import { generatedIn } from "../../output/manifest.js";
+import { generatedIn, readManifest } from "../../output/manifest.js";
+import { mayBeOfUnusedSource } from "../../pipeline/passed-over.js";
+import type { Project } from "../../project/load.js";
 import { type JsonFile, parseJsonObject } from "../../syntax/json.js";
 import { keepHighest, type Releases, readReleases, releasesInPatch, VERSIONS_FILE } from "./versions.js";
 
@@ -107,5 +109,21 @@ export function checkStrays(
     const place = { file: `${dir}/${folder}/${name}` };
     const message = "agentcc did not write this file, so the plugin's version does not cover it";
     return ours(`${folder}/${name}`) ? [] : diagnostic("plugin-foreign-files", message, place, help);
+  });
+}
+
+/** Refuses to publish a plugin without a file whose source is not gone, but misnamed. */
+export function checkMisnamedSources(
+  project: Project,
+  dir: string,
+  isDropped: (path: string) => boolean,
+): Diagnostic[] {
+  const dropped = [...readManifest(project.disk, dir).value.files.keys()].filter(isDropped);
+  return project.diagnostics.flatMap((entry): Diagnostic[] => {
+    const isOwn = mayBeOfUnusedSource(project, [entry]);
+    const lost = dropped.find((path) => isOwn(path.split("/").slice(2).join("/")));
+    return lost
+      ? [{ ...entry, severity: "error", message: `${entry.message}, so ${dir}/${lost} would be removed` }]
+      : [];
   });
 }

@@ -4,6 +4,7 @@ import { attempt } from "../../diagnostics/result.js";
 import type { Disk } from "../../fs/disk.js";
 import { hasSecretName, holdsPrivateKey } from "../../fs/secrets.js";
 import type { Workspace } from "../../fs/workspace.js";
+import type { Definition } from "../../kinds/definition.js";
 import type { SkillDefinition } from "../../kinds/skill/definition.js";
 import { checkFlattenedLinks } from "../../kinds/skill/links.js";
 import { PrivateFiles, type Reason } from "../../pipeline/private-files.js";
@@ -16,21 +17,18 @@ interface Publishable {
   notes: Diagnostic[];
 }
 
-/** The same plugins without their skills' private files, and one warning for each reason. */
+/** The same plugins without the sources that are private to this clone, and one warning for each reason. */
 export function withoutPrivateFiles(workspace: Workspace, given: Bundle[]): Publishable {
   const { disk } = workspace;
   const finder = new PrivateFiles(disk);
   const dropped: Record<Reason, Set<string>> = { ignored: new Set(), secret: new Set() };
   const diagnostics: Diagnostic[] = [];
+  const personalSkills = new Set<string>();
   const known = new Map<SkillDefinition, SkillDefinition>();
   const strip = (skill: SkillDefinition): SkillDefinition => {
     if (skill.plugin) return skill;
     const { files, personal } = finder.of(skill, (name) => isSecret(disk, skill, name));
-    if (personal) {
-      const help = "Commit it, or keep it out of the plugin with `exclude` in the config.";
-      const message = `git ignores the skill "${skill.id}", but it is packaged`;
-      diagnostics.push(diagnostic("plugin-ignored-skill", message, { file: skill.source.file }, help));
-    }
+    if (personal) personalSkills.add(skill.source.file);
     for (const [name, { file }] of skill.files) {
       const reason = files.get(name);
       if (reason)
@@ -41,12 +39,40 @@ export function withoutPrivateFiles(workspace: Workspace, given: Bundle[]): Publ
     known.set(skill, kept);
     return kept;
   };
-  const bundles = given.map((bundle) => {
-    const skills = bundle.resolution.skills.map((skill) => ({
-      ...skill,
-      definition: known.get(skill.definition) ?? strip(skill.definition),
-    }));
-    return { ...bundle, resolution: { ...bundle.resolution, skills } };
+  const isShared = (definition: Definition): boolean => {
+    const isPersonal = personalSkills.has(definition.source.file) || finder.isPersonal(definition);
+    if (isPersonal) dropped.ignored.add(definition.source.file);
+    return !isPersonal;
+  };
+  const stripped = given.map((bundle) => {
+    const agents = bundle.resolution.agents.filter(({ chain }) => isShared(chain[0]));
+    const needed = new Set(agents.flatMap(({ skills }) => skills.map(({ skill }) => skill.id)));
+    const skills = bundle.resolution.skills.flatMap((skill) => {
+      const definition = known.get(skill.definition) ?? strip(skill.definition);
+      if (!needed.has(skill.id)) return isShared(definition) ? { ...skill, definition } : [];
+      if (personalSkills.has(definition.source.file)) {
+        const message = `git ignores the skill "${skill.id}", but it is packaged, since an agent needs it`;
+        diagnostics.push(
+          diagnostic(
+            "plugin-ignored-skill",
+            message,
+            { file: definition.source.file },
+            "Commit it, or take it from the agent.",
+          ),
+        );
+      }
+      return { ...skill, definition };
+    });
+    return {
+      ...bundle,
+      resolution: { ...bundle.resolution, agents, skills, commands: bundle.resolution.commands.filter(isShared) },
+    };
+  });
+  // Under --all, a personal agent or skill gets no plugin of its own. One that was asked for alone is reported as empty.
+  const bundles = stripped.filter(({ from, resolution }) => {
+    const [kind, id] = from.split(" ");
+    const own = kind === "agent" ? resolution.agents : kind === "skill" ? resolution.skills : undefined;
+    return given.length === 1 || !own || own.some((value) => value.id === id);
   });
   diagnostics.push(...report("plugin-secret-file", "looks like a secret and is not in git", dropped.secret));
   return { bundles, diagnostics, notes: report("plugin-ignored-file", "is local or ignored by git", dropped.ignored) };

@@ -8,7 +8,7 @@ import { groupByMarker } from "../../fs/tree.js";
 import type { Workspace } from "../../fs/workspace.js";
 import { readMarkdown } from "../../syntax/frontmatter.js";
 import type { Layer } from "../definition.js";
-import { isIgnored, type LayerFolder, listKindFolder } from "../layer.js";
+import { isIgnored, type LayerFolder, listKindFolder, looksLikePrompt } from "../layer.js";
 import type { AgentDefinition } from "./definition.js";
 import { PARTIAL_NAMES, type PartialName, parseAgentFile, readAgentYaml } from "./read.js";
 
@@ -40,7 +40,7 @@ export function findAgents(workspace: Workspace, folder: LayerFolder): Result<Ag
         parseAgentFile(readMarkdown(source), name.slice(0, -3)),
       );
       definitions.push({ ...head, form: "file", layer, source, category: category || undefined, partials: {} });
-    } else if (layer.kind === "project" && /\.(?:liquid|ya?ml|markdown|md|md\.txt)$/i.test(name)) {
+    } else if (layer.kind === "project" && (looksLikePrompt(name) || /\.ya?ml$/i.test(name))) {
       const help = "An agent is NAME.md, or a folder with agent.yaml and partials.";
       diagnostics.push(diagnostic("unused-file", "this file is not part of any agent", { file }, help));
     }

@@ -2,7 +2,7 @@ import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { codePoints, findInvisible } from "../../diagnostics/invisible.js";
 import { locator } from "../../diagnostics/position.js";
 import { LIMITS } from "../../fs/limits.js";
-import { checkMergeOutsideCode, mayHoldMergeMarkers } from "../../syntax/merge-markers.js";
+import { checkMergeMarkers, checkMergeOutsideCode, mayHoldMergeMarkers } from "../../syntax/merge-markers.js";
 
 const BYTES_OF_INVISIBLE = /\xe2\x80[\x8b-\x8d\xaa-\xae]|\xe2\x81[\xa0-\xa9]|\xef\xb8[\x80-\x8f]|\xef\xbb\xbf|\xf3\xa0/;
 
@@ -14,6 +14,8 @@ export function mayHaveRawProblems(latin1: string): boolean {
 /** Finds what nobody means to send to a model, wherever in a file it stands: merge markers and invisible text. */
 export function checkRawText(file: string, text: string): Diagnostic[] {
   const locate = locator(file, text);
+  // Code and data have their own uses for any character, and no fences.
+  if (/\.(?:json|toml|sh|py|rb|[cm]?[jt]s)$/.test(file)) return checkMergeMarkers(text, locate);
   const invisible = findInvisible(text)
     .slice(0, LIMITS.findings)
     .map(({ run, at }) => {

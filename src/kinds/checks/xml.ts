@@ -1,7 +1,7 @@
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Locate } from "../../diagnostics/position.js";
 import { LIMITS } from "../../fs/limits.js";
-import { blank, type Masked, type Range } from "../../syntax/markdown/mask.js";
+import { blank, indentedCode, type Masked, type Range } from "../../syntax/markdown/mask.js";
 import { findTags, type Tag, unmatchedTags } from "../../syntax/markdown/tags.js";
 
 /** Names that stand for a value to fill in, as in a line holding only `<filename>`. */
@@ -90,27 +90,4 @@ function fenceOfPartner(text: string, { name, at, closes }: Tag, fences: Range[]
 /** `<note>Text` at the start of a line, as opposed to `<T>` or a mention such as `<note> tags are…`. */
 function opensText(text: string, { startsLine, name, at, length }: Tag): boolean {
   return startsLine && name.length > 2 && /^[a-z]/.test(name) && /\p{L}/u.test(text[at + length] ?? "");
-}
-
-/** Runs of indented lines that follow a paragraph and a blank line, which Markdown shows as code. */
-function indentedCode(text: string): Range[] {
-  const ranges: Range[] = [];
-  let afterParagraph = true;
-  let afterBlank = true;
-  let current: Range | undefined;
-  let at = 0;
-  for (const line of text.split("\n")) {
-    const end = at + line.length + 1;
-    if (line.trim() === "") afterBlank = true;
-    else if (!/^(?: {4}|\t)/.test(line)) {
-      afterParagraph = !/^\s|^</.test(line);
-      [afterBlank, current] = [false, undefined];
-    } else if (current) current[1] = end;
-    else if (afterParagraph && afterBlank && at > 0) {
-      current = [at, end];
-      ranges.push(current);
-    } else [afterParagraph, afterBlank] = [false, false];
-    at = end;
-  }
-  return ranges;
 }

@@ -6,7 +6,7 @@ import { groupByMarker } from "../../fs/tree.js";
 import type { Workspace } from "../../fs/workspace.js";
 import type { Layer } from "../definition.js";
 import { checkId } from "../ids.js";
-import { isIgnored, type LayerFolder, listKindFolder } from "../layer.js";
+import { isIgnored, type LayerFolder, listKindFolder, looksLikePrompt } from "../layer.js";
 import type { SkillDefinition } from "./definition.js";
 
 export function findSkills(workspace: Workspace, folder: LayerFolder): Result<SkillDefinition[]> {
@@ -19,7 +19,7 @@ export function findSkills(workspace: Workspace, folder: LayerFolder): Result<Sk
     .map(([path, names]) => folderSkill(disk, layer, `${dir}/${path}`, names));
 
   for (const path of loose) {
-    if (isIgnored(path) || !/\.(?:md|markdown)(?:\.liquid|\.txt)?$/i.test(path)) continue;
+    if (isIgnored(path) || !looksLikePrompt(path) || !path.includes(".")) continue;
     const file = `${dir}/${path}`;
     if (!path.includes("/") && path.endsWith(".md") && path !== "SKILL.md") {
       const id = path.slice(0, -3);

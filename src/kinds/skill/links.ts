@@ -31,7 +31,7 @@ function checkScripts(disk: Disk, dir: string, scripts: [name: string, file: Sou
     if (dirname(target) === dirname(join(top, name))) return [];
     // In a linked folder, the files beside a script are copied with it.
     const inLinkedFolder = target === join(disk.real(posix.dirname(file.file)), basename(name));
-    return breaks(file, name, inLinkedFolder) ? { file: file.file, target: disk.relative(target) } : [];
+    return breaks(disk, file, target, inLinkedFolder) ? { file: file.file, target: disk.relative(target) } : [];
   });
   if (!first) return [];
   const others = more.length > 0 ? `, and so for ${more.length} more in this skill` : "";
@@ -40,9 +40,16 @@ function checkScripts(disk: Disk, dir: string, scripts: [name: string, file: Sou
   return [diagnostic("link-flattened", message, { file: first.file }, help)];
 }
 
-function breaks(file: SourceFile, name: string, inLinkedFolder: boolean): boolean {
+function breaks(disk: Disk, file: SourceFile, target: string, inLinkedFolder: boolean): boolean {
   const text = attempt(() => file.text()).value ?? "";
-  if (!name.includes(".") && !text.startsWith("#!")) return false;
+  if (!basename(target).includes(".") && !text.startsWith("#!")) return false;
+  if (!SCRIPT.test(basename(target)) && !text.startsWith("#!")) return false;
   if (inLinkedFolder) return LOOKS_ABOVE.test(text);
-  return LOOKS_BESIDE.test(text);
+  // Python looks for modules beside a script's real file.
+  const isBeside = (module: string): boolean =>
+    disk.stat(disk.relative(join(dirname(target), `${module}.py`))) !== undefined;
+  return (
+    LOOKS_BESIDE.test(text) ||
+    [...text.matchAll(/^(?:import|from) (\w+)/gm)].some(([, module = ""]) => isBeside(module))
+  );
 }

@@ -145,3 +145,26 @@ export function endOfLine(text: string, at: number): number {
   const newline = text.indexOf("\n", at);
   return newline === -1 ? text.length : newline;
 }
+
+/** Runs of indented lines that follow a paragraph and a blank line, which Markdown shows as code. */
+export function indentedCode(text: string): Range[] {
+  const ranges: Range[] = [];
+  let afterParagraph = true;
+  let afterBlank = true;
+  let current: Range | undefined;
+  let at = 0;
+  for (const line of text.split("\n")) {
+    const end = at + line.length + 1;
+    if (line.trim() === "") afterBlank = true;
+    else if (!/^(?: {4}|\t)/.test(line)) {
+      afterParagraph = !/^\s|^</.test(line);
+      [afterBlank, current] = [false, undefined];
+    } else if (current) current[1] = end;
+    else if (afterParagraph && afterBlank && at > 0) {
+      current = [at, end];
+      ranges.push(current);
+    } else [afterParagraph, afterBlank] = [false, false];
+    at = end;
+  }
+  return ranges;
+}

@@ -12,6 +12,7 @@ import { asWarnings } from "../../../kinds/checks/text.js";
 import type { Artifact } from "../../../output/artifact.js";
 import { parseMarkdown } from "../../../syntax/frontmatter.js";
 import type { EmitContext, Output } from "../../client.js";
+import { asInClaudeMd } from "../instructions.js";
 import { destinationOf } from "../references/destination.js";
 import { findReferences, inSupportFile, mayHaveReferences, type Reference } from "../references/find.js";
 import { placeFinder } from "../references/place.js";
@@ -22,6 +23,8 @@ interface Scan {
   hasRawProblems: boolean;
 }
 
+const TEXT_FILE = /\.(?:md|txt|ya?ml|json|toml|sh|py|rb|[cm]?[jt]s)$/;
+
 export function checkEmittedTexts(context: EmitContext, outputs: Output[]): Diagnostic[] {
   const { disk, cache, values } = context;
   const where = destinationOf(context, outputs);
@@ -29,7 +32,7 @@ export function checkEmittedTexts(context: EmitContext, outputs: Output[]): Diag
   return outputs.flatMap(({ kind, id, artifacts }) =>
     artifacts.flatMap((artifact, index) => {
       const { path, origin, hash } = artifact;
-      if (!path.endsWith(".md") || path.includes("/node_modules/")) return [];
+      if (!TEXT_FILE.test(path) || path.includes("/node_modules/")) return [];
       const scan = cached(cache, `scan ${where.dir}/${path}`, hash, () => scanText(artifact));
       if (!scan) return [];
       const agent = kind === "agent" ? agents.get(id) : undefined;
@@ -42,7 +45,7 @@ export function checkEmittedTexts(context: EmitContext, outputs: Output[]): Diag
       const isSupport = kind === "skill" && index > 0;
       const from: Referrer = {
         kind,
-        file: `${where.dir}/${path}`,
+        file: `${where.dir}/${kind === "instructions" && where.plugin === undefined ? "CLAUDE.md" : path}`,
         skillDir: kind === "skill" ? `${where.dir}/skills/${id}` : undefined,
         placeOf: (reference) =>
           agent && reference.field ? agent.placeOf(reference.field, { text: reference.text }) : inOwnText(reference),
@@ -51,7 +54,11 @@ export function checkEmittedTexts(context: EmitContext, outputs: Output[]): Diag
         ? checkRawSources(context, artifact, [...own, ...(agent ? otherSources(agent) : [])])
         : [];
       return [
-        ...checkReferences(isSupport ? inSupportFile(path, scan.references) : scan.references, from, where),
+        ...checkReferences(
+          isSupport ? inSupportFile(path, scan.references) : scan.references.map((one) => asInClaudeMd(path, one)),
+          from,
+          where,
+        ),
         // A support file may be a sample of anything, a conflict included.
         ...(isSupport ? asWarnings(raw) : raw),
       ];
@@ -65,7 +72,8 @@ function scanText({ path, content }: Artifact): Scan | null {
   // Latin-1 is a plain copy of the bytes, and far quicker to make and to search.
   const latin1 = bytes.toString("latin1");
   const text = (): string => decode(bytes) ?? "";
-  const references = mayHaveReferences(latin1) ? findReferences(parseMarkdown(path, text())) : [];
+  const references =
+    path.endsWith(".md") && mayHaveReferences(latin1) ? findReferences(parseMarkdown(path, text())) : [];
   const hasRawProblems = mayHaveRawProblems(latin1) && checkRawText(path, text()).length > 0;
   return references.length > 0 || hasRawProblems ? { references, hasRawProblems } : null;
 }

@@ -72,7 +72,8 @@ export function checkSkillLoads(
   }
   if (!skill?.info.conditional) return [];
   const message = `"${name}" has \`paths\`, so Claude Code does not find it until a matching file has been read`;
-  const help = `Give it to the agent with \`preloaded: true\`, which embeds it, or remove \`paths\` from ${skill.file}.`;
+  const embed = `run \`agentcc add skill ${name} --to ${agent.id} --preload\`${onDemand ? "" : " and take it out of the agent's `skills`"}`;
+  const help = `Remove \`paths\` from ${skill.file}${skill.info.expands ? "" : `, or have it embedded: ${embed}`}.`;
   return [{ ...diagnostic("skill-hidden", message, place(), help), subject: name }];
 }
 

@@ -4,7 +4,7 @@ import { LIMITS } from "../../../fs/limits.js";
 import { listField } from "../../../kinds/frontmatter-fields.js";
 import { type Fields, isMapping } from "../../../syntax/fields.js";
 import type { Markdown } from "../../../syntax/frontmatter.js";
-import { blank, maskCode } from "../../../syntax/markdown/mask.js";
+import { blank, indentedCode, maskCode } from "../../../syntax/markdown/mask.js";
 import { splitList } from "../facts.js";
 
 export interface Reference {
@@ -36,7 +36,9 @@ export function mayHaveReferences(text: string): boolean {
 const VARIABLE = /"?\$\{?CLAUDE_(PROJECT_DIR|PLUGIN_ROOT|SKILL_DIR)\}?"?\//.source;
 const LINK =
   /(?<!\w)\[[^[\]\n]{0,200}\]\((?:<([^<>\n]{1,300})>|([^\s()]{1,300}))(?: "[^"\n]{0,200}")?\)|^\[[^[\]\n^]{1,100}\]: +(\S{1,300})$/gm;
-const IMPORT = /(?<=^|\s)@((?:\.{1,2}\/|\.?[\w-]+\/){0,20}[\w.-]{1,100}\.(?:md|txt|json|ya?ml|toml))(?![\w/-]|\.\w)/g;
+/** `@../Makefile` or `@docs/style.md`, but not `@types/node` or `@john.doe`. */
+export const IMPORT =
+  /(?<=^|\s)@(\.{1,2}\/[\w./-]{0,300}\w|(?:\.?[\w-]+\/){0,20}[\w.-]{1,100}\.(?:md|txt|json|ya?ml|toml))(?![\w/-]|\.\w)/g;
 const PATH = new RegExp(`(?:${VARIABLE}|(?<![\\w/.~-])(?:\\./)?(?=\\.claude/))([\\w./-]{1,300})(?![\\w./*<{[$-])`, "g");
 const SUPPORT_FILE =
   /\b(?:see|read|consult|load|follow|refer\w*)\b[^`\n]{0,60}`((?:\.\/)?references\/[\w./-]{1,200}\.\w+)`/gi;
@@ -49,12 +51,14 @@ const CALLED_AGENT = /(?:subagent_type["']? ?[:=] ?["'`]|@agent-)([\w-]{1,100}(?
 const NAME_THEN_KIND = new RegExp(`\`(${NAME})\`\\**\\s(?:sub-?)?(agent|skill)\\b`, "g");
 const KIND_THEN_NAME = new RegExp(`\\b(?:sub-?)?(agent|skill) \\**\`(${NAME})\``, "gi");
 /** The words before a name that make it an order to use it. */
-const ORDER = /\b(?:use|ask|call|invoke|launch|spawn|run|load|delegate to|hand (?:\w+ )?to) (?:the )?\**$/i;
+const ORDER = /\b(?:use|ask|call|invoke|launch|spawn|load|delegate to|hand (?:\w+ )?to) (?:the )?\**$/i;
+
+const OTHER_AGENTS = /^(?:ssh|gpg|user|https?)$/;
 
 export function findReferences(markdown: Markdown): Reference[] {
   const { fields = {}, body } = markdown;
   const { prose, fences, inert } = maskCode(body);
-  const visible = blank(prose, inert, " ");
+  const visible = blank(blank(prose, inert, " "), indentedCode(prose), " ");
   const unfenced = blank(body, fences, " ");
   const links = [...visible.matchAll(LINK)].map(([, ...forms]) => forms.find(Boolean) ?? "");
   const found: Reference[] = [
@@ -134,7 +138,7 @@ function namesIn(body: string, unfenced: string): Reference[] {
     form: kind.toLowerCase() === "agent" ? "agent" : "skill",
     target,
     text,
-    loose: !ORDER.test(unfenced.slice(Math.max(0, at - 30), at)),
+    loose: OTHER_AGENTS.test(target) || !ORDER.test(unfenced.slice(Math.max(0, at - 30), at)),
   });
   return [
     ...[...body.matchAll(CALLED_AGENT)].map(([text, target = ""]): Reference => ({ form: "agent", target, text })),
