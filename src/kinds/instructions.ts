@@ -51,5 +51,8 @@ export function renderInstructions({ parts }: Instructions, path: string, contex
   };
   const stamp = [context.stamp, ...parts.map(({ file, stamp }) => `${file} ${stamp}`)].join();
   const made = cachedArtifact(cache, { path, origin: last?.file ?? path, stamp, make });
-  return { ...made, value: made.value.map((artifact) => ({ ...artifact, parts: parts.map(({ file }) => file) })) };
+  return {
+    ...made,
+    value: made.value.map((artifact) => ({ ...artifact, parts: () => parts.map(({ file }) => file) })),
+  };
 }

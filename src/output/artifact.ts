@@ -14,7 +14,7 @@ export interface Artifact {
   /** The source to edit instead of this file, relative to the project. */
   readonly origin: string;
   /** The sources whose text is in it, relative to the project. Default: the origin. */
-  readonly parts?: readonly string[];
+  parts?(): string[];
   /** Called only for a file that is written or shown, so a cached one is never built. */
   content(): Buffer;
 }

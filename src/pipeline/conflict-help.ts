@@ -41,7 +41,8 @@ export function conflictHelp(
 
 /** The first edited line in each of the first few sources. The frontmatter alone comes from a YAML origin. */
 function sourcesOfEdits(disk: Disk, artifact: Artifact, wanted: string[], actual: string[]): SourceLine[] {
-  const { origin, parts = [origin] } = artifact;
+  const { origin } = artifact;
+  const parts = artifact.parts?.() ?? [origin];
   const fields = /\.ya?ml$/.test(origin) ? origin : undefined;
   const texts = parts
     .filter((file) => file !== fields)

@@ -56,10 +56,14 @@ export function renderAgent(
   };
   const artifacts = found.take(cachedArtifact(cache, { path, origin: agent.chain[0].source.file, stamp, make }));
   for (const artifact of artifacts) found.add(checkBudget(agent, artifact, cache));
-  const embedded = agent.skills.filter((_, index) => metadata.skills[index]?.embedded);
-  const parts = [agent.body, ...Object.values(agent.partials), ...embedded.map(({ skill }) => skill.definition.source)];
-  const files = parts.flatMap((source) => source?.file ?? []);
-  return found.result(artifacts.map((artifact) => ({ ...artifact, parts: files })));
+  return found.result(artifacts.map((artifact) => ({ ...artifact, parts: () => partsOf(agent) })));
+}
+
+function partsOf({ body, partials, skills }: ResolvedAgent): string[] {
+  const embedded = skills.filter(({ delivery }) => delivery === "embedded" || delivery === "both");
+  return [body, ...Object.values(partials), ...embedded.map(({ skill }) => skill.definition.source)].flatMap(
+    (source) => source?.file ?? [],
+  );
 }
 
 function render(inputs: Inputs): Result<string | undefined> {

@@ -4,11 +4,12 @@ import { locator } from "../../diagnostics/position.js";
 import { LIMITS } from "../../fs/limits.js";
 import { checkMergeMarkers, checkMergeOutsideCode, mayHoldMergeMarkers } from "../../syntax/merge-markers.js";
 
-const BYTES_OF_INVISIBLE = /\xe2\x80[\x8b-\x8d\xaa-\xae]|\xe2\x81[\xa0-\xa9]|\xef\xb8[\x80-\x8f]|\xef\xbb\xbf|\xf3\xa0/;
+/** Every invisible character has one of these in its UTF-8, and little other text does. */
+const BYTES_OF_INVISIBLE = [..."\x8b\x8c\x8d\xaa\xab\xac\xad\xae\xf3", "\xe2\x81", "\xef\xb8", "\xef\xbb"];
 
 /** A quick test on UTF-8 that was read as Latin-1. False means that `checkRawText` would find nothing. */
 export function mayHaveRawProblems(latin1: string): boolean {
-  return mayHoldMergeMarkers(latin1) || BYTES_OF_INVISIBLE.test(latin1);
+  return mayHoldMergeMarkers(latin1) || BYTES_OF_INVISIBLE.some((bytes) => latin1.includes(bytes));
 }
 
 /** Finds what nobody means to send to a model, wherever in a file it stands: merge markers and invisible text. */

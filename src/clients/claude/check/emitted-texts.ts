@@ -75,7 +75,8 @@ function scanText({ path, content }: Artifact): Scan | null {
   const references =
     path.endsWith(".md") && mayHaveReferences(latin1) ? findReferences(parseMarkdown(path, text())) : [];
   const hasRawProblems = mayHaveRawProblems(latin1) && checkRawText(path, text()).length > 0;
-  return references.length > 0 || hasRawProblems ? { references, hasRawProblems } : null;
+  // A copy, since a slice of a string keeps all of that string in memory.
+  return references.length > 0 || hasRawProblems ? structuredClone({ references, hasRawProblems }) : null;
 }
 
 function promptParts({ body, partials }: ResolvedAgent): SourceFile[] {

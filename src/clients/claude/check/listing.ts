@@ -25,7 +25,8 @@ export function checkListing(listed: Listed[]): Diagnostic[] {
 /** The same for an agent whose own model is shown less. */
 export function checkAgentListing({ fields, placeOf }: CheckedAgent, listed: () => Listed[]): Diagnostic[] {
   const model = textField(fields.model);
-  if (skillListingBudget(model).total === skillListingBudget().total || whyNoSkillTool(fields)) return [];
+  if (model === "" || skillListingBudget(model).total === skillListingBudget().total || whyNoSkillTool(fields))
+    return [];
   const problem = overBudget(listed(), model);
   const help = "Choose a newer model, preload the skills that the agent needs, or shorten the descriptions.";
   return problem ? [diagnostic("skill-listing", problem, placeOf("model"), help)] : [];

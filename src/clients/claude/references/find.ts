@@ -26,11 +26,18 @@ export interface Reference {
   loose?: boolean;
 }
 
+/** Plain text is far quicker to search for than a pattern. */
+const HINTS = ["](", "]: ", "@", "CLAUDE_", "_type", "!`"];
+const CODE_SPAN_HINT = /`(?:\/|(?:\.\/)?references\/|\**\s(?:sub-?)?(?:agent|skill)|(?<=(?:gent|kill) \**`))/;
+/** The line that says where an embedded skill lies is in most agents, and is always right. */
+const SKILL_FOLDER_LINE = /^skills\/[\w.-]+\/\.\n/;
+const FIELD_HINT = /^(?:hooks|mcpServers|agent):|(?:Agent|Task|Skill)\(/m;
+
 /** False for most prompts, which then need no parse. */
 export function mayHaveReferences(text: string): boolean {
-  return /\]\(|\]: |\s@[\w.$]|\.claude\/|CLAUDE_|`\**\s(?:sub-?)?(?:agent|skill)|(?:gent|kill):? \**`|`\/|!`|`(?:\.\/)?references\/|subagent_type|\n(?:hooks|mcpServers|agent):|(?:Agent|Task|Skill)\(/.test(
-    text,
-  );
+  const head = text.startsWith("---") ? text.slice(0, text.indexOf("\n---")) : text;
+  const hasPath = text.split(".claude/").some((after, index) => index > 0 && !SKILL_FOLDER_LINE.test(after));
+  return hasPath || FIELD_HINT.test(head) || HINTS.some((hint) => text.includes(hint)) || CODE_SPAN_HINT.test(text);
 }
 
 const VARIABLE = /"?\$\{?CLAUDE_(PROJECT_DIR|PLUGIN_ROOT|SKILL_DIR)\}?"?\//.source;
@@ -57,20 +64,23 @@ const OTHER_AGENTS = /^(?:ssh|gpg|user|https?)$/;
 
 export function findReferences(markdown: Markdown): Reference[] {
   const { fields = {}, body } = markdown;
+  // A pattern that starts with a look-behind is slow, and most texts have only one or two forms.
+  const all = (text: string, hint: string, pattern: RegExp): RegExpExecArray[] =>
+    text.includes(hint) ? [...text.matchAll(pattern)] : [];
   const { prose, fences, inert } = maskCode(body);
   const visible = blank(blank(prose, inert, " "), indentedCode(prose), " ");
   const unfenced = blank(body, fences, " ");
-  const links = [...visible.matchAll(LINK)].map(([, ...forms]) => forms.find(Boolean) ?? "");
+  const links = all(visible, "]", LINK).map(([, ...forms]) => forms.find(Boolean) ?? "");
   const found: Reference[] = [
     ...links.flatMap((text): Reference[] => {
       const target = linkTarget(text);
       return target ? [{ form: "link", target, text }] : [];
     }),
-    ...[...unfenced.matchAll(SUPPORT_FILE)].map(
+    ...all(unfenced, "references/", SUPPORT_FILE).map(
       ([, text = ""]): Reference => ({ form: "link", target: text, text, loose: true }),
     ),
-    ...[...visible.matchAll(IMPORT)].map(([text, target = ""]): Reference => ({ form: "import", target, text })),
-    ...[...unfenced.matchAll(/(?<=^|\s)!`([^`\n]+)`/g)].flatMap(([, command = ""]) => scriptsIn(command)),
+    ...all(visible, "@", IMPORT).map(([text, target = ""]): Reference => ({ form: "import", target, text })),
+    ...all(unfenced, "!`", /(?<=^|\s)!`([^`\n]+)`/g).flatMap(([, command = ""]) => scriptsIn(command)),
     ...[...body.matchAll(PATH)].map(({ 1: variable, 2: path = "", index }): Reference => {
       const text = path.replace(/\.+$/, "");
       return { form: "path", target: rooted(variable, text), text, loose: unfenced[index] === " " };
