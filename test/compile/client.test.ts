@@ -157,3 +157,11 @@ test("as a rule, the instructions' references still resolve, the broken ones are
     "@../../Makefile [a](../../docs/a.md) `@../x.md` @john.doe @types/node.js\n[r]: ../../docs/a.md\n@../nope.md\n[b](../../no.md)\n",
   );
 });
+
+test("init warns of an AGENTS.md that is only in a sub-folder, and its advice works", () => {
+  const p = project({ "apps/web/AGENTS.md": "Theirs.\n" });
+  expect(places(p.json("init", "--stack", "general", "--yes"))).toEqual(["agents-md-ignored apps/web/AGENTS.md"]);
+  p.write({ "AGENTS.md": "" });
+  p.run("compile");
+  expect([p.exists(".claude/CLAUDE.md"), p.exists(".claude/rules/agentcc-instructions.md")]).toEqual([false, true]);
+});

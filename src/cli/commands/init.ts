@@ -1,3 +1,4 @@
+import { checkNestedAgentsMd } from "../../clients/claude/instructions.js";
 import { type Diagnostic, diagnostic, Failure } from "../../diagnostics/diagnostic.js";
 import { plural, printable } from "../../diagnostics/terminal-text.js";
 import type { Answers } from "../../features/edit/flow/init-questions.js";
@@ -61,6 +62,7 @@ export async function run(call: Call<Options>): Promise<Outcome> {
       : (backup ?? `Nothing was written. When the errors are settled, run \`${retry}\`.`);
     return { root, diagnostics: await pointToImport(root, diagnostics), data, text };
   }
+  const wroteClaudeMd = result.files.some(({ path, action }) => path === ".claude/CLAUDE.md" && action === "create");
   const ofIgnoring = ignoring ? await addIgnores(root) : [];
   const added = Boolean(ignoring) && ofIgnoring.length === 0;
   const left =
@@ -77,7 +79,7 @@ export async function run(call: Call<Options>): Promise<Outcome> {
   ];
   return {
     root,
-    diagnostics: [...diagnostics, ...ofIgnoring],
+    diagnostics: [...diagnostics, ...ofIgnoring, ...(wroteClaudeMd ? checkNestedAgentsMd(project.disk) : [])],
     data: { ...data, ...(unignored && !added && { unignored }) },
     text: lines.filter((line) => typeof line === "string").join("\n"),
   };

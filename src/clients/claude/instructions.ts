@@ -1,6 +1,8 @@
+import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { attempt } from "../../diagnostics/result.js";
 import type { Disk } from "../../fs/disk.js";
 import { isKeptOutOfGit } from "../../fs/git-ignore.js";
+import { findFolders } from "../../fs/glob.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { type Instructions, renderInstructions } from "../../kinds/instructions.js";
 import { textArtifact } from "../../output/artifact.js";
@@ -58,4 +60,14 @@ export function asInClaudeMd(path: string, reference: Reference): Reference {
   const { form, target, text } = reference;
   const wasMoved = path === AS_RULE && (form === "link" || form === "import") && target.startsWith("../");
   return wasMoved ? { ...reference, target: target.slice(3), text: text.replace("../", "") } : reference;
+}
+
+/** Warns of an AGENTS.md in a sub-folder alone. Finding one takes a walk of the repository, so a compile does not look. */
+export function checkNestedAgentsMd(disk: Disk): Diagnostic[] {
+  if (["AGENTS.md", "CLAUDE.md", `${CLAUDE_FOLDER}/AGENTS.md`].some((file) => disk.stat(file))) return [];
+  const folder = findFolders(disk, ".", "**/[!.]*", 3).find((dir) => disk.stat(`${dir}/AGENTS.md`));
+  if (folder === undefined) return [];
+  const message = `Claude Code stops reading this file now that there is a ${CLAUDE_FOLDER}/CLAUDE.md`;
+  const help = "Add an AGENTS.md at the root, even an empty one, and run `agentcc compile`.";
+  return [diagnostic("agents-md-ignored", message, { file: disk.relative(`${folder}/AGENTS.md`) }, help)];
 }

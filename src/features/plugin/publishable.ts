@@ -26,7 +26,6 @@ export function withoutPrivateFiles(workspace: Workspace, given: Bundle[]): Publ
   const personalSkills = new Set<string>();
   const known = new Map<SkillDefinition, SkillDefinition>();
   const strip = (skill: SkillDefinition): SkillDefinition => {
-    if (skill.plugin) return skill;
     const { files, personal } = finder.of(skill, (name) => isSecret(disk, skill, name));
     if (personal) personalSkills.add(skill.source.file);
     for (const [name, { file }] of skill.files) {
@@ -48,6 +47,7 @@ export function withoutPrivateFiles(workspace: Workspace, given: Bundle[]): Publ
     const agents = bundle.resolution.agents.filter(({ chain }) => isShared(chain[0]));
     const needed = new Set(agents.flatMap(({ skills }) => skills.map(({ skill }) => skill.id)));
     const skills = bundle.resolution.skills.flatMap((skill) => {
+      if (skill.definition.plugin) return skill;
       const definition = known.get(skill.definition) ?? strip(skill.definition);
       if (!needed.has(skill.id)) return isShared(definition) ? { ...skill, definition } : [];
       if (personalSkills.has(definition.source.file)) {
