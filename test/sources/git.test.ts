@@ -83,14 +83,14 @@ describe("a git source", () => {
 
   test.each([
     ["gitdir:**/project/", true],
-    ["hasconfig:remote.*.url:file:///work/**", true],
+    ["hasconfig:remote.*.url:file:///company/**", true],
     ["hasconfig:remote.*.url:file:///moved/**", true],
     ["gitdir:**/other/", false],
   ])("is fetched with the settings under includeIf %s: %s", (condition, applies) => {
     const repo = repository(qa("One."));
     const p = user("file:///moved/prompts");
     repo.git("init", p.dir);
-    repo.git("-C", p.dir, "remote", "add", "origin", "file:///work/app");
+    repo.git("-C", p.dir, "remote", "add", "origin", "file:///company/app");
     gitConfig(p, `[includeIf "${condition}"]\npath = work.inc\n`);
     writeFiles(p.home, { "work.inc": `[url "${pathToFileURL(repo.base).href}/"]\ninsteadOf = file:///moved/\n` });
     expect(places(p.json("compile"))).toEqual(applies ? [] : [`source-unreachable ${CONFIG}:1`]);
