@@ -10,6 +10,7 @@ import {
   RETIRED_TOOLS,
   splitList,
   TOOLS,
+  toolName,
 } from "../clients/claude/facts.js";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import { didYouMean } from "../diagnostics/suggest.js";
@@ -113,7 +114,7 @@ export function checkClientNames(
   if (mcpServers && owner === "agent") found.push(...checkAgentServers(mcpServers, placeOf, [...above, "mcpServers"]));
   for (const key of ["tools", "disallowedTools", "allowed-tools", "disallowed-tools"]) {
     const tools = listField(fields[key]) ?? [];
-    const unknown = tools.map((tool) => tool.split("(", 1)[0] ?? "").filter((name) => !isKnownTool(name));
+    const unknown = tools.map(toolName).filter((name) => !isKnownTool(name));
     const effect = key === "tools" && unknown.length === tools.length ? ", and refuses an agent left with none" : "";
     for (const name of unknown) {
       const successor = RETIRED_TOOLS.get(name);

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { toolName } from "../clients/claude/facts.js";
 import type { Code } from "../diagnostics/catalogue.js";
 import { hideCredentials } from "../diagnostics/credentials.js";
 import type { Place } from "../diagnostics/diagnostic.js";
@@ -109,7 +110,7 @@ function fewerDenials(at: string, old: Fields, now: Fields): PermissionChange[] 
 
 /** Those of `tools` that `known` does not cover. `Bash` covers `Bash(git *)`. */
 function added(known: string[], tools: string[]): string[] {
-  return tools.filter((tool) => !["*", tool, tool.split("(", 1)[0] ?? ""].some((name) => known.includes(name)));
+  return tools.filter((tool) => !["*", tool, toolName(tool)].some((name) => known.includes(name)));
 }
 
 function toolNames(tools: string[]): string {

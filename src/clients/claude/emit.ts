@@ -9,13 +9,16 @@ import type { EmitContext, Emitter, Emitters } from "../client.js";
 import { CLAUDE_FOLDER } from "./facts.js";
 import { instructionsEmitter } from "./instructions.js";
 
-const IN_PROJECT: AgentTarget = {
-  skillName: ({ id, definition }) => definition.plugin?.ref ?? id,
-  skillFolder: ({ id, definition }) => (definition.plugin ? null : `${CLAUDE_FOLDER}/skills/${id}`),
-};
+/** Names skills by their ids, in a Claude Code folder that prompts spell as `root`. */
+export function targetIn(root: string): AgentTarget {
+  return {
+    skillName: ({ id, definition }) => definition.plugin?.ref ?? id,
+    skillFolder: ({ id, definition }) => (definition.plugin ? null : `${root}/skills/${id}`),
+  };
+}
 
 /** The files of a `.claude/` folder. */
-export function projectEmitters(context: EmitContext, target = IN_PROJECT) {
+export function projectEmitters(context: EmitContext, target = targetIn(CLAUDE_FOLDER)) {
   const { scope, cache } = context;
   const inPlace = scope.type === "project" && scope.inPlace;
   // Skills that the client already finds by itself, and that are therefore not copied.

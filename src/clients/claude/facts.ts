@@ -103,3 +103,8 @@ export function splitList(value: string | readonly string[]): string[] {
   }
   return items;
 }
+
+/** `Bash` for `Bash(git log:*)`. */
+export function toolName(tool: string): string {
+  return tool.split("(", 1)[0] ?? "";
+}

@@ -5,7 +5,7 @@ import { decodeExactly } from "../../fs/text.js";
 import { textArtifact } from "../../output/artifact.js";
 import { type Fields, mapStrings } from "../../syntax/fields.js";
 import type { EmitContext, Emitter, Emitters } from "../client.js";
-import { projectEmitters } from "./emit.js";
+import { projectEmitters, targetIn } from "./emit.js";
 import { CLAUDE_FOLDER } from "./facts.js";
 import { moveSkillPaths } from "./skill-paths.js";
 
@@ -18,8 +18,7 @@ export function userWideEmitters(context: EmitContext, dir: string): Emitters {
   const skills = new Set(values.skills.flatMap(({ id, definition }) => (definition.plugin ? [] : id)));
   const move = (text: string): string => moveSkillPaths(text, skills, root, absolute);
   const project = projectEmitters(context, {
-    skillName: ({ id, definition }) => definition.plugin?.ref ?? id,
-    skillFolder: ({ id, definition }) => (definition.plugin ? null : `${root}/skills/${id}`),
+    ...targetIn(root),
     qualifier: {
       stamp: sha256(JSON.stringify([root, absolute, [...skills]])),
       text: move,

@@ -10,6 +10,7 @@ import { isKnownTool, listField } from "../../../kinds/frontmatter-fields.js";
 import type { Fields } from "../../../syntax/fields.js";
 import { bodyLocator, type Markdown, readMarkdown } from "../../../syntax/frontmatter.js";
 import type { PlaceOf } from "../../../syntax/yaml-place.js";
+import { toolName } from "../facts.js";
 
 /** An agent's file, as Claude Code will know it. */
 export interface AgentFile {
@@ -63,8 +64,7 @@ function withConsequence(entry: Diagnostic, { id, fields, markdown }: AgentFile,
   // agentcc refuses more names than the client does, because it uses them as file names.
   if (code === "invalid-id") return !inPlugin && /^$|^-|:/.test(id) ? error(`${message}, so Claude Code drops it`) : [];
   const tools = listField(fields.tools) ?? [];
-  if (code === "unknown-tool" && tools.length > 0 && !tools.some((tool) => isKnownTool(tool.split("(", 1)[0] ?? "")))
-    return error();
+  if (code === "unknown-tool" && tools.length > 0 && !tools.some((tool) => isKnownTool(toolName(tool)))) return error();
   const lost =
     code === "unknown-field" && lostLimits(fields).some((key) => markdown.placeOf([key], "key").line === entry.line);
   return lost ? error(`${message}, so the agent keeps the tools that this would deny`) : [entry];

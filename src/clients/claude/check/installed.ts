@@ -22,7 +22,7 @@ import { type AgentFile, checkAgentFile, checkEncoding } from "./agent.js";
 import { checkConfiguration } from "./configuration.js";
 import { checkAgentSkills } from "./installed-agent.js";
 import { checkListing, type Listed } from "./listing.js";
-import { plannedEntries } from "./planned.js";
+import { plannedListing } from "./planned.js";
 import { checkHidden, checkNameClashes, checkPluginFields, type Named } from "./rules.js";
 
 /**
@@ -68,11 +68,7 @@ export function checkInstalled(workspace: Workspace, folder: ClientFolder, plann
  */
 function checkSkillsAndCommands(disk: Disk, folder: ClientFolder, planned: Values): Result<Listed[]> {
   const found = new Collector();
-  const compiled = plannedEntries(planned).map(({ id, source }) => ({
-    id,
-    source,
-    info: describeSkill(readMarkdown(source)),
-  }));
+  const compiled = plannedListing(planned);
   const compiledIds = new Set(compiled.map(({ id }) => id));
   const handWritten = [...itemsOfKind(folder, "skill"), ...itemsOfKind(folder, "command")].flatMap(({ id, file }) => {
     const source = disk.open(file);

@@ -45,7 +45,7 @@ export function checkPlanned(context: EmitContext, outputs: Output[]): Diagnosti
 }
 
 /** The skills and then the commands that a build gives the client. */
-export function plannedEntries({ skills, commands }: Values): Definition[] {
+function plannedEntries({ skills, commands }: Values): Definition[] {
   const own = skills.flatMap(({ definition }) => (definition.plugin ? [] : definition));
   // A built-in command with the id of a built-in skill is a short form of it, so nothing is lost when the skill wins.
   const isShortForm = ({ id, layer }: Definition): boolean =>
@@ -54,7 +54,7 @@ export function plannedEntries({ skills, commands }: Values): Definition[] {
 }
 
 /** From their frontmatter alone, since the client never sees metadata.yaml. */
-function plannedListing(values: Values): Listed[] {
+export function plannedListing(values: Values): Listed[] {
   return plannedEntries(values).map(({ id, source }) => ({ id, source, info: describeSkill(readMarkdown(source)) }));
 }
 

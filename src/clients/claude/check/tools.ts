@@ -4,7 +4,7 @@ import type { Code } from "../../../diagnostics/catalogue.js";
 import { type Diagnostic, diagnostic, type Place } from "../../../diagnostics/diagnostic.js";
 import { listField } from "../../../kinds/frontmatter-fields.js";
 import type { Fields } from "../../../syntax/fields.js";
-import { MAIN_THREAD_TOOLS, MEMORY_TOOLS, OPTIONAL_TOOLS, TOOLS } from "../facts.js";
+import { MAIN_THREAD_TOOLS, MEMORY_TOOLS, OPTIONAL_TOOLS, TOOLS, toolName } from "../facts.js";
 import type { CheckedAgent } from "./rules.js";
 
 const SPECIFIER = /^(\w+)\((?!\*?\)$).*\)$/s;
@@ -64,10 +64,6 @@ export function toolNotes(fields: Fields): string[] {
       "As a subagent it may start any agent, not only those that it lists.",
     fields.permissionMode != null && "Its `permissionMode` is ignored under `claude --agent`.",
   ].filter((note) => typeof note === "string");
-}
-
-function toolName(tool: string): string {
-  return tool.split("(", 1)[0] ?? "";
 }
 
 function addedByMemory(tools: string[] | undefined, denied: string[]): string[] {
