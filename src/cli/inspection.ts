@@ -1,6 +1,7 @@
 import { printable } from "../diagnostics/terminal-text.js";
 import type { TextStyle } from "../features/inspect/text.js";
 import { chosenFolder, findProjectRoot } from "../fs/project-root.js";
+import type { SourceChange } from "../fs/write-sources.js";
 import { packageRoot } from "../package.js";
 import type { Project } from "../project/load.js";
 import type { Call, Outcome } from "./command.js";
@@ -22,11 +23,12 @@ export function textStyle({ paint, options, io }: Call, { disk, sources }: Proje
   return { paint, columns: options.verbose ? undefined : io.stdout.columns, label };
 }
 
-/** The outcome of `new` or `eject`: the files that were created. */
-export function outcomeOfCreation({ paint }: Call, paths: string[], next: string): Outcome {
-  const lines = paths.map((path) => `${paint("green", "  create")} ${printable(path)}`);
+/** The outcome of `new` or `eject`: the files that were written. */
+export function outcomeOfCreation({ paint }: Call, changes: SourceChange[], next: string): Outcome {
+  const files = changes.map(({ path, original }) => ({ path, action: original ? "update" : "create" }));
+  const lines = files.map(({ path, action }) => `${paint("green", `  ${action}`)} ${printable(path)}`);
   return {
     text: [...lines, printable(next)].join("\n"),
-    data: { files: paths.map((path) => ({ path, action: "create" })) },
+    data: { files },
   };
 }

@@ -4,6 +4,7 @@ import { printable } from "../diagnostics/terminal-text.js";
 import { applyRequest } from "../features/edit/request.js";
 import type { Request } from "../features/edit/request-targets.js";
 import { pointToImport } from "../features/import/hints.js";
+import { nounOf } from "../kinds/registry.js";
 import { describeChanges, paintDiff } from "./changes.js";
 import type { Call, Outcome } from "./command.js";
 
@@ -47,7 +48,7 @@ export async function runRequest(adding: boolean, call: Call<RequestOptions>): P
       data,
       text: `${paintDiff(diff, paint)}\n${describeChanges(files, paint, { all: options.verbose })}`,
     };
-  const state = `${adding ? "already has" : "does not have"} the ${kind} "${hideCredentials(id)}"`;
+  const state = `${adding ? "already has" : "does not have"} the ${kind === "source" ? kind : nounOf(kind)} "${hideCredentials(id)}"`;
   return {
     data,
     text: printable(`Nothing to change: ${agent === undefined ? "the project" : `"${agent}"`} ${state}.`),

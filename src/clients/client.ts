@@ -5,6 +5,7 @@ import type { Catalogue, Values } from "../kinds/catalogue.js";
 import type { KindName } from "../kinds/registry.js";
 import type { RenderContext } from "../kinds/render-context.js";
 import type { Artifact } from "../output/artifact.js";
+import type { Entry } from "../output/entries/entry.js";
 import type { ClientFolder, ReadOptions } from "./client-folder.js";
 
 /** One coding tool, such as Claude Code: which files it needs, and how it reads them. */
@@ -37,6 +38,8 @@ export interface EmitContext extends RenderContext, Workspace {
   /** Every agent of the project, also when only some are built. */
   chosenAgents: { id: string }[];
   catalogue: Catalogue;
+  /** Where the config wants the instructions. */
+  instructionsAt?: "folder" | "root";
 }
 
 /** What one agent, skill or the like became. */
@@ -45,14 +48,16 @@ export interface Output {
   id: string;
   /** The main file comes first. */
   artifacts: Artifact[];
+  /** What it adds to shared files. */
+  entries: Entry[];
 }
 
-export interface Emitter<T> {
+export interface Emitter<T, Emitted = Artifact> {
   /** The paths that it can write. Any other in the output folder belongs to another job, and is never pruned. */
   paths: RegExp;
   /** The main file comes first. */
-  emit(value: T): Result<Artifact[]>;
+  emit(value: T): Result<Emitted[]>;
 }
 
 /** A kind that has no emitter is reported, and left out. */
-export type Emitters = { [Folder in keyof Values]?: Emitter<Values[Folder][number]> };
+export type Emitters = { [Key in keyof Values]?: Emitter<Values[Key][number], Artifact | Entry> };

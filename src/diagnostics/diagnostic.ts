@@ -15,9 +15,9 @@ export interface Diagnostic extends Place {
   severity: Severity;
   message: string;
   help?: string;
-  /** The field, tool or path that it is about, by which the config's `rules` can single it out. */
+  /** The field, tool or path that it is about, by which the config's `diagnostics` can single it out. */
   subject?: string;
-  /** Set when `rules` may not lower this one, though it may lower others of its code. */
+  /** Set when `diagnostics` may not lower this one, though it may lower others of its code. */
   fatal?: boolean;
 }
 

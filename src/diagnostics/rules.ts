@@ -4,7 +4,7 @@ import { type Diagnostic, diagnostic } from "./diagnostic.js";
 
 export type Rules = Readonly<Record<string, "off" | "warn" | "error">>;
 
-/** Applies the config's `rules` and `--strict`, drops repeats, caps each file's and sorts by place. */
+/** Applies the config's `diagnostics` and `--strict`, drops repeats, caps each file's and sorts by place. */
 export function applyRules(diagnostics: readonly Diagnostic[], rules: Rules = {}, strict = false): Diagnostic[] {
   const kept = new Map<string, Diagnostic>();
   for (const { fatal, ...entry } of diagnostics) {

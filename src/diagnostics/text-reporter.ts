@@ -60,7 +60,7 @@ function formatRepeats(first: Diagnostic, repeats: Diagnostic[], { paint, label 
     ...places.map((place) => `${gutter}     ${printable(place)}`),
     ...(canAllow
       ? [
-          `${gutter} ${paint("blue", "=")} to allow it: rules: { ${printable(JSON.stringify(`${first.code}/${first.subject}`))}: off }`,
+          `${gutter} ${paint("blue", "=")} to allow it: diagnostics: { ${printable(JSON.stringify(`${first.code}/${first.subject}`))}: off }`,
         ]
       : []),
   ];

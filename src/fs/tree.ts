@@ -45,6 +45,19 @@ export function checkLinkLoop(disk: Disk, link: string, above: string[] = []): D
   return [diagnostic("link-loop", "this link leads back to a folder above it", { file: link }, "Remove it.")];
 }
 
+/** Whether there is a file at a path, and no link takes it out of `boundary`. */
+export function existsWithin(disk: Disk, file: string, boundary: string | undefined): Result<boolean> {
+  if (!disk.stat(file)) return { value: false, diagnostics: [] };
+  const diagnostics = checkWithin(disk, file, boundary && disk.real(boundary));
+  return { value: diagnostics.length === 0, diagnostics };
+}
+
+function checkWithin(disk: Disk, file: string, limit: string | undefined): Diagnostic[] {
+  if (limit === undefined || (disk.stat(file)?.mode && isWithin(limit, disk.real(file)))) return [];
+  const message = `this link leads out of ${disk.relative(limit).startsWith("..") ? "its source" : disk.relative(limit)}`;
+  return [diagnostic("link-escapes", message, { file }, "Put the file itself there instead.")];
+}
+
 class Walk {
   readonly visited: string[] = [];
   private readonly files: string[] = [];
@@ -88,11 +101,9 @@ class Walk {
 
   /** Whether `file`, with links followed, lies within the boundary. Reports it when it does not. */
   private staysInside(file: string): boolean {
-    const { disk, limit } = this;
-    if (limit === undefined || (disk.stat(file)?.mode && isWithin(limit, disk.real(file)))) return true;
-    const message = `this link leads out of ${disk.relative(limit).startsWith("..") ? "its source" : disk.relative(limit)}`;
-    this.found.add(diagnostic("link-escapes", message, { file }, "Put the file itself there instead."));
-    return false;
+    const escapes = checkWithin(this.disk, file, this.limit);
+    this.found.add(escapes);
+    return escapes.length === 0;
   }
 }
 

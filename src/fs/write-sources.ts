@@ -17,7 +17,8 @@ interface Move {
   target: string;
   /** Undefined for a deletion. */
   staged?: string;
-  original?: Buffer;
+  /** For a new folder, that of any one of its files. */
+  change: SourceChange;
 }
 
 /**
@@ -27,32 +28,70 @@ interface Move {
  */
 export function writeSources(disk: Disk, changes: readonly SourceChange[]): Promise<void> {
   return withMutex(disk.root, "sources", async () => {
-    const moves = new Map<string, Move>();
-    const done: Move[] = [];
-    let file = ".";
+    const staged = new StagedSources(disk);
     try {
-      for (const change of changes) {
-        file = change.path;
-        if (needsWriting(disk, change)) stage(disk.real(file), change, moves);
-      }
-      for (const move of moves.values()) {
-        file = disk.relative(move.target);
-        if (move.staged) renameWithRetry(move.staged, move.target);
-        else fs.removeSync(move.target);
-        done.push(move);
-      }
-    } catch (error) {
-      for (const { target, original } of done) {
-        if (original) fs.writeFileSync(target, original);
-        else fs.removeSync(target);
-      }
-      if (!isSystemError(error)) throw error;
-      const { cause, fix } = explainSystemError(error);
-      throw new Failure(diagnostic("io-error", `cannot write to ${file}: ${cause}`, { file }, fix));
+      staged.stage(changes);
+      staged.commit();
     } finally {
-      for (const { staged } of moves.values()) if (staged && fs.existsSync(staged)) fs.removeSync(staged);
+      staged.discard();
     }
   });
+}
+
+/** The two steps of `writeSources`, for a caller that has work to do between them. */
+export class StagedSources {
+  private readonly moves = new Map<string, Move>();
+
+  constructor(private readonly disk: Disk) {}
+
+  stage(changes: readonly SourceChange[]): void {
+    const { disk, moves } = this;
+    for (const change of changes) {
+      const { path } = change;
+      explained(path, () => needsWriting(disk, change) && stage(disk.real(path), change, moves));
+    }
+  }
+
+  commit(): void {
+    const done: Move[] = [];
+    try {
+      for (const move of this.moves.values()) {
+        const { target, staged, change } = move;
+        explained(this.disk.relative(target), () => {
+          // Another program may have saved it while the rest was staged.
+          if (!needsWriting(this.disk, change)) return;
+          if (staged) renameWithRetry(staged, target);
+          else fs.removeSync(target);
+          done.push(move);
+        });
+      }
+    } catch (error) {
+      for (const { target, change } of done) {
+        if (change.original) fs.writeFileSync(target, change.original);
+        else fs.removeSync(target);
+      }
+      throw error;
+    }
+  }
+
+  discard(): void {
+    for (const { staged } of this.moves.values()) if (staged && fs.existsSync(staged)) fs.removeSync(staged);
+  }
+}
+
+/** Where the new content of an absolute path waits. No listing includes such a name. */
+export function stagedPath(target: string): string {
+  return join(dirname(target), `.${basename(target)}.agentcc~`);
+}
+
+function explained(file: string, work: () => unknown): void {
+  try {
+    work();
+  } catch (error) {
+    if (!isSystemError(error)) throw error;
+    const { cause, fix } = explainSystemError(error);
+    throw new Failure(diagnostic("io-error", `cannot write to ${file}: ${cause}`, { file }, fix));
+  }
 }
 
 /** False when the file has the new content already. Throws a Failure when it has neither that nor the original. */
@@ -63,22 +102,25 @@ function needsWriting(disk: Disk, { path: file, content, original }: SourceChang
     now && other !== undefined ? now.equals(Buffer.from(other)) : now === other;
   if (equals(content)) return false;
   if (equals(original)) return true;
-  const help = "Nothing was saved. Run the command again.";
-  throw new Failure(diagnostic("edit-conflict", `${file} changed on disk during this edit`, { file }, help));
+  const help = "It is left as it is. Run the command again.";
+  throw new Failure(
+    diagnostic("edit-conflict", `${file} changed on disk while agentcc was working on it`, { file }, help),
+  );
 }
 
-/** Writes the new content beside where it will go, under a name that no listing includes. */
-function stage(path: string, { content, mode, original }: SourceChange, moves: Map<string, Move>): void {
+/** Writes the new content beside where it will go. */
+function stage(path: string, change: SourceChange, moves: Map<string, Move>): void {
+  const { content, mode, original } = change;
   let target = path;
   while (!exists(dirname(target))) target = dirname(target);
   if (content === undefined) {
-    moves.set(target, { target, original });
+    moves.set(target, { target, change });
     return;
   }
-  const staged = join(dirname(target), `.${basename(target)}.agentcc~`);
+  const staged = stagedPath(target);
   // A run that was killed may have left it.
   if (!moves.has(target)) fs.removeSync(staged);
-  moves.set(target, { target, staged, original });
+  moves.set(target, { target, staged, change });
   const file = staged + path.slice(target.length);
   fs.outputFileSync(file, content);
   const wantedMode = original ? fs.statSync(path).mode : mode;

@@ -19,7 +19,10 @@ export interface Definition {
 }
 
 /** Every definition of each id, the one that wins first. */
-export type Index<T extends Definition> = Map<string, T[]>;
+export type Index<T extends Definition> = Map<string, T[]> & {
+  /** Why a source's definitions could not be found. It is reported only when an id is missing. */
+  unread?: Diagnostic[];
+};
 
 export function isOwn({ layer }: Definition): boolean {
   return layer.kind === "project" || layer.kind === "hand-written";

@@ -1,9 +1,10 @@
 import type * as z from "zod";
 import type { Result } from "../diagnostics/result.js";
-import type { UnsavedFile } from "../fs/overlay.js";
 import type { Workspace } from "../fs/workspace.js";
+import type { SourceChange } from "../fs/write-sources.js";
+import type { Entry } from "../output/entries/entry.js";
 import type { Contents } from "./contents.js";
-import type { Definition, Index } from "./definition.js";
+import type { Definition, Index, Layer } from "./definition.js";
 import type { LayerFolder } from "./layer.js";
 import type { PermissionChange } from "./permission-changes.js";
 
@@ -13,8 +14,12 @@ export interface Kind<D extends Definition = Definition> {
   find(workspace: Workspace, folder: LayerFolder): Result<D[]>;
   /** Set when a layer may define an id twice, and the first wins. Otherwise that is an error. */
   allowsRepeats?: true;
+  /** Set when a source may have a folder of this name for other ends, so that what is wrong in it must stop nobody. */
+  optionalInSources?: true;
   /** The id that someone means by what they typed. */
   normalizeId?(typed: string): string;
+  /** The id that a stack of this layer means by `id`. */
+  idInLayer?(id: string, layer: Layer): string;
   /** Whether the index has `definition` under `id` only as a second name, which lists leave out. */
   isAlias?(id: string, definition: D): boolean;
   /** A line about it, for `list` and `edit`. */
@@ -22,17 +27,21 @@ export interface Kind<D extends Definition = Definition> {
   /** For `validate`: what can be found without compiling it. The value is the files that this covers. */
   check?(definition: D): Result<string[]>;
   /** For `new`. `stack` is the one that the project extends. */
-  starter?(name: string, stack: string | undefined): Starter;
+  starter?(name: string, stack: string | undefined, workspace: Workspace): Starter;
   /** For `eject`, where a name may stand for several definitions. Throws a Failure when it stands for none. */
   matching?(name: string, index: Index<D>): D[];
   /** For `eject`: the files that make it the project's own. Throws a Failure when it cannot be. */
-  copies?(definition: D, context: KindContext<D>): UnsavedFile[];
+  copies?(definition: D, context: KindContext<D>): SourceChange[];
   /** For `update`: all that it is made of. */
   contents(definition: D): Contents;
   /** For `update`: the permissions that a change adds. `used` says whether the project compiles it. */
   permissionChanges?(before: Contents | undefined, after: Contents, used: boolean): PermissionChange[];
-  /** The format of its YAML file, which is published as a JSON Schema. */
-  schema?: z.ZodType;
+  /** For `update`: the restrictions that go when it is removed. */
+  removalChanges?(before: Contents): PermissionChange[];
+  /** For `compile`: what one of its entries grants when it first arrives from a source. */
+  grantOf?(entry: Entry): PermissionChange | undefined;
+  /** The format of its YAML or JSON file, which is published as a JSON Schema. */
+  schema?(): z.ZodType;
 }
 
 export interface KindContext<D extends Definition> extends Workspace {
@@ -48,6 +57,8 @@ interface Starter {
   path: string;
   /** By their paths in `.claude-src/`. */
   files: Record<string, string>;
+  /** Set instead for a definition that joins others in one file. */
+  change?: SourceChange;
   /** What to do once they are filled in. Default: add it, or compile. */
   next?: string;
 }

@@ -1,5 +1,6 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { childOf, splitPath } from "../fs/paths.js";
+import type { SourceFile } from "../fs/source-file.js";
 import { listTree } from "../fs/tree.js";
 import type { Workspace } from "../fs/workspace.js";
 import type { Markdown } from "../syntax/frontmatter.js";
@@ -16,6 +17,14 @@ export interface LayerFolder {
   top?: string;
   /** Set when no link may leave this folder. */
   boundary?: string;
+  /** For a plugin: the further hooks and servers that its manifest holds or points to. */
+  declared?: Record<"hooks" | "mcpServers", DataPlace[]>;
+}
+
+/** A JSON or YAML file, or one value in it. */
+export interface DataPlace {
+  source: SourceFile;
+  above: string[];
 }
 
 /** Lists one of a layer's folders. */
@@ -43,7 +52,7 @@ export function isNote({ fields, yaml, flaw }: Markdown, path: string): boolean 
 export function looksLikePrompt(path: string): boolean {
   const name = splitPath(path)[1];
   return (
-    (/\.(?:mdx?|markdown|liquid)(?:\.\w+)*$/i.test(name) || /^[a-z][\w-]*$/.test(name)) &&
+    (/\.(?:md[cx]?|markdown|liquid)(?:\.\w+)*$/i.test(name) || /^[a-z][\w-]*$/.test(name)) &&
     !/\.(?:bak|orig|old|off|disabled)$/i.test(name)
   );
 }

@@ -7,6 +7,8 @@ import { placesIn } from "../syntax/frontmatter.js";
 import type { KeyPath } from "../syntax/yaml-place.js";
 import type { Definition, Index } from "./definition.js";
 import { checkId, idProblem } from "./ids.js";
+import type { KindName } from "./registry.js";
+import { folderOfKind, nounOf } from "./registry.js";
 
 /** An id as someone wrote it. The place costs a parse, so it is found only for a diagnostic. */
 export interface IdReference {
@@ -14,7 +16,7 @@ export interface IdReference {
   place(): Place;
 }
 
-/** Not `unknown-${name}` for every kind, since `unknown-rule` is about the config's `rules`. */
+/** Not `unknown-${name}` for every kind, since `unknown-rule` is about the config's `diagnostics`. */
 const UNKNOWN_CODES: Record<string, Code> = {
   agent: "unknown-agent",
   skill: "unknown-skill",
@@ -33,30 +35,32 @@ export function idReferences(ids: readonly string[] | undefined, source: SourceF
 }
 
 export function unknownId(
-  kind: string,
+  kind: KindName,
   { id, place }: IdReference,
   known: Iterable<string>,
-  whereToLook = `\`agentcc list ${kind}s\` shows them all.`,
+  whereToLook = `\`agentcc list ${folderOfKind(kind)}\` shows them all.`,
 ): Diagnostic {
   const unsafe = id.split(":").find((part) => idProblem(part) !== undefined);
   const [invalid] = unsafe === undefined ? [] : checkId(unsafe, place);
   const code = UNKNOWN_CODES[kind] ?? "unknown-id";
-  return invalid ?? diagnostic(code, `no ${kind} is named "${id}"`, place(), didYouMean(id, known, whereToLook));
+  return (
+    invalid ?? diagnostic(code, `no ${nounOf(kind)} is named "${id}"`, place(), didYouMean(id, known, whereToLook))
+  );
 }
 
 /** The definition that wins for an id. */
 export function lookUp<T extends Definition>(
-  kind: string,
+  kind: KindName,
   index: Index<T>,
   reference: IdReference,
 ): Result<T | undefined> {
   const value = index.get(reference.id)?.[0];
-  return { value, diagnostics: value ? [] : [unknownId(kind, reference, index.keys())] };
+  return { value, diagnostics: value ? [] : [unknownId(kind, reference, index.keys()), ...(index.unread ?? [])] };
 }
 
 /** `first` and all that it extends, nearest first. One that extends its own id means the next layer down. */
 export function extendsChain<T extends Definition>(
-  kind: string,
+  kind: KindName,
   index: Index<T>,
   first: T,
   parentOf: (definition: T) => IdReference | undefined,

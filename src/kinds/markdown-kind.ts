@@ -20,7 +20,7 @@ import { asUtf8, placesFor, type RenderContext } from "./render-context.js";
 
 type Check = (markdown: Markdown, options?: { locate: Locate; keepDelimiters: boolean }) => Diagnostic[];
 
-interface Options extends Pick<Kind, "permissionChanges"> {
+interface Options extends Pick<Kind, "permissionChanges" | "optionalInSources"> {
   name: string;
   folder: string;
   /** The text of a new one. */
@@ -38,16 +38,10 @@ export interface MarkdownKind extends Kind {
 const EXTENSION = /\.md(?:\.liquid)?$/;
 
 /** The sources are `FOLDER/[group/]NAME.md`, or `.md.liquid`. One in a group has the id `group:name`. */
-export function markdownKind({
-  name,
-  folder,
-  starterText,
-  check = checkCopiedFile,
-  permissionChanges,
-}: Options): MarkdownKind {
+export function markdownKind({ name, folder, starterText, check = checkCopiedFile, ...rest }: Options): MarkdownKind {
   return {
     folder,
-    permissionChanges,
+    ...rest,
     find: (workspace, layer) => findFiles(workspace, layer, name, folder),
     normalizeId: (typed) => typed.replaceAll("/", ":"),
     describe: ({ source }) => textField(readMarkdown(source).fields?.description),
@@ -97,8 +91,10 @@ function findFiles(workspace: Workspace, layerFolder: LayerFolder, kind: string,
       const problems = names.flatMap((name) => checkId(name, () => source));
       definitions.push({ id: names.join(":"), layer, source, diagnostics: problems });
     } else if (layer.kind === "project" && looksLikePrompt(path)) {
-      const help = `A ${kind} is NAME.md or NAME.md.liquid.`;
-      diagnostics.push(diagnostic("unused-file", `this file is not a ${kind}`, { file }, help));
+      const help = "Name it NAME.md or NAME.md.liquid.";
+      diagnostics.push(
+        diagnostic("unused-file", `this file is not ${/^[aeiou]/.test(kind) ? "an" : "a"} ${kind}`, { file }, help),
+      );
     }
   }
   return { value: definitions, diagnostics };

@@ -15,7 +15,7 @@ export interface PermissionChange {
   /** The rest of a sentence that starts with the definition's name. */
   says: string;
   /** The field that grants it, or the file. */
-  at?: string | Place;
+  at?: readonly string[] | string | Place;
 }
 
 /** From the least that an agent may do unasked to the most. */
@@ -67,11 +67,17 @@ function newEntries(code: Code, field: string, noun: string, old: Fields, now: F
   const known = new Map(byName(old[field]));
   return byName(now[field])
     .filter(([name, value]) => !known.has(name) || !isDeepStrictEqual(known.get(name), value))
-    .map(([name, value]) => {
-      const actions = actionsIn(value);
-      const detail = actions.length > 0 ? `: ${brief(actions.join("; "))}` : "";
-      return { code, at: field, says: `${known.has(name) ? "changes" : "gains"} the ${noun} ${name}${detail}` };
-    });
+    .map(([name, value]) => ({
+      code,
+      at: field,
+      says: `${known.has(name) ? "changes" : "gains"} the ${noun} ${name}${actionsOf(value)}`,
+    }));
+}
+
+/** What a hook or a server does, to end a sentence with. Empty when it runs and calls nothing. */
+export function actionsOf(value: unknown): string {
+  const actions = actionsIn(value);
+  return actions.length > 0 ? `: ${brief(actions.join("; "))}` : "";
 }
 
 /** The commands that a hook or a server runs, and the addresses that it calls. */
@@ -82,9 +88,13 @@ function actionsIn(value: unknown): string[] {
   return typeof value.url === "string" ? [value.url] : Object.values(value).flatMap(actionsIn);
 }
 
+export function isWiderMode(from: string, to: string): boolean {
+  return MODES.indexOf(to) > MODES.indexOf(from);
+}
+
 function widerMode(old: Fields, now: Fields): PermissionChange[] {
   const [from, to] = [String(old.permissionMode ?? "default"), String(now.permissionMode ?? "default")];
-  if (MODES.indexOf(to) <= MODES.indexOf(from)) return [];
+  if (!isWiderMode(from, to)) return [];
   return [{ code: "update-permission", at: "permissionMode", says: `moves from permissionMode ${from} to ${to}` }];
 }
 
@@ -128,7 +138,7 @@ function shellCommands(old: string, now: string): PermissionChange[] {
     .map((command) => ({ code: "update-script", says: `runs a new command when it loads: ${brief(command)}` }));
 }
 
-function supportFiles(before: Contents | undefined, after: Contents): PermissionChange[] {
+export function supportFiles(before: Contents | undefined, after: Contents): PermissionChange[] {
   return changedFiles(before, after).flatMap(({ name, old, now }): PermissionChange[] => {
     if (!now || name === MAIN) return [];
     const gain = (code: Code, noun: string): PermissionChange[] => [
@@ -141,7 +151,7 @@ function supportFiles(before: Contents | undefined, after: Contents): Permission
   });
 }
 
-function brief(text: string): string {
+export function brief(text: string): string {
   const line = hideCredentials(text).replace(/\s+/g, " ");
   return line.length > 200 ? `${line.slice(0, 200)}…` : line;
 }

@@ -7,13 +7,18 @@ import type { Disk } from "../fs/disk.js";
 import { renameWithRetry } from "../fs/rename.js";
 import { replaceFile } from "../fs/state-folder.js";
 import type { Workspace } from "../fs/workspace.js";
+import { StagedSources, stagedPath } from "../fs/write-sources.js";
 import type { Artifact } from "./artifact.js";
+import { outputFile } from "./artifact.js";
 import { backUp } from "./backup.js";
 import { writeLocalRecord } from "./local-record.js";
 import { MANIFEST_NAME, STAGING_NAME } from "./manifest.js";
 import { formatManifest } from "./manifest-format.js";
 import { outputMode } from "./ownership.js";
 import { type Plan, splitHashes } from "./plan.js";
+
+/** In the staging folder: the shared files that are being written. */
+const STAGED_LIST = "shared";
 
 /**
  * Carries out a plan. Every new file is staged before anything is touched, so a full disk changes nothing. The
@@ -24,12 +29,13 @@ export function applyPlan(workspace: Workspace, plan: Plan): Diagnostic[] {
   const { dir, steps, manifestStale } = plan;
   const staging = disk.absolute(`${dir}/${STAGING_NAME}`);
   if (!manifestStale && steps.every(({ action }) => action === "unchanged") && !disk.stat(`${dir}/${STAGING_NAME}`)) {
-    record(disk, plan, plan.after);
+    record(disk, plan, "after");
     return [];
   }
   const existed = disk.isFolder(dir);
+  const shared = new StagedSources(disk);
   try {
-    return writePlan(workspace, plan, staging);
+    return writePlan(workspace, plan, staging, shared);
   } catch (error) {
     if (!isSystemError(error)) return caught(error).diagnostics;
     const { cause, fix } = explainSystemError(error);
@@ -38,17 +44,20 @@ export function applyPlan(workspace: Workspace, plan: Plan): Diagnostic[] {
     const file = path && !path.startsWith(staging) ? disk.relative(path) : dir;
     return [diagnostic("io-error", `cannot write to ${file}: ${cause}`, { file }, fix)];
   } finally {
+    shared.discard();
     if (fs.existsSync(staging)) fs.removeSync(staging);
     if (!existed || plan.after.size === 0) removeIfEmpty(disk.absolute(dir));
     refreshFolders(disk, [
       `${dir}/${STAGING_NAME}/.`,
-      ...steps.flatMap(({ path, action }) => (action === "unchanged" ? [] : `${dir}/${path}`)),
+      ...steps.flatMap(({ path, action }) => (action === "unchanged" ? [] : outputFile(dir, path))),
     ]);
   }
 }
 
-function writePlan({ disk, cache }: Workspace, plan: Plan, staging: string): Diagnostic[] {
-  const { dir, steps, before, after } = plan;
+function writePlan({ disk, cache }: Workspace, plan: Plan, staging: string, shared: StagedSources): Diagnostic[] {
+  const { dir } = plan;
+  const steps = plan.steps.filter(({ change }) => !change);
+  const changes = plan.steps.flatMap(({ change }) => change ?? []);
   const at = (path: string): string => disk.absolute(`${dir}/${path}`);
   const writes = steps.flatMap(({ action, wanted }) => (wanted && action !== "unchanged" ? wanted : []));
   const displaced = steps.flatMap(({ displaces }) => displaces ?? []);
@@ -56,14 +65,19 @@ function writePlan({ disk, cache }: Workspace, plan: Plan, staging: string): Dia
   const folders = new Set(writes.map(({ path }) => dirname(at(path))));
 
   for (const folder of new Set([...folders, ...deletes.map((path) => dirname(at(path)))])) checkWritable(folder);
+  // A run that was killed may have left the new text of any shared file beside it.
+  if (fs.existsSync(staging)) for (const file of readStagedList(staging)) fs.removeSync(stagedPath(disk.real(file)));
   fs.emptyDirSync(staging);
+  if (changes.length > 0) fs.writeFileSync(join(staging, STAGED_LIST), changes.map(({ path }) => `${path}\n`).join(""));
   for (const [index, file] of writes.entries()) stage(file, join(staging, String(index)));
+  shared.stage(changes);
   const copies = backUp(
     disk,
-    displaced.map((path) => `${dir}/${path}`),
+    plan.steps.flatMap(({ displaces }) => (displaces === undefined ? [] : outputFile(dir, displaces))),
   );
 
-  if (writes.length > 0) record(disk, plan, before, new Map(writes.map(({ path, hash }) => [path, hash])));
+  const intended = new Map([...writes.map(({ path, hash }) => [path, hash] as const), ...newEntries(plan)]);
+  if (intended.size > 0) record(disk, plan, "before", intended);
   for (const path of new Set([...deletes, ...displaced])) {
     fs.removeSync(at(path));
     disk.refresh(`${dir}/${path}`);
@@ -78,7 +92,10 @@ function writePlan({ disk, cache }: Workspace, plan: Plan, staging: string): Dia
     renameWithRetry(join(staging, String(index)), at(path));
     cache.set(`output ${file}`, disk.refresh(file)?.stamp ?? 0, hash);
   }
-  record(disk, plan, after);
+  // Last, so that no hook is switched on before its script is there.
+  shared.commit();
+  for (const { path } of changes) disk.refresh(path);
+  record(disk, plan, "after");
 
   const help = "Delete the copy when you no longer need it.";
   return [...copies].map(([file, copy]) =>
@@ -87,17 +104,27 @@ function writePlan({ disk, cache }: Workspace, plan: Plan, staging: string): Dia
 }
 
 /** Writes the manifest and the local record. One that is right already is left, with the line ends that git gave it. */
-function record(disk: Disk, plan: Plan, hashes: Map<string, string>, intended = new Map<string, string>()): void {
+function record(disk: Disk, plan: Plan, state: "before" | "after", intended = new Map<string, string>()): void {
   const { dir, local, exact, projects } = plan;
-  const [files, localFiles] = splitHashes(hashes, local);
+  const entries = plan.entries[state];
+  const [files, localFiles] = splitHashes(plan[state], local);
   const [pending, localPending] = splitHashes(intended, local);
   if (plan.localStale) writeLocalRecord(disk, dir, { files: localFiles, pending: localPending, exact });
   if (!plan.manifestStale) return;
   const file = `${dir}/${MANIFEST_NAME}`;
   const temporary = disk.absolute(`${dir}/${STAGING_NAME}/manifest`);
-  if (files.size + pending.size === 0) fs.removeSync(disk.absolute(file));
-  else replaceFile(disk.absolute(file), formatManifest({ projects, files, pending }), temporary);
+  if (files.size + entries.size + pending.size === 0) fs.removeSync(disk.absolute(file));
+  else replaceFile(disk.absolute(file), formatManifest({ projects, files, entries, pending }), temporary);
   disk.refresh(file);
+}
+
+function newEntries({ entries: { before, after } }: Plan): [string, string][] {
+  return [...after].filter(([key, hash]) => before.get(key) !== hash);
+}
+
+function readStagedList(staging: string): string[] {
+  const list = join(staging, STAGED_LIST);
+  return fs.existsSync(list) ? fs.readFileSync(list, "utf8").split("\n").slice(0, -1) : [];
 }
 
 function stage(file: Artifact, path: string): void {

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { sha256 } from "../fs/hash.js";
 
 /** A file that a build wants in its output folder. */
@@ -22,4 +23,9 @@ export interface Artifact {
 export function textArtifact(path: string, text: string, origin: string, mode?: number): Artifact {
   const bytes = Buffer.from(text);
   return { path, origin, mode, hash: sha256(bytes), content: () => bytes };
+}
+
+/** A path of the output folder `dir`, from the project. That of a shared file may lead one folder up. */
+export function outputFile(dir: string, path: string): string {
+  return path.startsWith("../") ? posix.join(dir, path) : `${dir}/${path}`;
 }

@@ -1,6 +1,7 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import type { Disk } from "../fs/disk.js";
 import { decode } from "../fs/text.js";
+import { outputFile } from "./artifact.js";
 import { readOutput } from "./ownership.js";
 import type { Plan } from "./plan.js";
 
@@ -23,10 +24,12 @@ export function diffFile(old: DiffSide, now: DiffSide): string {
 export function diffPlan(disk: Disk, { dir, steps }: Plan): string {
   const changes = steps.filter(({ action }) => action !== "unchanged");
   return changes
-    .map(({ path, wanted }) => {
-      const name = `${dir}/${path}`;
-      const old = readOutput(disk, name);
-      return diffFile(old && { name, content: old }, wanted && { name, content: wanted.content() });
+    .map(({ path, action, wanted, change }) => {
+      // A shared file with a conflict has no new text to show.
+      if (action === "conflict" && !wanted) return "";
+      const name = outputFile(dir, path);
+      const [old, now] = [readOutput(disk, name), wanted?.content() ?? change?.content];
+      return diffFile(old && { name, content: old }, now === undefined ? now : { name, content: now });
     })
     .join("");
 }

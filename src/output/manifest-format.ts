@@ -4,22 +4,26 @@ import type { Result } from "../diagnostics/result.js";
 import { mergeSides } from "../fs/merge-sides.js";
 import { parseJsonObject } from "../syntax/json.js";
 
-const VERSION = 2;
+/** Format 3 adds `entries`, and is written only when there are any, so that an older agentcc reads the rest. */
+const VERSION = 3;
 const SLOTS = 256;
+const ENTRY_SLOTS = 64;
 
 /** What agentcc wrote in an output folder: a SHA-256 for each path. */
 export interface Manifest {
   /** The projects that wrote it, as `owner.ts` names them. Format 1 does not say. */
   projects: string[];
   files: Map<string, string>;
-  /** Other hashes that files may have: what a killed run was about to write, or their side of a merge conflict. */
+  /** The same for the entries of shared files, each under `/FILE#POINTER`. */
+  entries: Map<string, string>;
+  /** Other hashes that files and entries may have: what a killed run was about to write, or their side of a merge conflict. */
   pending: Map<string, string>;
   /** Set when it was read from both sides of a merge conflict. */
   conflicted?: true;
 }
 
 export function emptyManifest(): Manifest {
-  return { projects: [], files: new Map(), pending: new Map() };
+  return { projects: [], files: new Map(), entries: new Map(), pending: new Map() };
 }
 
 /** A manifest with any error but a merge conflict is treated as empty, so that it lets nothing be overwritten. */
@@ -34,11 +38,11 @@ export function parseManifest(file: string, text: string): Result<Manifest> {
       diagnostics: [diagnostic("unsupported-version", message, { file }, "Upgrade agentcc.")],
     };
   }
-  if (version === 1 || version === VERSION) {
-    const { projects = [], files, pending = {} } = data ?? {};
-    const [written, intended] = [hashesIn(files), hashesIn(pending)];
-    if (written && intended && isTextList(projects))
-      return { value: { projects, files: written, pending: intended }, diagnostics: [] };
+  if (version === 1 || version === 2 || version === VERSION) {
+    const { projects = [], files, entries = {}, pending = {} } = data ?? {};
+    const [written, shared, intended] = [files, entries, pending].map(hashesIn);
+    if (written && shared && intended && isTextList(projects))
+      return { value: { projects, files: written, entries: shared, pending: intended }, diagnostics: [] };
     const both = sides && readSides(sides);
     if (both) {
       const place = { file, line: text.slice(0, text.search(/^<{7}/m)).split("\n").length };
@@ -65,34 +69,48 @@ function readSides(sides: string[]): Manifest | undefined {
     if (!hashes || !isTextList(projects)) return undefined;
     manifest.projects = [...new Set([...manifest.projects, ...projects])];
     for (const [path, hash] of hashes) {
-      if (!manifest.files.has(path)) manifest.files.set(path, hash);
-      else if (manifest.files.get(path) !== hash) manifest.pending.set(path, hash);
+      const known = isEntryKey(path) ? manifest.entries : manifest.files;
+      if (!known.has(path)) known.set(path, hash);
+      else if (known.get(path) !== hash) manifest.pending.set(path, hash);
     }
   }
   return manifest;
 }
 
 /**
- * Git cannot merge changes to lines that touch. So a blank line follows each entry, which keeps edits apart, and the
- * entries are spread between fixed dividers, which keeps additions and removals apart.
+ * Git cannot merge changes to lines that touch. So a blank line follows each hash, which keeps edits apart, and the
+ * hashes are spread between fixed dividers, which keeps additions and removals apart.
  */
-export function formatManifest({ projects, files, pending }: Manifest): string {
-  const slots = Array.from({ length: SLOTS }, () => "");
-  for (const path of [...files.keys()].sort(compare))
-    slots[slotOf(path)] += `    ${JSON.stringify(path)}: "${files.get(path)}",\n\n`;
-  const body = slots.map((lines, slot) => `${lines}    "/${slot}": null`).join(",\n");
-  const head = `  "version": ${VERSION},\n  "projects": ${JSON.stringify(projects)},\n`;
+export function formatManifest({ projects, files, entries, pending }: Manifest): string {
+  const hasEntries = entries.size > 0 || [...pending.keys()].some(isEntryKey);
+  const head = `  "version": ${hasEntries ? VERSION : 2},\n  "projects": ${JSON.stringify(projects)},\n`;
   const intended = pending.size > 0 ? `  "pending": ${JSON.stringify(Object.fromEntries(pending))},\n` : "";
-  return `{\n${head}${intended}  "files": {\n${body}\n  }\n}\n`;
+  const shared = hasEntries ? `,\n  "entries": ${formatHashes(entries, ENTRY_SLOTS, (key) => key)}` : "";
+  return `{\n${head}${intended}  "files": ${formatHashes(files, SLOTS, unitOf)}${shared}\n}\n`;
+}
+
+function formatHashes(hashes: Map<string, string>, count: number, unit: (key: string) => string): string {
+  const slots = Array.from({ length: count }, () => "");
+  for (const key of [...hashes.keys()].sort(compare))
+    slots[slotOf(unit(key)) % count] += `    ${JSON.stringify(key)}: "${hashes.get(key)}",\n\n`;
+  return `{\n${slots.map((lines, slot) => `${lines}    "/${slot}": null`).join(",\n")}\n  }`;
 }
 
 /** The files of one skill or plugin's part share a slot, so that adding it changes one place. */
-function slotOf(path: string): number {
-  const unit = /^(?:plugins\/[^/]+\/)?[^/]*\/?[^/]*/.exec(path)?.[0] ?? path;
+function unitOf(path: string): string {
+  return /^(?:plugins\/[^/]+\/)?[^/]*\/?[^/]*/.exec(path)?.[0] ?? path;
+}
+
+function slotOf(unit: string): number {
   // FNV-1a, folded.
   let hash = 0x811c9dc5;
   for (let index = 0; index < unit.length; index++) hash = Math.imul(hash ^ unit.charCodeAt(index), 0x01000193);
-  return ((hash ^ (hash >>> 16)) >>> 0) % SLOTS;
+  return (hash ^ (hash >>> 16)) >>> 0;
+}
+
+/** A shared file lies in the output folder or beside it. */
+export function isEntryKey(key: string): boolean {
+  return /^\/(?:\.\.\/)?[\w.-]+\.(?:json|md)#\//.test(key);
 }
 
 const LEAVES_FOLDER = /(?:^|[/\\])\.{0,2}(?:[/\\]|$)|^[A-Za-z]:|\0/;
@@ -102,7 +120,7 @@ export function hashesIn(value: unknown): Map<string, string> | undefined {
   if (typeof value !== "object" || value === null || Array.isArray(value)) return undefined;
   const pairs = Object.entries(value).filter(([path, hash]) => hash !== null || !path.startsWith("/"));
   const sound = pairs.every(
-    ([path, hash]) => !LEAVES_FOLDER.test(path) && typeof hash === "string" && hash.length === 64,
+    ([path, hash]) => (isEntryKey(path) || !LEAVES_FOLDER.test(path)) && typeof hash === "string" && hash.length === 64,
   );
   return sound ? new Map(pairs) : undefined;
 }

@@ -13,7 +13,11 @@ export function checkOutputFolder(disk: Disk, dir: string, sourceFolders: string
   ];
   if (output === disk.root) return refuse("it is the project's own folder");
   if (disk.stat(dir) && !disk.isFolder(dir)) return refuse("it is not a folder");
-  const written = [...new Set(files.map(({ path }) => path.split("/", 1)[0] ?? ""))].map((name) => join(output, name));
+  const written = [...new Set(files.map(({ path }) => path.split("/", 1)[0] ?? ""))].map((name) =>
+    disk.real(join(output, name)),
+  );
+  if (written.some((path) => isWithin(path, disk.root)))
+    return refuse("a link in it leads to the project's own folder");
   for (const folder of sourceFolders) {
     const source = disk.real(folder);
     // A source may be a folder above the project, of which only agents/, skills/ and so on are read.
@@ -49,7 +53,7 @@ export function checkCollisions(files: Artifact[]): Diagnostic[] {
   return found;
 }
 
-/** Something on the way to a path: a file where a folder must be, or a link that leaves the output folder. */
+/** Something on the way to a path: a file where a folder must be, or a link that leaves the project. */
 export interface Obstacle {
   path: string;
   kind: "file" | "link";
@@ -69,7 +73,8 @@ export function obstacleFinder(disk: Disk, dir: string): (path: string) => Obsta
     const stats = lstatSync(join(output, path), { throwIfNoEntry: false });
     if (!stats || stats.isDirectory()) return stats ? undefined : "absent";
     if (!stats.isSymbolicLink() || !disk.isFolder(`${dir}/${path}`)) return { path, kind: "file" };
-    return isWithin(output, disk.real(join(output, path))) ? undefined : { path, kind: "link" };
+    const target = disk.real(join(output, path));
+    return isWithin(output, target) || isWithin(disk.root, target) ? undefined : { path, kind: "link" };
   };
   return (path) => {
     const found = inspect(posix.dirname(path));

@@ -5,21 +5,14 @@ import { mergeSides } from "../fs/merge-sides.js";
 import { decode } from "../fs/text.js";
 import type { Workspace } from "../fs/workspace.js";
 import type { Artifact } from "./artifact.js";
+import type { EntriesPlan } from "./entries/plan-entries.js";
+import { planEntries } from "./entries/plan-entries.js";
 import { readLocalRecord } from "./local-record.js";
 import { readManifest } from "./manifest.js";
+import { isEntryKey } from "./manifest-format.js";
 import { hasMode, readOnDisk, readOutput } from "./ownership.js";
 import { type Obstacle, obstacleFinder } from "./placement.js";
-
-export type Action = "create" | "update" | "delete" | "unchanged" | "conflict";
-
-interface Step {
-  /** Relative to the output folder. */
-  path: string;
-  action: Action;
-  wanted?: Artifact;
-  /** The user's file or folder that `--force` must save and remove first. */
-  displaces?: string;
-}
+import type { PlanRequest, Step } from "./step.js";
 
 export interface Plan {
   /** The output folder, relative to the project. */
@@ -28,6 +21,8 @@ export interface Plan {
   /** The recorded hashes as they are now, and as they will be. */
   before: Map<string, string>;
   after: Map<string, string>;
+  /** The same for the entries of shared files. */
+  entries: Pick<EntriesPlan, "before" | "after" | "arrivals">;
   /** The paths among those that go in the local record instead of the manifest. */
   local: Set<string>;
   /** What the local record will say of copies that have CRLF. */
@@ -38,27 +33,6 @@ export interface Plan {
   manifestStale: boolean;
   localStale: boolean;
   diagnostics: Diagnostic[];
-}
-
-/** A project's claim on an output folder. */
-export interface Claim {
-  projects: string[];
-  /** Whether the folder is inside the project. */
-  inProject: boolean;
-  /** Set when the files may be another project's, so that each is saved before it is replaced or deleted. */
-  takenOver?: boolean;
-}
-
-export interface PlanRequest {
-  dir: string;
-  files: Artifact[];
-  /** The paths in the manifest that this build may prune. Others stay as they are. Default: all. */
-  mayPrune?(path: string): boolean;
-  force?: boolean;
-  /** Default: the folder stays whose it is. */
-  claim?: Claim;
-  /** The help for a conflict over this file. */
-  conflictHelp?(file: Artifact): string;
 }
 
 /**
@@ -73,7 +47,7 @@ export function planOutput(workspace: Workspace, request: PlanRequest): Plan {
   const before = new Map([...record.files, ...manifest.files]);
   // A run that was killed had written some of the files that it announced.
   for (const [path, hash] of [...record.pending, ...manifest.pending])
-    if (readOnDisk(disk, `${dir}/${path}`)?.matches(hash)) before.set(path, hash);
+    if (!isEntryKey(path) && readOnDisk(disk, `${dir}/${path}`)?.matches(hash)) before.set(path, hash);
 
   const after = new Map([...before].filter(([path]) => !mayPrune(path)));
   const local = new Set([...record.files.keys(), ...record.pending.keys()].filter((path) => !manifest.files.has(path)));
@@ -88,10 +62,12 @@ export function planOutput(workspace: Workspace, request: PlanRequest): Plan {
 
   const contested = manifest.conflicted ? manifest.pending : new Map();
   const planner = new Planner(workspace, request, { written: before, exact: record.exact, contested });
+  const entries = planEntries(disk, manifest, hasErrors(ofManifest) ? { dir, files } : request);
   // Deletions first, since one may clear the way for a wanted file.
   const decide = (): Step[] => [
     ...[...before].flatMap(([path, hash]) => (after.has(path) ? [] : planner.prune(path, hash))),
     ...files.map((file) => planner.place(file)),
+    ...entries.steps,
   ];
   const steps = hasErrors(ofManifest) ? [] : decide().sort((a, b) => compare(a.path, b.path));
 
@@ -99,13 +75,17 @@ export function planOutput(workspace: Workspace, request: PlanRequest): Plan {
   // A manifest in format 1 names no project. Inside the project, that alone is no reason to change a committed file.
   const sameProjects =
     String(projects) === String(manifest.projects) ||
-    (manifest.projects.length === 0 && (claim?.inProject || after.size === 0));
+    (manifest.projects.length === 0 && (claim?.inProject || after.size + entries.after.size === 0));
   const [inManifest, inRecord] = splitHashes(after, local);
   const manifestStale =
-    ofManifest.length > 0 || manifest.pending.size > 0 || !sameProjects || !sameHashes(manifest.files, inManifest);
+    ofManifest.length > 0 ||
+    manifest.pending.size > 0 ||
+    !sameProjects ||
+    !sameHashes(manifest.files, inManifest) ||
+    !sameHashes(manifest.entries, entries.after);
   const localStale = record.pending.size > 0 || !sameHashes(record.files, inRecord) || !sameHashes(record.exact, exact);
-  const diagnostics = [...ofManifest, ...planner.diagnostics];
-  return { dir, steps, before, after, local, exact, projects, manifestStale, localStale, diagnostics };
+  const diagnostics = [...ofManifest, ...planner.diagnostics, ...entries.diagnostics];
+  return { dir, steps, before, after, entries, local, exact, projects, manifestStale, localStale, diagnostics };
 }
 
 type Hashes = Map<string, string>;
@@ -199,7 +179,7 @@ class Planner {
     const obstacle = this.obstacleTo(path);
     if (obstacle?.kind === "link") {
       const help = "Make it a real folder, and link to it from the other place.";
-      return this.refuse(wanted, `this link leads out of ${dir}`, `${dir}/${obstacle.path}`, help);
+      return this.refuse(wanted, "this link leads out of the project", `${dir}/${obstacle.path}`, help);
     }
     if (obstacle && !this.deleted.has(obstacle.path)) return this.conflict(wanted, obstacle.path, NOT_OURS);
     if (gone || (info.kind === "folder" && this.isEmptied(path))) return { path, action: "create", wanted };

@@ -7,8 +7,11 @@ import { sha256 } from "../fs/hash.js";
 import { EMITTED_KINDS } from "../kinds/catalogue.js";
 import type { Definition, Index } from "../kinds/definition.js";
 import type { KindName } from "../kinds/registry.js";
+import { nounOf } from "../kinds/registry.js";
 import { templatesByName } from "../kinds/template.js";
 import type { Artifact } from "../output/artifact.js";
+import type { Entry } from "../output/entries/entry.js";
+import { isEntry } from "../output/entries/entry.js";
 import { checkCollisions } from "../output/placement.js";
 import type { Project } from "../project/load.js";
 import { type Resolution, resolveProject } from "../project/resolve.js";
@@ -35,9 +38,10 @@ export interface Build {
   outputs: Output[];
   /** Those of all the outputs. */
   artifacts: Artifact[];
+  entries: Entry[];
   /** Whether this client and scope could ever write a path of the output folder. */
   canWrite(path: string): boolean;
-  /** Those of every stage, loading included, before the config's `rules` are applied. */
+  /** Those of every stage, loading included, before the config's `diagnostics` are applied. */
   diagnostics: Diagnostic[];
 }
 
@@ -59,14 +63,19 @@ export function build(project: Project, options: BuildOptions = {}): Build {
   found.add(project.diagnostics, resolution.diagnostics);
 
   const emitters = client.emitters(context);
-  const outputs = EMITTED_KINDS.flatMap(({ name: kind, folder }) => {
-    const emitter: Emitter<{ id: string }> | undefined = emitters[folder];
-    return resolution[folder].map((value, index, all): Output => {
+  const outputs = EMITTED_KINDS.flatMap(({ name: kind, key }) => {
+    const emitter: Emitter<{ id: string }, Artifact | Entry> | undefined = emitters[key];
+    return resolution[key].map((value, index, all): Output => {
       if (kind === "agent") onProgress?.(index, all.length);
       const { id } = value;
-      if (emitter) return { kind, id, artifacts: found.take(emitter.emit(value)) };
-      found.add(unsupportedKind(client, scope, kind, id, project.catalogue[folder]));
-      return { kind, id, artifacts: [] };
+      if (!emitter) found.add(unsupportedKind(client, scope, kind, id, project.catalogue[key]));
+      const emitted = emitter ? found.take(emitter.emit(value)) : [];
+      return {
+        kind,
+        id,
+        artifacts: emitted.filter((one): one is Artifact => !isEntry(one)),
+        entries: emitted.filter(isEntry),
+      };
     });
   });
   const artifacts = outputs.flatMap((output) => output.artifacts);
@@ -81,6 +90,7 @@ export function build(project: Project, options: BuildOptions = {}): Build {
     resolution,
     outputs,
     artifacts,
+    entries: outputs.flatMap((output) => output.entries),
     canWrite: (path) => patterns.some((pattern) => pattern.test(path)),
     // A broken stack might have assigned the skill that another requires.
     diagnostics: found.diagnostics.filter(({ code }) => !(resolution.team.broken && code === "skill-requires")),
@@ -106,6 +116,7 @@ function emitContext({ disk, cache, config, catalogue }: Project, resolution: Re
     partial: resolution.partial,
     chosenAgents: resolution.used.agents,
     scope,
+    instructionsAt: config.instructions,
     renderer,
     shared,
     stamp,
@@ -119,8 +130,9 @@ function unsupportedKind(
   id: string,
   index: Index<Definition>,
 ): Diagnostic {
-  const where = scope.type === "plugin" ? `a ${client.name} plugin` : client.name;
-  const message = `${where} cannot take the ${kind} "${id}", so it is left out`;
-  const help = `Remove it with \`agentcc remove ${kind} ${id}\`, or set \`rules: { unsupported-kind: off }\`.`;
+  const where =
+    scope.type === "plugin" ? `a ${client.name} plugin` : scope.inPlace ? client.name : `the folder ${scope.dir}`;
+  const message = `${where} cannot take the ${nounOf(kind)} "${id}", so it is left out`;
+  const help = `Remove it with \`agentcc remove ${kind} ${id}\`, or set \`diagnostics: { unsupported-kind: off }\`.`;
   return diagnostic("unsupported-kind", message, { file: index.get(id)?.[0]?.source.file }, help);
 }

@@ -3,7 +3,9 @@ import type { Rules } from "../diagnostics/rules.js";
 import type { UnsavedFile } from "../fs/overlay.js";
 import type { Workspace } from "../fs/workspace.js";
 import type { Artifact } from "../output/artifact.js";
-import type { Action } from "../output/plan.js";
+import type { Entry } from "../output/entries/entry.js";
+import type { Plan } from "../output/plan.js";
+import type { Action } from "../output/step.js";
 import type { Locks } from "../project/lockfile.js";
 
 export interface WriteOptions {
@@ -22,7 +24,11 @@ export interface WriteOptions {
 /** The files that an output folder should hold. */
 export interface JobBuild {
   files: Artifact[];
+  /** What it wants in files that it shares with the user. */
+  entries?: Entry[];
   diagnostics: Diagnostic[];
+  /** Warns of the hooks, servers and permissions that a plan brings from sources. */
+  announce?(plan: Plan): Diagnostic[];
   /** Warnings that `--strict` leaves as they are. */
   notes?: Diagnostic[];
   rules?: Rules;

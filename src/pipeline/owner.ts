@@ -9,7 +9,7 @@ import { isWithin } from "../fs/paths.js";
 import { PROMPT_MARKERS } from "../fs/project-root.js";
 import type { Workspace } from "../fs/workspace.js";
 import { MANIFEST_NAME, readManifest } from "../output/manifest.js";
-import type { Claim } from "../output/plan.js";
+import type { Claim } from "../output/step.js";
 import { findConfig } from "../project/find-config.js";
 import type { Job } from "./job.js";
 

@@ -15,6 +15,7 @@ export function mayBeOfUnusedSource({ disk }: Workspace, diagnostics: Diagnostic
     if (subject !== undefined)
       return [(path) => !KIND_OUTPUT.test(subject) || path.startsWith(subject.replace(/\.liquid$/, ""))];
     const [folder, ...within] = file.slice(SOURCES.length + 1).split("/");
+    if (folder === "settings") return [(path) => !KIND_OUTPUT.test(path)];
     const names = within.slice(-2).map(stem);
     // Only a skill is named by the folder that holds its file.
     const ids = new Set(names.at(-1) === "skill" ? names : names.slice(-1));
@@ -27,9 +28,9 @@ export function mayBeOfUnusedSource({ disk }: Workspace, diagnostics: Diagnostic
   return (path) => tests.some((test) => test(path));
 }
 
-/** Any output may depend on the config or a stack. */
-const KIND_OUTPUT = /^(?:agents|skills|commands|CLAUDE\.md)/;
+/** Any output may depend on the config or a stack, and any script on the settings. */
+const KIND_OUTPUT = /^(?:agents|skills|commands|rules|output-styles|CLAUDE\.md)/;
 
 function stem(name: string): string {
-  return name.toLowerCase().replace(/\.(?:mdx?|markdown|liquid|ya?ml)(?:\.\w+)*$/, "");
+  return name.toLowerCase().replace(/\.(?:md[cx]?|markdown|liquid|ya?ml)(?:\.\w+)*$/, "");
 }

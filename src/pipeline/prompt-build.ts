@@ -6,13 +6,17 @@ import type { Disk } from "../fs/disk.js";
 import { checkCopiesIgnored } from "../fs/git-ignore.js";
 import type { Workspace } from "../fs/workspace.js";
 import type { Definition } from "../kinds/definition.js";
+import { SOURCES } from "../kinds/layer.js";
 import type { SkillDefinition } from "../kinds/skill/definition.js";
 import { checkFlattenedLinks } from "../kinds/skill/links.js";
 import type { Artifact } from "../output/artifact.js";
+import { outputFile } from "../output/artifact.js";
+import { rulesOf } from "../project/config.js";
 import { sourceFoldersOf } from "../project/find-definitions.js";
 import { loadProject } from "../project/load.js";
 import type { Resolution } from "../project/resolve.js";
 import { exactLock, mergedLock, usedPluginSkills } from "../project/wanted-lock.js";
+import { announceArrivals } from "./announce.js";
 import { build, projectScope } from "./build.js";
 import { failedBuild, type JobBuild } from "./job.js";
 import { mayBeOfUnusedSource } from "./passed-over.js";
@@ -25,9 +29,10 @@ export async function buildPrompts(workspace: Workspace, dir: string, options: P
   if (!project) return failedBuild(notLoaded);
   const { agents, only, onProgress } = options;
   const scope = projectScope(project.disk, dir);
-  const { resolution, artifacts, canWrite, diagnostics } = build(project, { scope, agents, onProgress });
+  const built = build(project, { scope, agents, onProgress });
+  const { resolution, artifacts, entries, canWrite, diagnostics } = built;
   const partial = Boolean(agents || only);
-  const isMisnamed = mayBeOfUnusedSource(workspace, applyRules(diagnostics, project.config.rules));
+  const isMisnamed = mayBeOfUnusedSource(workspace, applyRules(diagnostics, rulesOf(project.config)));
   const isAskedFor = askedFor(resolution, options);
   const copied = resolution.skills.flatMap(({ definition }) =>
     definition.plugin || (scope.inPlace && definition.layer.kind === "hand-written") ? [] : definition,
@@ -35,17 +40,29 @@ export async function buildPrompts(workspace: Workspace, dir: string, options: P
   const local = localSources(project.disk, copied, [
     ...resolution.agents.map(({ chain }) => chain[0]),
     ...resolution.commands,
+    ...resolution.rules,
+    ...resolution.outputStyles,
+    ...resolution.scripts,
   ]);
   const files = artifacts.map((file): Artifact => (local.has(file.origin) ? { ...file, local: true } : file));
   // What is in this clone alone must not fail `--strict` here and pass elsewhere.
   const links = copied.flatMap((skill) => checkFlattenedLinks(workspace, skill));
   const localCopies = files.flatMap((file) => (file.local ? { from: file.origin, to: `${dir}/${file.path}` } : []));
+  const merged = new Map(entries.map(({ origin, file }) => [origin, { from: origin, to: outputFile(dir, file) }]));
   const isLocal = ({ file = "" }: Diagnostic): boolean => local.has(file);
   return {
     files: partial ? files.filter(({ path }) => isAskedFor(path)) : files,
+    entries: partial ? [] : entries,
+    announce: (plan) => announceArrivals(project, built, plan),
     diagnostics: [...diagnostics, ...links.filter((entry) => !isLocal(entry))],
-    notes: [...links.filter(isLocal), ...checkCopiesIgnored(project.disk, localCopies)],
-    rules: project.config.rules,
+    notes: [
+      ...links.filter(isLocal),
+      ...checkCopiesIgnored(project.disk, [
+        ...localCopies,
+        ...[...merged.values()].filter(({ from }) => from.startsWith(`${SOURCES}/`)),
+      ]),
+    ],
+    rules: rulesOf(project.config),
     mayPrune: (path) => canWrite(path) && isAskedFor(path) && !isMisnamed(path),
     partial,
     locks: partial ? mergedLock(project, usedPluginSkills(project, resolution)) : exactLock(project, resolution),

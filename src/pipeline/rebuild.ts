@@ -6,6 +6,7 @@ import { withMutex } from "../fs/mutex.js";
 import { StoredCache } from "../fs/stored-cache.js";
 import type { Workspace } from "../fs/workspace.js";
 import type { Artifact } from "../output/artifact.js";
+import { outputFile } from "../output/artifact.js";
 import { MANIFEST_NAME } from "../output/manifest.js";
 import { checkOutputFolder } from "../output/placement.js";
 import { type Plan, planOutput } from "../output/plan.js";
@@ -43,7 +44,7 @@ async function buildAndWrite(run: Run): Promise<JobResult> {
   const workspace = { disk, cache };
   const writing = !writesNothing(options);
   const built = await job.build(workspace, dir).catch((error: unknown) => failedBuild(caught(error).diagnostics));
-  const { files, mayPrune, rules } = built;
+  const { files, entries, mayPrune, rules } = built;
   const misplaced = checkOutputFolder(disk, dir, built.sourceFolders, files);
   const { value: claim, diagnostics: taken } = claimOutput(workspace, dir, job, options.force);
   const ofSources = [
@@ -56,7 +57,16 @@ async function buildAndWrite(run: Run): Promise<JobResult> {
   }
 
   const help = (file: Artifact): string => conflictHelp(disk, dir, file, job.forceHint);
-  const plan = planOutput(workspace, { dir, files, mayPrune, claim, force: options.force, conflictHelp: help });
+  const plan = planOutput(workspace, {
+    dir,
+    files,
+    entries,
+    mayPrune,
+    claim,
+    force: options.force,
+    forceHint: job.forceHint,
+    conflictHelp: help,
+  });
   const neededLock = built.locks && planLock(disk, built.locks);
   const lock = job.leaveLock ? undefined : neededLock;
   const stale = options.check
@@ -66,15 +76,20 @@ async function buildAndWrite(run: Run): Promise<JobResult> {
         ...(lock ? [staleLock(lock, job.command)] : []),
       ]
     : [];
-  const ofOutput = applyRules([...plan.diagnostics, ...stale], rules, options.strict);
+  const ofPlan = applyRules([...plan.diagnostics, ...stale], rules, options.strict);
+  // If `--strict` refused what arrives, a fresh clone could never be built with it.
+  const arrivals = hasErrors(ofPlan) ? [] : (built.announce?.(plan) ?? []);
+  const ofOutput = [...ofPlan, ...applyRules(arrivals, rules)];
   const diff = options.diff ? await diffOf(disk, plan, lock) : undefined;
 
   if (writing && !hasErrors(ofOutput)) {
     ofOutput.push(...applyRules(await write(workspace, plan, lock), rules));
-    // Don't snapshot a run with output warnings, even ones that `rules` hides: the next run would find another state.
+    // Don't snapshot a run with output warnings, even ones that the config hides: the next run would find another state.
     // Nor one that left the lock stale for another job to write.
     if (ofOutput.length + plan.diagnostics.length === 0 && lock === neededLock) {
-      snapshot.record({ diagnostics: ofSources, paths: plan.steps.flatMap(({ wanted }) => wanted?.path ?? []) });
+      const shared = new Set(entries?.map(({ file }) => file));
+      const kept = plan.steps.filter(({ path, wanted }) => wanted || shared.has(path));
+      snapshot.record({ diagnostics: ofSources, paths: kept.map(({ path }) => outputFile(dir, path)) });
     }
   }
   if (writing) cache.save({ dropUnused: !built.partial });
@@ -82,7 +97,7 @@ async function buildAndWrite(run: Run): Promise<JobResult> {
     ok: !hasErrors(ofOutput),
     diagnostics: [...ofSources, ...ofOutput],
     files: [
-      ...plan.steps.map(({ path, action }) => ({ path: `${dir}/${path}`, action })),
+      ...plan.steps.map(({ path, action }) => ({ path: outputFile(dir, path), action })),
       ...(lock ? [{ path: LOCK_FILE, action: lock.action }] : []),
     ],
     ...(diff !== undefined && { diff }),
@@ -113,8 +128,8 @@ function staleFiles({ dir, steps }: Plan, command: string): Diagnostic[] {
       ? []
       : diagnostic(
           "output-stale",
-          `${dir}/${path} ${states[action]}`,
-          { file: `${dir}/${path}` },
+          `${outputFile(dir, path)} ${states[action]}`,
+          { file: outputFile(dir, path) },
           `Run \`${command}\`.`,
         ),
   );

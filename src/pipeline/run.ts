@@ -14,7 +14,7 @@ export async function runJob(job: Job, options: WriteOptions): Promise<JobResult
   const snapshot = new Snapshot<SnapshotResult>(disk, name, purpose);
   const known = snapshot.recall();
   if (known) {
-    const files = known.paths.map((path): FileChange => ({ path: `${dir}/${path}`, action: "unchanged" }));
+    const files = known.paths.map((path): FileChange => ({ path, action: "unchanged" }));
     return {
       ok: true,
       diagnostics: known.diagnostics,

@@ -3,11 +3,13 @@ import { catalogue } from "../diagnostics/catalogue.js";
 import type { CodeEntry } from "../diagnostics/codes/entry.js";
 import { type Diagnostic, diagnostic, hasErrors } from "../diagnostics/diagnostic.js";
 import { hasFatal } from "../diagnostics/fatal.js";
+import type { Rules } from "../diagnostics/rules.js";
 import { didYouMean } from "../diagnostics/suggest.js";
 import type { SourceFile } from "../fs/source-file.js";
 import { compilerFields } from "../kinds/agent/read.js";
 import { agentFields, checkClientNames } from "../kinds/frontmatter-fields.js";
-import { type KindFolder, kindsFor } from "../kinds/registry.js";
+import type { KindKey } from "../kinds/registry.js";
+import { kindsFor } from "../kinds/registry.js";
 import { assignmentsSchema, idLists } from "../kinds/stack/schema.js";
 import { modelsSchema } from "../llm/settings.js";
 import { type Fields, withoutNulls } from "../syntax/fields.js";
@@ -19,12 +21,13 @@ import { readYaml } from "../syntax/yaml-repair.js";
 const CONFIG_VERSION = 1;
 
 const ids = z.array(z.string()).optional();
-const selection = idLists(kindsFor("add")) as Record<KindFolder, typeof ids>;
+const selection = idLists(kindsFor("add")) as Record<KindKey, typeof ids>;
 const skillsOf = z.record(z.string(), z.array(z.string())).optional().describe("Skills to take from one agent only.");
 
 const { name: _name, ...overridable } = { ...compilerFields, ...agentFields };
 const override = keys(Object.fromEntries(Object.entries(overridable).map(([key, type]) => [key, type.nullable()])));
 
+const severities = z.record(z.string(), z.enum(["off", "warn", "error"])).optional();
 const sourceEntry = keys({
   name: z.string().optional(),
   url: z.string().describe("A local path, github:owner/repo[/subdir][#ref] or a git URL."),
@@ -65,10 +68,12 @@ export const configSchema = keys({
   preload: z.enum(["auto", "frontmatter", "both"]).optional().describe("How preloaded skills reach the model."),
   sanitize: compilerFields.sanitize,
   maxTokens: compilerFields.maxTokens,
-  rules: z
-    .record(z.string(), z.enum(["off", "warn", "error"]))
+  instructions: z
+    .enum(["folder", "root"])
     .optional()
-    .describe("A severity for each diagnostic code, or for one subject of it, as in unknown-field/triggers."),
+    .describe("root puts them in a marked block of the project's CLAUDE.md. Default: folder, for .claude/CLAUDE.md."),
+  diagnostics: severities.describe("A severity for each code, or for one subject of it, as in unknown-field/triggers."),
+  rules: severities.describe("Another name for `diagnostics`. To choose rules for the model, use `include.rules`."),
   plugin: keys({
     version: z.string().optional().describe("Pins the version of the plugins."),
     license: z.string().optional(),
@@ -86,8 +91,13 @@ export const configSchema = keys({
 export type Config = z.infer<typeof configSchema>;
 
 /** The key under which the config lists all of a kind in place of the defaults. Only two kinds have one. */
-export function fullListKey(folder: KindFolder): "agents" | "commands" | undefined {
-  return folder === "agents" || folder === "commands" ? folder : undefined;
+export function fullListKey(key: KindKey): "agents" | "commands" | undefined {
+  return key === "agents" || key === "commands" ? key : undefined;
+}
+
+/** The severities that a config sets, under either name. */
+export function rulesOf({ rules, diagnostics }: Config = {}): Rules {
+  return { ...rules, ...diagnostics };
 }
 
 export interface ParsedConfig {
@@ -105,6 +115,11 @@ export function readConfig(source: SourceFile): ParsedConfig {
     const message = `this config is in format ${data.version}, and this agentcc reads format ${CONFIG_VERSION}`;
     return { diagnostics: [diagnostic("unsupported-version", message, placeOf(["version"]), "Upgrade agentcc.")] };
   }
+  if (Array.isArray(data.rules)) {
+    const message = "`rules` at the top of the config sets the severity of diagnostics, and takes no list";
+    const help = "To give the model these rules, put the list under `include`.";
+    return { diagnostics: [diagnostic("invalid-value", message, placeOf(["rules"], "key"), help)] };
+  }
   const shape = [...diagnostics, ...checkSchema(configSchema, data, placeOf)];
   if (hasErrors(shape)) return { diagnostics: shape };
   const config = data as Config;
@@ -121,16 +136,17 @@ function checkMeaning(config: Config, placeOf: PlaceOf): Diagnostic[] {
     found.push(diagnostic("invalid-value", message, placeOf(["stack"]), "Keep only `extends`."));
   }
   const codes = new Map<string, CodeEntry>(Object.entries(catalogue));
-  for (const [code, severity] of Object.entries(config.rules ?? {})) {
+  for (const [code, severity] of Object.entries(rulesOf(config))) {
     const entry = codes.get(code.replace(/\/.*/s, ""));
     if (entry && (!entry.fatal || severity === "error")) continue;
     const [message, help] = entry
-      ? [`"${code}" cannot be lowered, since there would be no right output`, "Remove this rule."]
+      ? [`"${code}" cannot be lowered, since there would be no right output`, "Remove this line."]
       : [
           `no diagnostic has the code "${code}"`,
           didYouMean(code, codes.keys(), "A code stands in brackets in its message."),
         ];
-    found.push(diagnostic("unknown-rule", message, placeOf(["rules", code], "key"), help));
+    const key = config.diagnostics?.[code] ? "diagnostics" : "rules";
+    found.push(diagnostic("unknown-rule", message, placeOf([key, code], "key"), help));
   }
   return found;
 }

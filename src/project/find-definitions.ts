@@ -9,7 +9,7 @@ import type { Catalogue, LoadedKind } from "../kinds/catalogue.js";
 import type { Definition, Index, Layer } from "../kinds/definition.js";
 import type { Kind } from "../kinds/kind.js";
 import { type LayerFolder, SOURCES } from "../kinds/layer.js";
-import { DEFINITION_FOLDERS, type KindName } from "../kinds/registry.js";
+import { DEFINITION_FOLDERS, type KindName, nounOf } from "../kinds/registry.js";
 import type { SkillDefinition } from "../kinds/skill/definition.js";
 import { packageRoot } from "../package.js";
 
@@ -39,7 +39,7 @@ export function findCatalogue(
   const found = new Collector();
   const indexes = kinds.map((kind) => {
     const handWritten = kind.name === "skill" ? handWrittenSkills(workspace) : [];
-    return [kind.folder, found.take(findIndex(workspace, kind.name, kind, sources, handWritten))];
+    return [kind.key, found.take(findIndex(workspace, kind.name, kind, sources, handWritten))];
   });
   const catalogue: Catalogue = Object.fromEntries(indexes);
   if (plugins) addPluginSkills(catalogue.skills, plugins);
@@ -55,8 +55,13 @@ export function findIndex<D extends Definition>(
   handWritten: D[] = [],
 ): Result<Index<D>> {
   const found = new Collector();
-  const inLayer = (folder: LayerFolder): D[] => found.take(kind.find(workspace, folder));
   const index: Index<D> = new Map();
+  const inLayer = (folder: LayerFolder): D[] => {
+    const { value, diagnostics } = kind.find(workspace, folder);
+    if (!kind.optionalInSources || folder === PROJECT) found.add(diagnostics);
+    else if (diagnostics.length > 0) index.unread = [...(index.unread ?? []), ...diagnostics];
+    return value;
+  };
   for (const definition of [
     inLayer(PROJECT),
     handWritten,
@@ -69,7 +74,7 @@ export function findIndex<D extends Definition>(
       index.set(id, [...known, definition]);
       continue;
     }
-    const message = `the ${name} "${id}" is defined twice: here and in ${duplicate.source.file}`;
+    const message = `the ${nounOf(name)} "${id}" is defined twice: here and in ${duplicate.source.file}`;
     const problem = diagnostic("duplicate-id", message, source, "Rename or delete one of them.");
     duplicate.diagnostics = [...duplicate.diagnostics, problem];
   }

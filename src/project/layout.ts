@@ -3,10 +3,15 @@ import { attempt } from "../diagnostics/result.js";
 import { nearest } from "../diagnostics/suggest.js";
 import type { Disk } from "../fs/disk.js";
 import { SOURCES } from "../kinds/layer.js";
+import { SERVER_FILES } from "../kinds/mcp/server.js";
 import { DEFINITION_FOLDERS } from "../kinds/registry.js";
+import { HOOKS_FILE } from "../kinds/script/layer-scripts.js";
 
-const NAMES = [...DEFINITION_FOLDERS, "config.yaml", "config.yml", "CLAUDE.md", "CLAUDE.md.liquid", "lock.yaml"];
-
+const NAMES = [
+  ...DEFINITION_FOLDERS,
+  ...["config.yaml", "config.yml", "CLAUDE.md", "CLAUDE.md.liquid", "lock.yaml"],
+  ...["settings.json", "settings.yaml", "settings.yml", ...SERVER_FILES],
+];
 /** Files that are ignored when a preferred one exists. */
 const OUTRANKED = new Map([
   ["config.yml", "config.yaml"],
@@ -15,11 +20,16 @@ const OUTRANKED = new Map([
 
 /** What the client reads and no kind compiles, with where it belongs. */
 const CLIENT_ONLY = new Map([
-  ...["rules", "hooks", "output-styles", "settings.json"].map((name) => [name, `.claude/${name}`] as const),
-  ...["settings", "settings.yaml"].map((name) => [name, ".claude/settings.json"] as const),
-  ...[".mcp.json", "mcp.json"].map((name) => [name, ".mcp.json in the project's root"] as const),
+  ["settings.local.json", ".claude/settings.local.json"],
   ["AGENTS.md", "the project's root"],
 ]);
+/** Names that no did-you-mean would find. */
+const MEANT: [RegExp, string][] = [
+  [/^config\./i, "config.yaml"],
+  [/^settings\./i, "settings.json"],
+  [/^\.?mcp(?:\.|$)/i, "mcp.json"],
+  [/^hooks\.(?:json|ya?ml)$/i, HOOKS_FILE],
+];
 
 /** Finds misnamed files and folders in .claude-src/. Ignoring one would silently apply defaults and prune outputs. */
 export function checkLayout(disk: Disk): Diagnostic[] {
@@ -42,8 +52,8 @@ function checkEntry(disk: Disk, name: string, names: string[]): Diagnostic | und
   if (/^_?templates$/.test(name)) return unused(`A project's templates go in ${SOURCES}/agents/_templates/.`);
   const home = CLIENT_ONLY.get(name);
   if (home) return unused(`agentcc does not compile this. Claude Code reads it from ${home}.`);
-  if (/^[._]/.test(name)) return undefined;
-  const meant = /^config\./i.test(name) ? "config.yaml" : nearest(name, NAMES);
+  const meant =
+    MEANT.find(([pattern]) => pattern.test(name))?.[1] ?? (/^[._]/.test(name) ? undefined : nearest(name, NAMES));
   // If the correct name exists too, this one is a backup or a note.
   if (!meant || names.includes(meant) || disk.stat(`${SOURCES}/${meant}`)) return undefined;
   const help = `Did you mean ${meant}? If it is only a note, start its name with _. Until then, old outputs are kept.`;

@@ -67,6 +67,6 @@ export function withUnsaved(project: Project, unsaved: UnsavedFile[]): Project {
 }
 
 /** What a kind needs in order to describe or copy one of its definitions. */
-export function kindContext({ disk, cache, catalogue }: Project, { folder }: LoadedKind): KindContext<Definition> {
-  return { disk, cache, index: catalogue[folder] };
+export function kindContext({ disk, cache, catalogue }: Project, { key }: LoadedKind): KindContext<Definition> {
+  return { disk, cache, index: catalogue[key] };
 }

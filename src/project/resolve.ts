@@ -5,12 +5,13 @@ import { noValues, type Values } from "../kinds/catalogue.js";
 import type { Definition } from "../kinds/definition.js";
 import { INSTRUCTIONS_ID } from "../kinds/instructions.js";
 import { type IdReference, lookUp, typedId, unknownId } from "../kinds/lookup.js";
-import { type KindFolder, LISTED_KINDS } from "../kinds/registry.js";
+import type { KindKey } from "../kinds/registry.js";
 import { SkillResolver } from "../kinds/skill/resolver.js";
 import { assignmentsOf } from "../kinds/stack/assignments.js";
 import type { Config } from "./config.js";
 import { chooseAgents, narrowAgents, resolveAgent } from "./resolve-agents.js";
-import { configIds, idsInLayer, type Selectable, selectDefinitions } from "./select.js";
+import { resolveListed } from "./resolve-listed.js";
+import { configIds, idsInLayer, type Selectable } from "./select.js";
 import { resolveTeam, type Team } from "./team.js";
 
 /** What the project asks for, with every id turned into its definition. */
@@ -22,7 +23,7 @@ export interface Resolution extends Values {
    * The definitions that the config asks for, by kind, with agents that are broken or that the option `agents` leaves
    * out. Absent for a kind that is not chosen, such as templates.
    */
-  used: { [Folder in KindFolder]?: Definition[] } & { agents: Definition[] };
+  used: { [Key in KindKey]?: Definition[] } & { agents: Definition[] };
   diagnostics: Diagnostic[];
 }
 
@@ -40,8 +41,7 @@ export function resolveProject(project: Selectable, options: ResolveOptions = {}
   const { config, configFile, catalogue, cache } = project;
   const found = new Collector();
   const team = found.take(resolveTeam(catalogue.stacks, config, configFile));
-  const own = (folder: KindFolder): IdReference[] =>
-    options.withoutOwn ? [] : idsInLayer(catalogue[folder], "project");
+  const own = (key: KindKey): IdReference[] => (options.withoutOwn ? [] : idsInLayer(catalogue[key], "project"));
 
   const resolver = new SkillResolver(catalogue.skills, cache);
   const chosen = found.take(chooseAgents(project, team, own("agents")));
@@ -69,14 +69,9 @@ export function resolveProject(project: Selectable, options: ResolveOptions = {}
       if (!resolver.isAmong(reference.id, config.exclude?.skills)) resolver.use(reference);
     found.add(checkUnusedSkillIds(project, team, chosen, resolver));
 
-    for (const { name, folder } of LISTED_KINDS) {
-      const definitions = found.take(
-        selectDefinitions(project, name, [...(team.listed.get(folder) ?? []), ...own(folder)]),
-      );
-      resolution.used[folder] = definitions;
-      Object.assign(resolution, { [folder]: definitions });
-    }
-
+    const { used, values } = found.take(resolveListed(project, team, own));
+    Object.assign(resolution, values);
+    Object.assign(resolution.used, used);
     const ownInstructions = options.withoutOwn ? [] : (catalogue.instructions.get(INSTRUCTIONS_ID) ?? []);
     const parts = [
       ...team.stacks.flatMap(({ claudeMd }) => claudeMd ?? []),

@@ -9,7 +9,7 @@ import { fullListKey } from "./config.js";
 import type { Project } from "./load.js";
 
 /** What choosing among a project's definitions needs. */
-export type Selectable = Pick<Project, "kinds" | "config" | "configFile" | "catalogue" | "cache">;
+export type Selectable = Pick<Project, "kinds" | "config" | "configFile" | "catalogue" | "cache" | "sources">;
 
 /** The ids of a list in the config. */
 export function configIds({ config, configFile }: Selectable, ...path: string[]): IdReference[] {
@@ -26,19 +26,19 @@ export function idsInLayer(index: Index<Definition>, kind: Layer["kind"]): IdRef
  * `include` and without `exclude`. Every id in any of them must exist.
  */
 export function selectDefinitions(project: Selectable, name: KindName, defaults: IdReference[]): Result<Definition[]> {
-  const { folder, normalizeId = (id) => id } = kindNamed(project.kinds, name);
+  const { key, normalizeId = (id) => id } = kindNamed(project.kinds, name);
   const found = new Collector();
   const normalized = (references: IdReference[]): IdReference[] =>
     references.map(({ id, place }) => ({ id: normalizeId(id), place }));
   const find = (reference: IdReference): Definition | undefined =>
-    found.take(lookUp<Definition>(name, project.catalogue[folder], reference));
+    found.take(lookUp<Definition>(name, project.catalogue[key], reference));
 
-  const key = fullListKey(folder);
-  const base = key && project.config[key] ? configIds(project, key) : defaults;
-  const excluded = normalized(configIds(project, "exclude", folder));
+  const fullList = fullListKey(key);
+  const base = fullList && project.config[fullList] ? configIds(project, fullList) : defaults;
+  const excluded = normalized(configIds(project, "exclude", key));
   for (const reference of excluded) find(reference);
   const dropped = new Set(excluded.map(({ id }) => id));
-  const wanted = normalized([...base, ...configIds(project, "include", folder)]).filter(({ id }) => !dropped.has(id));
+  const wanted = normalized([...base, ...configIds(project, "include", key)]).filter(({ id }) => !dropped.has(id));
   const definitions = new Set(wanted.flatMap((reference) => find(reference) ?? []));
   return found.result([...definitions].sort((a, b) => compare(a.id, b.id)));
 }

@@ -1,8 +1,8 @@
 import { Collector, type Result } from "../diagnostics/result.js";
 import type { SourceFile } from "../fs/source-file.js";
-import type { Index } from "../kinds/definition.js";
+import type { Index, Layer } from "../kinds/definition.js";
 import { extendsChain, type IdReference, idReferences, lookUp } from "../kinds/lookup.js";
-import { type KindFolder, LISTED_KINDS } from "../kinds/registry.js";
+import { type KindKey, LISTED_KINDS } from "../kinds/registry.js";
 import { mergeAssignments, type TeamMember } from "../kinds/stack/assignments.js";
 import type { StackDefinition } from "../kinds/stack/schema.js";
 import { type Fields, idsAt } from "../syntax/fields.js";
@@ -18,8 +18,8 @@ export interface Team {
   members: Map<string, TeamMember>;
   /** Agents that the config names under `stack`, whether to give them skills or to remove them. */
   configured: IdReference[];
-  /** The ids that the stacks list for each other kind, such as commands. */
-  listed: Map<KindFolder, IdReference[]>;
+  /** The ids that the stacks list for each other kind, such as commands, each with its stack's layer. */
+  listed: Map<KindKey, (IdReference & { layer: Layer })[]>;
   vars: Fields;
 }
 
@@ -29,21 +29,21 @@ export function emptyTeam(): Team {
 
 export function resolveTeam(index: Index<StackDefinition>, config: Config, source: SourceFile): Result<Team> {
   const found = new Collector();
-  const key = config.extends === undefined ? "stack" : "extends";
-  const id = config[key];
+  const field = config.extends === undefined ? "stack" : "extends";
+  const id = config[field];
   const top =
     typeof id === "string"
-      ? found.take(lookUp("stack", index, { id, place: () => placesIn(source)([key]) }))
+      ? found.take(lookUp("stack", index, { id, place: () => placesIn(source)([field]) }))
       : undefined;
   const stacks = (top && found.take(extendsChain("stack", index, top, parentOf))?.reverse()) ?? [];
   const broken = typeof id === "string" && (stacks.length === 0 || stacks.some(({ stack }) => !stack));
   const team: Team = { ...emptyTeam(), stacks, broken };
-  for (const { id, stack, source, path, diagnostics } of stacks) {
+  for (const { id, layer, stack, source, path, diagnostics } of stacks) {
     found.add(diagnostics);
     mergeAssignments(team.members, stack?.agents ?? {}, source, [...path, "agents"], id);
-    for (const { folder } of LISTED_KINDS) {
-      const ids = idReferences(idsAt(stack, [folder]), source, [...path, folder]);
-      team.listed.set(folder, [...(team.listed.get(folder) ?? []), ...ids]);
+    for (const { key } of LISTED_KINDS) {
+      const ids = idReferences(idsAt(stack, [key]), source, [...path, key]).map((one) => ({ ...one, layer }));
+      team.listed.set(key, [...(team.listed.get(key) ?? []), ...ids]);
     }
     team.vars = { ...team.vars, ...stack?.vars };
   }

@@ -29,7 +29,7 @@ export function checkMergeOutsideCode(text: string, locate: Locate): Diagnostic[
   return mayHoldMergeMarkers(text) ? checkMergeMarkers(maskCode(text).prose, locate) : [];
 }
 
-/** For a file that is read no further. If `rules` could lower these, what it defines would be dropped without a word. */
+/** For a file that is read no further. If `diagnostics` could lower these, what it defines would be dropped without a word. */
 export function asFatal(merges: Diagnostic[]): Diagnostic[] {
   return merges.map((entry) => ({ ...entry, fatal: true }));
 }

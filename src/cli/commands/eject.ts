@@ -5,6 +5,6 @@ import { outcomeOfCreation } from "../inspection.js";
 
 export async function run(call: Call): Promise<Outcome> {
   const [kind, id] = call.args as [KindName, string?];
-  const paths = await eject(call.root(), kind, id);
-  return outcomeOfCreation(call, paths, "The output stays the same until you edit the copy.");
+  const files = await eject(call.root(), kind, id);
+  return outcomeOfCreation(call, files, "The output stays the same until you edit the copy.");
 }

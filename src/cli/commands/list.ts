@@ -1,14 +1,14 @@
 import { takeInventory } from "../../features/inspect/inventory.js";
 import { inventoryText } from "../../features/inspect/text.js";
 import { readOnlyWorkspace } from "../../fs/workspace.js";
-import { kindsFor } from "../../kinds/registry.js";
+import { folderOfKind, kindsFor } from "../../kinds/registry.js";
 import { openProject } from "../../project/load.js";
 import type { Call, Outcome } from "../command.js";
 import { rootOrFolder, textStyle } from "../inspection.js";
 
 export async function run(call: Call): Promise<Outcome> {
   const project = await openProject(readOnlyWorkspace(rootOrFolder(call)));
-  const kinds = kindsFor("list").filter(({ folder }) => (call.args[0] ?? folder) === folder);
+  const kinds = kindsFor("list").filter(({ name, key }) => [key, folderOfKind(name)].includes(call.args[0] ?? key));
   const inventory = takeInventory(
     project,
     kinds.map(({ name }) => name),

@@ -28,11 +28,14 @@ export async function run(call: Call): Promise<Outcome> {
   }
   const { files, next, diagnostics } =
     kind === "workflow"
-      ? { files: workflowScaffold(name), next: `run \`agentcc workflow run ${name}\``, diagnostics: [] }
+      ? {
+          files: Object.entries(workflowScaffold(name)).map(([path, content]) => ({ path, content })),
+          next: `run \`agentcc workflow run ${name}\``,
+          diagnostics: [],
+        }
       : scaffold(await openProject(workspace), kind, name);
-  const created = Object.entries(files).map(([path, content]) => ({ path, content }));
-  checkFree(workspace.disk, created);
-  await writeSources(workspace.disk, created);
+  checkFree(workspace.disk, files);
+  await writeSources(workspace.disk, files);
   const first = kind === "workflow" ? "Edit the spec" : `Fill in each "${SCAFFOLD_MARK}"`;
-  return { ...outcomeOfCreation(call, Object.keys(files), `${first}, then ${next}.`), diagnostics, root };
+  return { ...outcomeOfCreation(call, files, `${first}, then ${next}.`), diagnostics, root };
 }

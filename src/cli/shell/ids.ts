@@ -6,7 +6,7 @@ import { Disk } from "../../fs/disk.js";
 import { findProjectRoot } from "../../fs/project-root.js";
 import { listTree } from "../../fs/tree.js";
 import { loadKinds } from "../../kinds/catalogue.js";
-import { folderOfKind, type KindName } from "../../kinds/registry.js";
+import { folderOfKind, type KindName, keyOfKind } from "../../kinds/registry.js";
 import { readManifest } from "../../output/manifest.js";
 import { findCatalogue } from "../../project/find-definitions.js";
 import { WORKFLOW_SPECS } from "../../workflow/build/paths.js";
@@ -25,5 +25,5 @@ export async function knownIds(kind: IdKind, named: string | undefined, cwd: str
   const compiled = [...readManifest(disk, CLAUDE_FOLDER).value.files.keys()].flatMap(
     (path) => output.exec(path)?.[1]?.replaceAll("/", ":") ?? [],
   );
-  return [...catalogue[folder].keys(), ...compiled].sort(compare);
+  return [...catalogue[keyOfKind(kind)].keys(), ...compiled].sort(compare);
 }

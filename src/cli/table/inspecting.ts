@@ -1,4 +1,4 @@
-import { kindsFor } from "../../kinds/registry.js";
+import { folderOfKind, kindsFor } from "../../kinds/registry.js";
 import type { CommandSpec } from "../command.js";
 
 export const inspectingCommands: CommandSpec[] = [
@@ -25,7 +25,13 @@ export const inspectingCommands: CommandSpec[] = [
   {
     name: "list",
     summary: "List what the project can use, where each comes from and what it hides",
-    arguments: [{ name: "[kind]", help: "only these", choices: kindsFor("list").map(({ folder }) => folder) }],
+    arguments: [
+      {
+        name: "[kind]",
+        help: "only these",
+        choices: [...new Set(kindsFor("list").flatMap(({ name, key }) => [folderOfKind(name), key]))],
+      },
+    ],
     examples: ["list", "list skills --verbose"],
     load: () => import("../commands/list.js"),
   },

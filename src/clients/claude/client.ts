@@ -8,6 +8,7 @@ import { CLAUDE_FOLDER } from "./facts.js";
 import { pluginEmitters } from "./plugin/emit.js";
 import { isUserFolder } from "./plugin/installed.js";
 import { readClaudeFolder } from "./read.js";
+import { withRootBlock } from "./root-block.js";
 import { userWideEmitters } from "./user-wide.js";
 
 export const claudeClient: Client = {
@@ -16,7 +17,9 @@ export const claudeClient: Client = {
   emitters(context) {
     const { disk, scope } = context;
     if (scope.type === "plugin") return pluginEmitters(context, scope.name);
-    return isUserFolder(disk, scope.dir) ? userWideEmitters(context, scope.dir) : projectEmitters(context);
+    if (isUserFolder(disk, scope.dir)) return userWideEmitters(context, scope.dir);
+    const emitters = projectEmitters(context);
+    return { ...emitters, instructions: withRootBlock(emitters.instructions, context) };
   },
   checkPlanned,
   read: readClaudeFolder,

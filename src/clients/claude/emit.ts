@@ -1,13 +1,17 @@
+import { diagnostic } from "../../diagnostics/diagnostic.js";
 import { renderAgent } from "../../kinds/agent/render.js";
 import type { AgentTarget } from "../../kinds/agent/variables.js";
 import { commandKind } from "../../kinds/command.js";
 import type { Definition } from "../../kinds/definition.js";
 import { type MarkdownKind, markdownPath } from "../../kinds/markdown-kind.js";
+import { outputStyleKind } from "../../kinds/output-style.js";
+import { ruleKind } from "../../kinds/rule.js";
 import type { SkillDefinition } from "../../kinds/skill/definition.js";
 import { copySkill } from "../../kinds/skill/kind.js";
 import type { EmitContext, Emitter, Emitters } from "../client.js";
 import { CLAUDE_FOLDER } from "./facts.js";
-import { instructionsEmitter } from "./instructions.js";
+import { AS_RULE, instructionsEmitter } from "./instructions.js";
+import { besideFolder, IN_PROJECT, scriptEmitter, serverEmitter, settingsEmitter } from "./setup.js";
 
 /** Names skills by their ids, in a Claude Code folder that prompts spell as `root`. */
 export function targetIn(root: string): AgentTarget {
@@ -18,7 +22,7 @@ export function targetIn(root: string): AgentTarget {
 }
 
 /** The files of a `.claude/` folder. */
-export function projectEmitters(context: EmitContext, target = targetIn(CLAUDE_FOLDER)) {
+export function projectEmitters(context: EmitContext, target = targetIn(CLAUDE_FOLDER), roots = IN_PROJECT) {
   const { scope, cache } = context;
   const inPlace = scope.type === "project" && scope.inPlace;
   // Skills that the client already finds by itself, and that are therefore not copied.
@@ -35,12 +39,29 @@ export function projectEmitters(context: EmitContext, target = targetIn(CLAUDE_F
         staysPut(skill.definition) ? { value: [], diagnostics: [] } : copySkill(skill, `skills/${skill.id}`, cache),
     },
     commands: markdownEmitter(commandKind, context),
+    rules: ruleEmitter(context),
+    outputStyles: markdownEmitter(outputStyleKind, context),
+    settings: settingsEmitter(roots),
+    mcp: serverEmitter(besideFolder(context, ".mcp.json"), roots),
+    scripts: scriptEmitter(context),
     instructions: instructionsEmitter(context),
   } satisfies Emitters;
 }
 
 export function agentPath(id: string): string {
   return `agents/${id}.md`;
+}
+
+function ruleEmitter(context: EmitContext): Emitter<Definition> {
+  const { paths, emit } = markdownEmitter(ruleKind, context);
+  return {
+    paths,
+    emit(rule) {
+      if (markdownPath(ruleKind.folder, rule.id).toLowerCase() !== AS_RULE) return emit(rule);
+      const message = "agentcc keeps this name for the project's instructions";
+      return { value: [], diagnostics: [diagnostic("invalid-id", message, rule.source, "Rename the rule.")] };
+    },
+  };
 }
 
 /** Copies each source of a Markdown kind into the folder of that name. */

@@ -6,13 +6,29 @@ import { findFolders } from "../../fs/glob.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { type Instructions, renderInstructions } from "../../kinds/instructions.js";
 import { textArtifact } from "../../output/artifact.js";
+import { findBlocks, withoutBlocks } from "../../output/entries/blocks.js";
 import { maskCode } from "../../syntax/markdown/mask.js";
 import type { EmitContext, Emitter } from "../client.js";
 import { CLAUDE_FOLDER } from "./facts.js";
 import { IMPORT, type Reference } from "./references/find.js";
 
+/** The name of the block in a root CLAUDE.md. */
+export const BLOCK = "instructions";
+
+/** The user's own text, which is undefined without such a file, and agentcc's block. The plan reports a broken one. */
+export function readRootClaudeMd(disk: Disk, file: string): { own?: string; block?: string } {
+  const source = disk.find(file);
+  const parts = attempt(() => {
+    const text = source?.text();
+    return text === undefined
+      ? {}
+      : { own: withoutBlocks(file, text), block: findBlocks(file, text).get(BLOCK)?.content };
+  });
+  return parts.value ?? { own: "" };
+}
+
 /** A rule with no `paths` loads as CLAUDE.md does, and leaves AGENTS.md switched on, in sub-folders too. */
-const AS_RULE = "rules/agentcc-instructions.md";
+export const AS_RULE = "rules/agentcc-instructions.md";
 
 /** Claude Code reads AGENTS.md only in a project that has no CLAUDE.md, so there the instructions become a rule. */
 export function instructionsEmitter(context: EmitContext): Emitter<Instructions> {
@@ -34,7 +50,13 @@ export function instructionsEmitter(context: EmitContext): Emitter<Instructions>
 /** The project's AGENTS.md, unless its own CLAUDE.md has switched that off. One that only this clone has does not count. */
 export function loadedAgentsMd(disk: Disk): SourceFile | undefined {
   const found = disk.find("AGENTS.md") ?? disk.find(`${CLAUDE_FOLDER}/AGENTS.md`);
-  return found && disk.stat("CLAUDE.md") && !isKeptOutOfGit(disk, "CLAUDE.md") ? undefined : found;
+  return found && hasOwnClaudeMd(disk) && !isKeptOutOfGit(disk, "CLAUDE.md") ? undefined : found;
+}
+
+/** Not one that holds only agentcc's block, and goes with it. */
+function hasOwnClaudeMd(disk: Disk): boolean {
+  const { own, block } = readRootClaudeMd(disk, "CLAUDE.md");
+  return own !== undefined && (block === undefined || own.trim() !== "");
 }
 
 /** Whether the instructions import AGENTS.md or repeat it, or it is a link to them. */
@@ -45,13 +67,18 @@ export function isSentAlready(disk: Disk, agentsMd: SourceFile, instructions: st
   return Boolean(text && instructions.includes(text));
 }
 
-/** Imports and links start from their file's folder. A bare link is left, since a model tries it from the project. */
-function fromOneFolderDown(text: string): string {
+/** Where the paths of imports and links start. A bare link is left out, since a model tries it from the project. */
+export function pathStarts(text: string): number[] {
   const { prose } = maskCode(text);
-  const starts = [
+  return [
     ...[...prose.matchAll(IMPORT)].map(({ index }) => index + 1),
     ...[...prose.matchAll(/(?<=\]\(<?|^\[[^\]\n]{1,100}\]: )\.\.?\//gm)].map(({ index }) => index),
   ].sort((a, b) => a - b);
+}
+
+/** Imports and links start from their file's folder. */
+function fromOneFolderDown(text: string): string {
+  const starts = pathStarts(text);
   return [0, ...starts].map((start, index) => text.slice(start, starts[index])).join("../");
 }
 

@@ -1,8 +1,9 @@
 import { fatal, warning } from "./entry.js";
 
 export const outputCodes = {
-  "bad-output": fatal("The output folder is among the sources, or a link leads out of it."),
-  "output-conflict": fatal("A file that was edited, or that agentcc did not write, is in the way."),
+  "bad-output": fatal("The output folder is among the sources, or a link in it leads out of the project."),
+  "output-conflict": fatal("A file or an entry that was edited, or that agentcc did not write, is in the way."),
+  "output-unreadable": fatal("The markers of a block in a shared file do not pair up."),
   "output-stale": fatal("Under `--check`, an output is not what the sources give."),
   "output-taken": fatal("The output folder holds another project's output."),
   "output-kept": warning("An output that is no longer wanted was edited, and is left in place."),

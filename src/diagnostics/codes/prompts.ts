@@ -21,7 +21,7 @@ export const promptCodes = {
   "unknown-tool": warning("A tool is not one of Claude Code's."),
   "unknown-model": warning("A model is neither an alias nor an id."),
   "unknown-color": warning("A colour is not one of Claude Code's."),
-  "unknown-rule": warning("`rules` names no diagnostic, or tries to lower one that cannot be."),
+  "unknown-rule": warning("`diagnostics` names no diagnostic, or tries to lower one that cannot be."),
   "invalid-id": fatal("An id cannot be a file name on every system."),
   "duplicate-id": fatal("One layer defines an id twice."),
   "case-collision": fatal("Two outputs differ only in letter case."),
@@ -67,5 +67,8 @@ export const promptCodes = {
   "argument-replaced": warning("A `$1` that is no argument, as in a price or an awk program, is replaced by one."),
   "invisible-text": warning("Characters that a reviewer cannot see reach the model."),
   "too-many-problems": warning("A file has more problems than are reported."),
+  "literal-secret": warning("A setting or an MCP server holds what looks like a key or a password."),
+  "setting-overruled": warning("Two settings pieces of one layer give a key different values."),
+  "script-cannot-run": warning("A hook's script is not executable, or has CRLF line ends."),
   "token-budget": error("An agent is estimated to be over `maxTokens`."),
 };

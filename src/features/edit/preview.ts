@@ -5,6 +5,7 @@ import type { ResolvedAgent } from "../../kinds/agent/skills.js";
 import { noValues } from "../../kinds/catalogue.js";
 import type { Artifact } from "../../output/artifact.js";
 import { build } from "../../pipeline/build.js";
+import { rulesOf } from "../../project/config.js";
 import type { Project } from "../../project/load.js";
 import { type Resolution, resolveProject } from "../../project/resolve.js";
 
@@ -39,7 +40,7 @@ export class Preview {
   warningsOf(id: string): Diagnostic[] {
     const { diagnostics } = build(this.project, { agents: [id] });
     const ofSkills = diagnostics.filter(({ code }) => code.startsWith("skill-"));
-    return applyRules(ofSkills, this.project.config.rules);
+    return applyRules(ofSkills, rulesOf(this.project.config));
   }
 
   private buildAgents(): Map<string, Artifact | undefined> {

@@ -34,9 +34,9 @@ interface RequestTarget<T = Config> {
 }
 
 export function definitionTarget(project: Project, kind: KindName, request: Request): RequestTarget {
-  const { folder, normalizeId } = kindNamed(project.kinds, kind);
+  const { key, normalizeId } = kindNamed(project.kinds, kind);
   const id = normalizeId?.(request.id) ?? request.id;
-  const index = project.catalogue[folder];
+  const index = project.catalogue[key];
   const known = kind === "skill" ? isKnownSkill(project, id) : index.has(id);
   const { isIn, change }: RequestTarget<Project> =
     kind === "skill"

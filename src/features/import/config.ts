@@ -12,12 +12,12 @@ export function configFor(original: Original, config: Config, items: ImportItem[
   if (!original.bytes) return NEW_CONFIG;
   return editYaml(original.file, original.text, (data) => {
     if (needsAgentsSource) data.agentsSource = AGENTS_INC_SOURCE;
-    for (const { name, folder } of KINDS) {
-      const key = fullListKey(folder);
+    for (const row of KINDS) {
+      const key = fullListKey(row.key);
       const listed = key && config[key];
       if (!key || !listed) continue;
       const shipped = [...listed, ...(config.include?.[key] ?? [])].map((id) => id.replaceAll("/", ":"));
-      const missing = items.filter(({ kind, id }) => kind === name && !shipped.includes(id));
+      const missing = items.filter(({ kind, id }) => kind === row.name && !shipped.includes(id));
       if (missing.length > 0) data[key] = [...listed, ...missing.map(({ id }) => id)];
     }
   });
@@ -25,6 +25,6 @@ export function configFor(original: Original, config: Config, items: ImportItem[
 
 /** A new config under which these errors are warnings. */
 export function lenientConfig(codes: string[]): string {
-  const rules = codes.map((code) => `  ${code}: warn\n`).join("");
-  return `${NEW_CONFIG}\n# The imported files have these problems. Remove a line once its warnings are fixed.\nrules:\n${rules}`;
+  const lines = codes.map((code) => `  ${code}: warn\n`).join("");
+  return `${NEW_CONFIG}\n# The imported files have these problems. Remove a line once its warnings are fixed.\ndiagnostics:\n${lines}`;
 }

@@ -9,7 +9,7 @@ import type { SourceFile } from "../../fs/source-file.js";
 import type { Catalogue } from "../../kinds/catalogue.js";
 import type { Definition, Index } from "../../kinds/definition.js";
 import { SOURCES } from "../../kinds/layer.js";
-import { folderOfKind } from "../../kinds/registry.js";
+import { keyOfKind } from "../../kinds/registry.js";
 import { readOnDisk } from "../../output/ownership.js";
 import type { Config } from "../../project/config.js";
 import { type ImportItem, notImported } from "./item.js";
@@ -63,7 +63,7 @@ interface Source {
 }
 
 function sourceOf({ kind, id }: ImportItem, catalogue: Catalogue): Source | undefined {
-  const definition = ownDefinition<Definition>(catalogue[folderOfKind(kind)], id);
+  const definition = ownDefinition<Definition>(catalogue[keyOfKind(kind)], id);
   const skill = kind === "skill" ? ownDefinition(catalogue.skills, id) : undefined;
   return definition && { main: definition.source, files: skill?.files };
 }
@@ -98,7 +98,7 @@ function checkManagedElsewhere({ kind, main, originals }: ImportItem, { disk }: 
 /** If the config excludes it, the next compile would delete the imported file. */
 function excluded({ kind, id, main }: ImportItem, { config }: Destination): Diagnostic | undefined {
   const removed = kind === "agent" && typeof config.stack === "object" && config.stack[id] === null;
-  const listed = config.exclude?.[folderOfKind(kind)]?.some((name) => name.replaceAll("/", ":") === id);
+  const listed = config.exclude?.[keyOfKind(kind)]?.some((name) => name.replaceAll("/", ":") === id);
   const help = `Remove it from \`${listed ? "exclude" : "stack"}\` there. Then import again.`;
   return removed || listed ? notImported(`the config leaves out the ${kind} "${id}"`, main, help) : undefined;
 }

@@ -28,7 +28,7 @@ export async function tryCompile(root: string): Promise<JobResult | undefined> {
 
 /**
  * The errors that stop a compile after an import, and its broken references. Prompts that worked in Claude Code must still compile, so a config
- * that the import created gets `rules` that lower them. The user's own config is never weakened.
+ * that the import created gets `diagnostics` that lower them. The user's own config is never weakened.
  */
 export async function findObstacles(root: string, configIsNew: boolean): Promise<Diagnostic[]> {
   // What an import leaves behind shows as a broken reference.
@@ -43,7 +43,7 @@ export async function findObstacles(root: string, configIsNew: boolean): Promise
   const codes = [...new Set(mild.map(({ code }) => code))].sort();
   await writeSources(disk, [changeText(original, lenientConfig(codes))]);
   const message = `${codes.join(", ")} ${codes.length > 1 ? "are now warnings" : "is now a warning"}, so that the project compiles`;
-  const help = "Fix what is reported, then remove `rules` from the config.";
+  const help = "Fix what is reported, then remove `diagnostics` from the config.";
   return [
     diagnostic("rule-lowered", message, { file: original.file }, help),
     ...mild.map((entry): Diagnostic => ({ ...entry, severity: "warning" })),

@@ -8,6 +8,7 @@ import type { AgentSkill, Delivery, ResolvedAgent } from "../../kinds/agent/skil
 import { templateId } from "../../kinds/template.js";
 import { estimateTokens } from "../../llm/tokens.js";
 import { build } from "../../pipeline/build.js";
+import { rulesOf } from "../../project/config.js";
 import type { Project } from "../../project/load.js";
 import { resolveOneAgent, resolveProject } from "../../project/resolve.js";
 import { parseMarkdown } from "../../syntax/frontmatter.js";
@@ -57,7 +58,7 @@ export function explainAgent(project: Project, id: string): { explanation: Expla
     const { artifacts, diagnostics } = build(project, { resolution: { ...resolution, agents, skills: [] } });
     return {
       text: artifacts[0] && promptText(variant, artifacts[0]),
-      diagnostics: applyRules(diagnostics, config.rules),
+      diagnostics: applyRules(diagnostics, rulesOf(config)),
     };
   };
   const { text, diagnostics } = render(agent);

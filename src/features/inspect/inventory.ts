@@ -1,7 +1,7 @@
 import { compare } from "../../diagnostics/compare.js";
 import { kindNamed } from "../../kinds/catalogue.js";
 import type { Definition } from "../../kinds/definition.js";
-import type { KindFolder, KindName } from "../../kinds/registry.js";
+import type { KindKey, KindName } from "../../kinds/registry.js";
 import { kindContext, type Project } from "../../project/load.js";
 import { resolveProject } from "../../project/resolve.js";
 
@@ -23,13 +23,13 @@ export function originOf({ layer, source }: Pick<Definition, "layer" | "source">
   return { layer: layer.name, file: source.file };
 }
 
-/** Everything of some kinds, by their folders. A broken definition is listed like any other: a list is how one finds the fix. */
-export function takeInventory(project: Project, names: KindName[]): [KindFolder, InventoryEntry[]][] {
+/** Everything of some kinds, by their keys. A broken definition is listed like any other: a list is how one finds the fix. */
+export function takeInventory(project: Project, names: KindName[]): [KindKey, InventoryEntry[]][] {
   const { used } = resolveProject(project, { allHandWritten: true });
   return names.map((name) => {
     const kind = kindNamed(project.kinds, name);
     const context = kindContext(project, kind);
-    const inUse = used[kind.folder] && new Set(used[kind.folder]);
+    const inUse = used[kind.key] && new Set(used[kind.key]);
     const entries = [...context.index]
       .sort(([a], [b]) => compare(a, b))
       .flatMap(([id, [first, ...hidden]]) => {
@@ -42,6 +42,6 @@ export function takeInventory(project: Project, names: KindName[]): [KindFolder,
           shadows: hidden.map(originOf),
         };
       });
-    return [kind.folder, entries];
+    return [kind.key, entries];
   });
 }

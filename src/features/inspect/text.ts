@@ -1,6 +1,6 @@
 import { clip, oneLine } from "../../diagnostics/terminal-line.js";
 import type { Paint } from "../../diagnostics/terminal-text.js";
-import type { KindFolder } from "../../kinds/registry.js";
+import type { KindKey } from "../../kinds/registry.js";
 import type { ExplainedSkill, Explanation } from "./explain.js";
 import type { InventoryEntry, Origin } from "./inventory.js";
 
@@ -14,9 +14,9 @@ export interface TextStyle {
 
 const BAR = 10;
 
-export function inventoryText(inventory: [KindFolder, InventoryEntry[]][], verbose: boolean, style: TextStyle): string {
+export function inventoryText(inventory: [KindKey, InventoryEntry[]][], verbose: boolean, style: TextStyle): string {
   const { paint, columns, label } = style;
-  const blocks = inventory.map(([folder, items]) => {
+  const blocks = inventory.map(([key, items]) => {
     const from = ({ layer, shadows }: InventoryEntry): string =>
       [layer, ...shadows.map((hidden) => hidden.layer)].join(", hides ");
     const idWidth = widest(items.map(({ id }) => id));
@@ -33,7 +33,7 @@ export function inventoryText(inventory: [KindFolder, InventoryEntry[]][], verbo
       const files = [label(file), ...shadows.map((hidden) => `hides ${label(hidden.file)}`)];
       return [row, ...files.map((path) => paint("dim", `    ${oneLine(path)}`))];
     });
-    return [paint("bold", folder), ...lines].join("\n");
+    return [paint("bold", key), ...lines].join("\n");
   });
   const marked = inventory.some(([, items]) => items.some(({ used }) => used));
   return [...blocks, ...(marked ? [`${paint("green", "●")} used by this project`] : [])].join("\n\n");

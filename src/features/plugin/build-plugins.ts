@@ -4,6 +4,7 @@ import { Collector } from "../../diagnostics/result.js";
 import type { Workspace } from "../../fs/workspace.js";
 import { type Artifact, textArtifact } from "../../output/artifact.js";
 import type { JobBuild } from "../../pipeline/job.js";
+import { rulesOf } from "../../project/config.js";
 import { sourceFoldersOf } from "../../project/find-definitions.js";
 import { openProject } from "../../project/load.js";
 import { mergedLock, usedPluginSkills } from "../../project/wanted-lock.js";
@@ -50,7 +51,12 @@ export async function buildPlugins(
   const found = new Collector();
   const { diagnostics } = found;
   found.add(project.diagnostics, publishable.diagnostics, problems, force ? [] : checkForeign(dir, existing));
-  const base = { diagnostics, notes, rules: config.rules, sourceFolders: [...sourceFoldersOf(project), CLAUDE_FOLDER] };
+  const base = {
+    diagnostics,
+    notes,
+    rules: rulesOf(config),
+    sourceFolders: [...sourceFoldersOf(project), CLAUDE_FOLDER],
+  };
   if (hasErrors(problems)) return { ...base, files: [] };
 
   const pinned = config.plugin?.version;

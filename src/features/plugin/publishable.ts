@@ -91,6 +91,6 @@ function report(code: "plugin-secret-file" | "plugin-ignored-file", why: string,
   const all = [...paths];
   if (all.length === 0) return [];
   const names = `${all.slice(0, NAMED).join(", ")}${all.length > NAMED ? ` and ${all.length - NAMED} more` : ""}`;
-  const help = `To publish a file, track it with \`git add -f\`. To hide this, set \`rules: { ${code}: off }\`.`;
+  const help = `To publish a file, track it with \`git add -f\`. To hide this, set \`diagnostics: { ${code}: off }\`.`;
   return [diagnostic(code, `what ${why} is not packaged: ${names}`, { file: all[0] }, help)];
 }

@@ -1,19 +1,21 @@
 import { diagnostic, Failure } from "../../diagnostics/diagnostic.js";
 import { orFail } from "../../diagnostics/result.js";
-import type { UnsavedFile } from "../../fs/overlay.js";
 import { readOnlyWorkspace } from "../../fs/workspace.js";
+import type { SourceChange } from "../../fs/write-sources.js";
 import { writeSources } from "../../fs/write-sources.js";
 import { kindNamed, type LoadedKind } from "../../kinds/catalogue.js";
 import { isOwn } from "../../kinds/definition.js";
 import { lookUp, typedId } from "../../kinds/lookup.js";
 import type { KindName } from "../../kinds/registry.js";
+import { folderOfKind, nounOf } from "../../kinds/registry.js";
+import { hashValue, winningEntries } from "../../output/entries/entry.js";
 import { outputMode } from "../../output/ownership.js";
 import { build } from "../../pipeline/build.js";
 import { kindContext, openProject, type Project, withUnsaved } from "../../project/load.js";
 import { alreadyExists, checkFree } from "./create.js";
 
 /** Copies a definition into `.claude-src/` and returns the files. Refuses if that would change the compiled output. */
-export async function eject(root: string, name: KindName, given: string | undefined): Promise<string[]> {
+export async function eject(root: string, name: KindName, given: string | undefined): Promise<SourceChange[]> {
   const project = await openProject(readOnlyWorkspace(root));
   const kind = kindNamed(project.kinds, name);
   const { config } = project;
@@ -21,7 +23,7 @@ export async function eject(root: string, name: KindName, given: string | undefi
   const id = given ?? defaults[name];
   if (typeof id !== "string")
     throw new Failure(
-      diagnostic("usage", `name the ${name} to eject`, {}, `\`agentcc list ${kind.folder}\` shows them all.`),
+      diagnostic("usage", `name the ${name} to eject`, {}, `\`agentcc list ${folderOfKind(name)}\` shows them all.`),
     );
 
   const files = copiesOf(project, kind, id);
@@ -32,26 +34,34 @@ export async function eject(root: string, name: KindName, given: string | undefi
     const [message, help] = before.has(changed)
       ? [`a copy of "${id}" would change ${changed}`, "Copy its files by hand, and review `agentcc compile --diff`."]
       : [
-          `this project does not use the ${name} "${id}", and would compile its own copy`,
+          `this project does not use the ${nounOf(name)} "${id}", and would compile its own copy`,
           `Run \`agentcc add ${name} ${id}\` first.`,
         ];
     throw new Failure(diagnostic("eject-changes-output", message, {}, help));
   }
   await writeSources(project.disk, files);
-  return files.map(({ path }) => path);
+  return files;
 }
 
 /** Throws a Failure when the id is unknown, or is defined by the project already. */
-function copiesOf(project: Project, kind: LoadedKind, typed: string): UnsavedFile[] {
+function copiesOf(project: Project, kind: LoadedKind, typed: string): SourceChange[] {
   const context = kindContext(project, kind);
   const id = kind.normalizeId?.(typed) ?? typed;
   const definitions = kind.matching?.(id, context.index) ?? [orFail(lookUp(kind.name, context.index, typedId(id)))];
   const [first] = definitions;
   if (first && definitions.every(isOwn))
-    throw alreadyExists(`the project's own ${kind.name} "${id}"`, first.source.file, "Edit it there.");
+    throw alreadyExists(`the project's own ${nounOf(kind.name)} "${id}"`, first.source.file, "Edit it there.");
   return definitions.flatMap((definition) => (isOwn(definition) ? [] : (kind.copies?.(definition, context) ?? [])));
 }
 
 function outputOf(project: Project): Map<string, string> {
-  return new Map(build(project).artifacts.map(({ path, hash, mode = 0 }) => [path, `${hash} ${outputMode(mode)}`]));
+  const { artifacts, entries } = build(project);
+  // A piece of the project is merged after a source's, which may move its members in their lists.
+  return new Map([
+    ...artifacts.map(({ path, hash, mode = 0 }) => [path, `${hash} ${outputMode(mode)}`] as const),
+    ...winningEntries(entries).map(({ type, keys, value }) => {
+      const name = `\`${keys.join(".")}\``;
+      return [type === "member" ? `${name} (${JSON.stringify(value)})` : name, hashValue(value)] as const;
+    }),
+  ]);
 }

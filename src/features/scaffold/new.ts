@@ -1,17 +1,18 @@
 import { type Diagnostic, diagnostic, Failure } from "../../diagnostics/diagnostic.js";
+import type { SourceChange } from "../../fs/write-sources.js";
 import { kindNamed, type LoadedKind } from "../../kinds/catalogue.js";
 import { type Definition, type Index, isOwn } from "../../kinds/definition.js";
 import { checkId } from "../../kinds/ids.js";
 import { isIgnored, SOURCES } from "../../kinds/layer.js";
 import type { KindName } from "../../kinds/registry.js";
+import { nounOf } from "../../kinds/registry.js";
 import { type Config, fullListKey } from "../../project/config.js";
 import type { Project } from "../../project/load.js";
 import { resolveTeam } from "../../project/team.js";
 import { alreadyExists } from "./create.js";
 
 export interface Scaffold {
-  /** By their paths in the project. */
-  files: Record<string, string>;
+  files: SourceChange[];
   /** What to do once they are filled in. */
   next: string;
   diagnostics: Diagnostic[];
@@ -22,9 +23,9 @@ export function scaffold(project: Project, kindName: KindName, name: string): Sc
   const { catalogue, config, configFile, disk } = project;
   const kind = kindNamed(project.kinds, kindName);
   const stack = resolveTeam(catalogue.stacks, config, configFile).value.stacks.at(-1)?.id;
-  const starter = kind.starter?.(name, stack);
+  const starter = kind.starter?.(name, stack, project);
   if (!starter) throw new Error(`the registry offers the kind "${kindName}" to \`new\`, and it has no starter`);
-  const { id, names, path } = starter;
+  const { id, names, path, change } = starter;
   const problems = names.flatMap((part) => checkId(part, () => ({})));
   if (problems.length > 0) throw new Failure(problems);
   if (/\s/.test(name)) {
@@ -35,28 +36,28 @@ export function scaffold(project: Project, kindName: KindName, name: string): Sc
     const help = "Choose a name that does not start with `_`, and is not README or the like.";
     throw new Failure(diagnostic("invalid-id", `"${name}" would be taken for a note, and never compiled`, {}, help));
   }
-  const diagnostics = checkTaken(kindName, catalogue[kind.folder], id);
+  const diagnostics = checkTaken(kindName, catalogue[kind.key], id);
   const place = `${SOURCES}/${path}`;
   // Whatever is in a folder of that name would become part of the new definition.
-  if (disk.stat(place)) throw alreadyExists(place, place, "Choose another name.");
-  const files = Object.entries(starter.files).map(([file, text]) => [`${SOURCES}/${file}`, text]);
-  return { files: Object.fromEntries(files), next: starter.next ?? nextStep(config, kind, id), diagnostics };
+  if (!change && disk.stat(place)) throw alreadyExists(place, place, "Choose another name.");
+  const files = Object.entries(starter.files).map(([file, content]) => ({ path: `${SOURCES}/${file}`, content }));
+  return { files: change ? [change] : files, next: starter.next ?? nextStep(config, kind, id), diagnostics };
 }
 
 function checkTaken(kind: KindName, index: Index<Definition>, id: string): Diagnostic[] {
   for (const [other, [first]] of index) {
     if (other.toLowerCase() === id.toLowerCase() && first && isOwn(first))
-      throw alreadyExists(`the ${kind} "${other}"`, first.source.file, "Edit it, or choose another name.");
+      throw alreadyExists(`the ${nounOf(kind)} "${other}"`, first.source.file, "Edit it, or choose another name.");
   }
   const layer = index.get(id)?.[0]?.layer;
   if (!layer) return [];
   const help = `To start from that one, delete the new files and run \`agentcc eject ${kind} ${id}\`.`;
-  return [diagnostic("scaffold-shadows", `this hides the ${kind} "${id}" (${layer.name})`, {}, help)];
+  return [diagnostic("scaffold-shadows", `this hides the ${nounOf(kind)} "${id}" (${layer.name})`, {}, help)];
 }
 
-function nextStep(config: Config, { name, folder }: LoadedKind, id: string): string {
+function nextStep(config: Config, { name, key }: LoadedKind, id: string): string {
   // If the config lists every one by id, the new one must be added to that list.
-  const key = fullListKey(folder);
-  const leftOut = (key && config[key]?.includes(id) === false) || config.exclude?.[folder]?.includes(id);
+  const fullList = fullListKey(key);
+  const leftOut = (fullList && config[fullList]?.includes(id) === false) || config.exclude?.[key]?.includes(id);
   return leftOut ? `run \`agentcc add ${name} ${id}\`` : "run `agentcc compile`";
 }

@@ -1,16 +1,15 @@
 import { compare } from "../../diagnostics/compare.js";
-import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
-import { splitPath } from "../../fs/paths.js";
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { kindNamed } from "../../kinds/catalogue.js";
-import { bytesOf, type ContentFile, type Contents, changedFiles, contentsOf, MAIN } from "../../kinds/contents.js";
+import { bytesOf, type ContentFile, type Contents, changedFiles, MAIN } from "../../kinds/contents.js";
 import type { Definition, Index, Layer } from "../../kinds/definition.js";
 import type { KindName } from "../../kinds/registry.js";
-import type { Artifact } from "../../output/artifact.js";
+import { nounOf } from "../../kinds/registry.js";
 import { type DiffSide, diffFile } from "../../output/diff.js";
+import { contentsOfOutput, warnOf } from "../../pipeline/announce.js";
 import type { Build } from "../../pipeline/build.js";
 import type { Project } from "../../project/load.js";
 import { pathInRepository } from "../../project/sources/cached-file.js";
-import { placesIn } from "../../syntax/frontmatter.js";
 
 /** An agent, a skill or the like, as a source holds it or as it is compiled. */
 export interface Version {
@@ -29,7 +28,7 @@ export interface VersionChange {
 /** All that one source holds, whether or not the project uses it. */
 export function versionsInLayer({ kinds, catalogue }: Project, layer: Layer | undefined): Version[] {
   return kinds.flatMap((kind) => {
-    const index: Index<Definition> = catalogue[kind.folder];
+    const index: Index<Definition> = catalogue[kind.key];
     return [...index.values()].flat().flatMap((definition) => {
       if (definition.layer !== layer) return [];
       const contents = kind.contents(definition);
@@ -39,12 +38,9 @@ export function versionsInLayer({ kinds, catalogue }: Project, layer: Layer | un
 }
 
 export function versionsInBuild({ outputs }: Build): Version[] {
-  const fileOf = ({ origin, mode = 0, content }: Artifact): ContentFile => ({ file: origin, mode, bytes: content });
-  return outputs.flatMap(({ kind, id, artifacts: [main, ...others] }) => {
-    if (!main) return [];
-    const [folder] = splitPath(main.path);
-    const named = others.map((artifact) => [artifact.path.slice(folder.length + 1), fileOf(artifact)]);
-    return { kind, id, contents: contentsOf(fileOf(main), Object.fromEntries(named)) };
+  return outputs.flatMap((output) => {
+    const contents = contentsOfOutput(output);
+    return contents ? { kind: output.kind, id: output.id, contents } : [];
   });
 }
 
@@ -66,13 +62,11 @@ export function compareVersions(before: Version[], after: Version[]): VersionCha
 /** A warning for each hook, MCP server, script and wider permission that a change brings. */
 export function checkPermissions({ kinds, disk }: Project, change: VersionChange, used: boolean): Diagnostic[] {
   const { kind, id, before, after } = change;
-  if (!after) return [];
-  const main = disk.open(after.files.get(MAIN)?.file ?? ".");
+  const { permissionChanges, removalChanges } = kindNamed(kinds, kind);
+  const changes = after ? permissionChanges?.(before, after, used) : before && used ? removalChanges?.(before) : [];
+  const main = disk.open((after ?? before)?.files.get(MAIN)?.file ?? ".");
   const help = used ? "Read it before you run `agentcc compile`." : "Read it before you add it to the project.";
-  return (kindNamed(kinds, kind).permissionChanges?.(before, after, used) ?? []).map(({ code, says, at = main }) => {
-    const place = typeof at === "string" ? placesIn(main)([at], "key") : at;
-    return diagnostic(code, `the ${used ? "" : "unused "}${kind} "${id}" ${says}`, place, help);
-  });
+  return (changes ?? []).map((one) => warnOf(one, `the ${used ? "" : "unused "}${nounOf(kind)} "${id}"`, main, help));
 }
 
 /** A change in a git source, as a unified diff. */

@@ -3,10 +3,11 @@ import { type Diagnostic, Failure, hasErrors } from "../../diagnostics/diagnosti
 import { applyRules } from "../../diagnostics/rules.js";
 import { readOnlyWorkspace } from "../../fs/workspace.js";
 import type { KindName } from "../../kinds/registry.js";
-import type { Artifact } from "../../output/artifact.js";
+import { dataOf, entriesByFile, hashValue } from "../../output/entries/entry.js";
 import { type Build, build } from "../../pipeline/build.js";
 import { type FileChange, type WriteOptions, writesNothing } from "../../pipeline/job.js";
 import { planLock, writeLock } from "../../pipeline/lockfile-plan.js";
+import { rulesOf } from "../../project/config.js";
 import { findConfig } from "../../project/find-config.js";
 import { openProject, type Project } from "../../project/load.js";
 import { formatLock, LOCK_FILE, type Lock, pinKey } from "../../project/lockfile.js";
@@ -88,8 +89,8 @@ export async function update(root: string, options: UpdateOptions): Promise<Upda
     ...compareVersions(versionsInBuild(old), used).flatMap((change) => checkPermissions(now.project, change, true)),
     ...changes.flatMap((change) => (usedKeys.has(keyOf(change)) ? [] : checkPermissions(now.project, change, false))),
   ];
-  const errors = applyRules(now.diagnostics, config.rules).filter(({ severity }) => severity === "error");
-  const diagnostics = [...errors, ...applyRules(permissions, config.rules, options.strict)];
+  const errors = applyRules(now.diagnostics, rulesOf(config)).filter(({ severity }) => severity === "error");
+  const diagnostics = [...errors, ...applyRules(permissions, rulesOf(config), options.strict)];
 
   const step = hasErrors(diagnostics) ? undefined : planLock(disk, { before: lock, after });
   if (step && !writesNothing(options)) diagnostics.push(...(await writeLock(disk, step)));
@@ -101,7 +102,7 @@ export async function update(root: string, options: UpdateOptions): Promise<Upda
     })),
     pluginSkills: changedSkills(lock, after),
     files: step && !hasErrors(diagnostics) ? [{ path: LOCK_FILE, action: step.action }] : [],
-    outputs: changedOutputs(old.artifacts, now.artifacts),
+    outputs: changedOutputs(old, now),
     ...(options.diff && { diff: changes.map(diffChange).join("") }),
   };
 }
@@ -132,10 +133,12 @@ function changedSkills(before: Lock, after: Lock): Change[] {
   });
 }
 
-function changedOutputs(before: Artifact[], after: Artifact[]): string[] {
-  const [old, now] = [before, after].map(
-    (files) => new Map(files.map((file) => [file.path, `${file.hash} ${file.mode}`])),
-  );
-  const paths = new Set([...before, ...after].map(({ path }) => path));
-  return [...paths].filter((path) => old?.get(path) !== now?.get(path)).sort();
+function changedOutputs(before: Build, after: Build): string[] {
+  const hashesOf = ({ artifacts, entries }: Build): Map<string, string> =>
+    new Map([
+      ...artifacts.map(({ path, hash, mode }) => [path, `${hash} ${mode}`] as const),
+      ...[...entriesByFile(entries)].map(([path, ofFile]) => [path, hashValue(dataOf(ofFile))] as const),
+    ]);
+  const [old, now] = [hashesOf(before), hashesOf(after)];
+  return [...new Set([...old.keys(), ...now.keys()])].filter((path) => old.get(path) !== now.get(path)).sort();
 }

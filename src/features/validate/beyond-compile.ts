@@ -25,9 +25,14 @@ export async function checkBeyondCompile(workspace: Workspace): Promise<Result<s
 function checkOwnDefinitions({ kinds, catalogue }: Project, { agents, used }: Resolution): Result<string[]> {
   const found = new Collector();
   // Skip the definitions that the compile has checked, since it sees them sanitized and rendered.
-  const compiled = new Set<Definition>([...agents.flatMap(({ chain }) => chain), ...(used.skills ?? [])]);
+  const compiled = new Set<Definition>([
+    ...agents.flatMap(({ chain }) => chain),
+    ...(used.skills ?? []),
+    ...(used.settings ?? []),
+    ...(used.mcp ?? []),
+  ]);
   const files = kinds.flatMap((kind) => {
-    const index: Index<Definition> = catalogue[kind.folder];
+    const index: Index<Definition> = catalogue[kind.key];
     return [...index.values()].flat().flatMap((definition) => {
       const checked = definition.layer.kind === "project" ? kind.check?.(definition) : undefined;
       if (checked && !compiled.has(definition)) found.add(definition.diagnostics, checked.diagnostics);

@@ -4,6 +4,7 @@ import type { Disk } from "../../fs/disk.js";
 import { findProjectRoot } from "../../fs/project-root.js";
 import { listTree } from "../../fs/tree.js";
 import { readOnlyWorkspace } from "../../fs/workspace.js";
+import { rulesOf } from "../../project/config.js";
 import { findConfig } from "../../project/find-config.js";
 import { AGENT_SPECS, WORKFLOW_SPECS } from "../../workflow/build/paths.js";
 import { compileProject } from "../compile/compile-project.js";
@@ -48,5 +49,5 @@ async function checkProject(base: Disk, dir: string): Promise<Checked> {
 }
 
 function rulesAt(root: string | undefined): Rules | undefined {
-  return root === undefined ? undefined : findConfig(readOnlyWorkspace(root)).config?.rules;
+  return root === undefined ? undefined : rulesOf(findConfig(readOnlyWorkspace(root)).config);
 }

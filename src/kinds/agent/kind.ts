@@ -20,7 +20,7 @@ export const agentKind: Kind<AgentDefinition> = {
     fields,
   }),
   permissionChanges: agentPermissionChanges,
-  schema: agentSchema,
+  schema: () => agentSchema,
   starter(name) {
     const names = name.split("/");
     const path = `agents/${name}`;

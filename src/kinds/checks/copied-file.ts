@@ -19,13 +19,20 @@ interface Options {
  * Checks a Markdown file that reaches the client as it is, whether copied or hand-written. The client loads it whatever
  * its text says, so only a file that cannot be read is an error.
  */
-export function checkCopiedFile(
+export function checkCopiedFile(markdown: Markdown, options: Options = {}): Diagnostic[] {
+  return [
+    ...checkReadable(markdown, { required: false }),
+    ...checkAsWritten(markdown, { required: false }),
+    ...checkCopiedText(markdown, options),
+  ];
+}
+
+/** The same, but for the frontmatter. */
+export function checkCopiedText(
   markdown: Markdown,
   { locate = bodyLocator(markdown), keepDelimiters }: Options = {},
 ): Diagnostic[] {
   return [
-    ...checkReadable(markdown, { required: false }),
-    ...checkAsWritten(markdown, { required: false }),
     ...checkFilledIn(markdown.fields?.description, () => markdown.placeOf(["description"])),
     ...asWarnings(checkText(markdown.body, locate, { keepDelimiters })),
   ];

@@ -28,7 +28,7 @@ export const HOOK_EVENTS =
   MessageDisplay`.split(/\s+/);
 
 /** These can block a tool, so the client refuses whatever holds a broken one. */
-const GUARDS = ["PreToolUse", "PermissionRequest"];
+export const GUARDS = ["PreToolUse", "PermissionRequest"];
 
 /** The events whose matcher is compared with a tool's name. */
 const TOOL_EVENTS = [...GUARDS, "PostToolUse", "PostToolUseFailure", "PermissionDenied"];
@@ -66,6 +66,15 @@ const handlerSchemas = lazy(() => {
 });
 
 const groupSchema = lazy(() => keys({ matcher: z.string().optional(), hooks: z.array(z.unknown()) }));
+
+/** Hooks by event, for editors. */
+export function hooksSchema(): z.ZodType {
+  const handlers = Object.entries(handlerSchemas()).map(([type, schema]) =>
+    keys({ ...schema.shape, type: z.literal(type) }),
+  );
+  const groups = z.array(keys({ ...groupSchema().shape, hooks: z.array(z.union(handlers)) }));
+  return z.partialRecord(z.enum(HOOK_EVENTS), groups);
+}
 
 const SKIPPED = "Claude Code skips this hook";
 

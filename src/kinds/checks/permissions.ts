@@ -8,10 +8,10 @@ import { keys } from "../../syntax/schema.js";
 import type { KeyPath, PlaceOf } from "../../syntax/yaml-place.js";
 import { checkEntry, texts, typoOf } from "./entry.js";
 
-const LISTS = ["allow", "ask", "deny"];
+export const LISTS = ["allow", "ask", "deny"];
 const rules = z.array(z.unknown());
 
-const schema = keys({
+export const permissionsSchema = keys({
   allow: rules,
   ask: rules,
   deny: rules,
@@ -21,7 +21,7 @@ const schema = keys({
   disableAutoMode: z.literal("disable"),
 }).partial();
 
-export const PERMISSION_KEYS = Object.keys(schema.shape);
+export const PERMISSION_KEYS = Object.keys(permissionsSchema.shape);
 
 /** Tools whose paths the client looks up under another tool's rules. */
 const COVERED_BY = new Map([
@@ -48,7 +48,7 @@ export function checkPermissions(permissions: Fields, placeOf: PlaceOf, above: K
     for (const [index, rule] of value.entries())
       found.push(...checkPermissionRule(rule, key, value, () => placeOf([...above, key, index])));
   }
-  return [...found, ...checkEntry(schema, rest, { placeOf, above, code: "invalid-permission", loss })];
+  return [...found, ...checkEntry(permissionsSchema, rest, { placeOf, above, code: "invalid-permission", loss })];
 }
 
 function checkPermissionRule(rule: unknown, list: string, siblings: unknown[], place: () => Place): Diagnostic[] {

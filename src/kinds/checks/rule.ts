@@ -24,20 +24,23 @@ export function checkRule(markdown: Markdown): Diagnostic[] {
   );
 }
 
+/** The patterns in a rule's `paths`. A comma within braces is part of its pattern. */
+export function rulePatterns({ paths }: Fields): string[] {
+  return [paths]
+    .flat()
+    .flatMap((item) => (typeof item === "string" ? (item.match(/(?:\{[^{}]*\}|[^,])+/g) ?? []) : []))
+    .map((pattern) => pattern.trim())
+    .filter(Boolean);
+}
+
 function checkRulePaths(fields: Fields, placeOf: PlaceOf): Diagnostic[] {
-  const { paths } = fields;
-  if (paths === undefined) {
+  if (fields.paths === undefined) {
     const key = Object.keys(fields).find((name) => OTHER_NAMES.includes(name) || typoOf(name, ["paths"]));
     if (key === undefined || fields[key] == null || String(fields.alwaysApply) === "true") return [];
     const message = `Claude Code ignores \`${key}\`, ${ALWAYS}`;
     return [diagnostic("rule-always-on", message, placeOf([key], "key"), "Rename it to `paths`.")];
   }
-  const patterns = [paths]
-    .flat()
-    // A comma within braces is part of its pattern.
-    .flatMap((item) => (typeof item === "string" ? (item.match(/(?:\{[^{}]*\}|[^,])+/g) ?? []) : []))
-    .map((pattern) => pattern.trim())
-    .filter(Boolean);
+  const patterns = rulePatterns(fields);
   if (patterns.length === 0) {
     const help = 'List patterns such as "src/**", or remove the key.';
     return [diagnostic("rule-always-on", `\`paths\` holds no pattern, ${ALWAYS}`, placeOf(["paths"], "key"), help)];

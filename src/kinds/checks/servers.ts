@@ -29,6 +29,12 @@ const transports = lazy(() => {
   return { stdio: local, http: remote, "streamable-http": remote, sse: remote, ws: remote };
 });
 
+/** A .mcp.json, for editors. */
+export function mcpFileSchema(): z.ZodType {
+  const { stdio, http } = transports();
+  return z.looseObject({ mcpServers: z.record(z.string(), z.union([stdio, http])) });
+}
+
 const SKIPPED = "Claude Code skips this server";
 
 /** Checks MCP servers by name. `above` leads to them, and `loss` is what follows from a broken one. */

@@ -2,11 +2,11 @@
 
 import * as z from "zod";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
-import { type Fields, isMapping } from "../../syntax/fields.js";
+import { type Fields, isMapping, mappingField } from "../../syntax/fields.js";
 import type { PlaceOf } from "../../syntax/yaml-place.js";
 import { checkEntry, isNoteKey, texts, typoOf } from "./entry.js";
-import { checkHooks, checkStrayEvents, HOOK_EVENTS, holdsGuards } from "./hooks.js";
-import { checkPermissions, PERMISSION_KEYS } from "./permissions.js";
+import { checkHooks, checkStrayEvents, GUARDS, HOOK_EVENTS, holdsGuards, hooksSchema } from "./hooks.js";
+import { checkPermissions, LISTS, PERMISSION_KEYS, permissionsSchema } from "./permissions.js";
 
 export const SETTINGS_LOST = "Claude Code ignores this whole file, deny rules included";
 
@@ -50,6 +50,35 @@ export function checkSettings(data: Fields, placeOf: PlaceOf): Diagnostic[] {
     ...checkStrayEvents(data, placeOf, SETTINGS_LOST),
     ...Object.keys(data).flatMap((key) => checkOtherKey(key, data[key], placeOf)),
   ];
+}
+
+/** Those of the problems for which the client ignores the whole file. */
+export function checkSettingsLoad(data: Fields, placeOf: PlaceOf): Diagnostic[] {
+  const only = (fields: unknown, keep: (key: string, value: unknown) => boolean): Fields =>
+    Object.fromEntries(Object.entries(mappingField(fields)).filter(([key, value]) => keep(key, value)));
+  const deciding = {
+    ...only(data, (key, value) => key in schema.shape || GUARDS.includes(key) || holdsGuards(value)),
+    hooks: only(data.hooks, (event, value) => GUARDS.includes(event) || holdsGuards(value)),
+    // A wrong rule costs only itself.
+    ...(isMapping(data.permissions) && {
+      permissions: only(
+        data.permissions,
+        (key, value) => PERMISSION_KEYS.includes(key) && !(LISTS.includes(key) && Array.isArray(value)),
+      ),
+    }),
+  };
+  return checkSettings(deciding, placeOf).filter(({ severity }) => severity === "error");
+}
+
+/** The settings that agentcc knows, for editors. */
+export function settingsSchema(): z.ZodType {
+  return z.looseObject({
+    description: z.string().optional().describe("What this piece is for. It does not reach the client."),
+    ...schema.shape,
+    ...separate.shape,
+    permissions: permissionsSchema.optional(),
+    hooks: hooksSchema().optional(),
+  });
 }
 
 /** Reports a key only when it is a likely typo, or belongs elsewhere. */

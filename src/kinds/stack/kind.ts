@@ -13,7 +13,7 @@ export const stackKind: Kind<StackDefinition> = {
   describe: ({ stack }) => stack?.description ?? "",
   // Finding a stack has checked it.
   check: ({ source }) => ({ value: [source.file], diagnostics: [] }),
-  schema: stackSchema,
+  schema: () => stackSchema,
   contents({ source, claudeMd, stack, path }) {
     // One file may list many stacks, and each has changed only if its own part has.
     const part = (): Buffer => Buffer.from(`${JSON.stringify(stack ?? null, null, 2)}\n`);

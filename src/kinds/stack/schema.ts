@@ -8,9 +8,9 @@ import { LISTED_KINDS } from "../registry.js";
 
 const ids = z.array(z.string()).optional();
 
-/** The schema of a list of ids for each of `kinds`, under its folder's name. */
-export function idLists(kinds: { folder: string }[]): object {
-  return Object.fromEntries(kinds.map(({ folder }) => [folder, ids])) as never;
+/** The schema of a list of ids for each of `kinds`, under its key. */
+export function idLists(kinds: { key: string }[]): object {
+  return Object.fromEntries(kinds.map(({ key }) => [key, ids])) as never;
 }
 
 const skillEntry = z.union([

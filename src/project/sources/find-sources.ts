@@ -1,3 +1,5 @@
+import { PLUGIN_MANIFEST } from "../../clients/claude/plugin/facts.js";
+import { declaredParts } from "../../clients/claude/plugin/manifest.js";
 import { hideCredentials } from "../../diagnostics/credentials.js";
 import { type Diagnostic, diagnostic, Failure, hasErrors } from "../../diagnostics/diagnostic.js";
 import { attempt, type Result } from "../../diagnostics/result.js";
@@ -5,6 +7,7 @@ import type { Disk } from "../../fs/disk.js";
 import { childOf, isWithin } from "../../fs/paths.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import type { Workspace } from "../../fs/workspace.js";
+import { SERVER_FILES } from "../../kinds/mcp/server.js";
 import { DEFINITION_FOLDERS } from "../../kinds/registry.js";
 import type { Config } from "../config.js";
 import type { SourceFolder } from "../find-definitions.js";
@@ -68,7 +71,7 @@ export async function findSources(
       const dir = partsFolder(disk, top);
       if (dir === undefined && !disk.stat(childOf(top, "config/stacks.yaml")))
         diagnostics.push(empty(layer.name, source));
-      folders.push({ layer, top, dir: dir ?? top, boundary: top, checkout });
+      folders.push({ layer, top, dir: dir ?? top, boundary: top, checkout, declared: declaredParts(disk, dir ?? top) });
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       if (options.pinnedOnly) continue;
@@ -112,14 +115,26 @@ function subfolder(disk: Disk, checkout: string, { subdir, url }: GitAddress): s
 }
 
 /**
- * The folder of a source that holds agents/ and the rest. A templates/ folder is weak evidence, since many programs
- * have one.
+ * The folder of a source that holds agents/ and the rest. Folders such as templates/ and hooks/ are weak
+ * evidence, since many programs have them.
  */
 function partsFolder(disk: Disk, top: string): string | undefined {
   const candidates = [childOf(top, ".claude-src"), top, childOf(top, "src")];
   const holding = (...parts: string[]): string | undefined =>
-    candidates.find((folder) => parts.some((part) => disk.isFolder(childOf(folder, part))));
-  return holding(...DEFINITION_FOLDERS) ?? holding("templates");
+    candidates.find((folder) =>
+      parts.some((part) =>
+        part.includes(".") ? disk.stat(childOf(folder, part)) : disk.isFolder(childOf(folder, part)),
+      ),
+    );
+  const setUp = [
+    ...DEFINITION_FOLDERS,
+    "settings.json",
+    "settings.yaml",
+    "settings.yml",
+    ...SERVER_FILES,
+    PLUGIN_MANIFEST,
+  ];
+  return holding("agents", "skills", "stacks", "commands") ?? holding("templates") ?? holding(...setUp);
 }
 
 function empty(name: string, { place }: NamedSource): Diagnostic {

@@ -10,6 +10,7 @@ import type { Artifact } from "../../output/artifact.js";
 import { checkCollisions } from "../../output/placement.js";
 import { planOutput } from "../../output/plan.js";
 import { failedBuild, type JobBuild, writesNothing } from "../../pipeline/job.js";
+import { rulesOf } from "../../project/config.js";
 import { findConfig } from "../../project/find-config.js";
 import { findIndex } from "../../project/find-definitions.js";
 import { findSources } from "../../project/sources/find-sources.js";
@@ -96,7 +97,7 @@ export async function buildWorkflows(
   const mayPrune = (path: string): boolean => (partial ? paths.has(path) : /^(?:agents|workflows)\/.*\.ts$/.test(path));
   found.add(checkCollisions(files));
   const { diagnostics } = found;
-  const fails = (problems: Diagnostic[]): boolean => hasErrors(applyRules(problems, config.rules, options.strict));
+  const fails = (problems: Diagnostic[]): boolean => hasErrors(applyRules(problems, rulesOf(config), options.strict));
   const plan = (): Diagnostic[] => planOutput(workspace, { dir, files, mayPrune, force: options.force }).diagnostics;
   if (stubs.length > 0 && !fails(diagnostics) && !fails(plan())) {
     await writeSources(
@@ -104,7 +105,7 @@ export async function buildWorkflows(
       stubs.map(({ file, text }) => ({ path: file, content: text })),
     );
     extras.stubs = stubs.map(({ file }) => file);
-    extras.notes = applyRules(notes, config.rules);
+    extras.notes = applyRules(notes, rulesOf(config));
   }
   extras.questions = [...generator.programs.keys()].flatMap((name) =>
     openQuestions(workspace.disk.root, specs.parse(name), (trial) => checkWorkflow(specs, nodes, trial)),
@@ -112,7 +113,7 @@ export async function buildWorkflows(
   return {
     files,
     diagnostics,
-    rules: config.rules,
+    rules: rulesOf(config),
     mayPrune,
     partial,
     locks: mergedLock({ lock, pins }),

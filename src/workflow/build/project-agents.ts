@@ -20,7 +20,7 @@ export function findProjectAgents(
 ): ProjectAgents {
   // What is wrong with the prompts is for their own job to report.
   const { value: catalogue } = findCatalogue(workspace, project.kinds, { sources });
-  const { agents } = resolveProject({ ...project, catalogue, cache: workspace.cache });
+  const { agents } = resolveProject({ ...project, catalogue, sources, cache: workspace.cache });
   const installed = new Map([
     ...[...handWrittenAgentsByName(workspace)].map(([name, { file }]) => [name, file] as const),
     ...agents.map(({ id, chain }) => [id, chain[0].source.file] as const),

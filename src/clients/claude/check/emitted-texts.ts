@@ -10,12 +10,14 @@ import type { ResolvedAgent } from "../../../kinds/agent/skills.js";
 import { checkRawText, mayHaveRawProblems } from "../../../kinds/checks/raw-text.js";
 import { asWarnings } from "../../../kinds/checks/text.js";
 import type { Artifact } from "../../../output/artifact.js";
+import { outputFile, textArtifact } from "../../../output/artifact.js";
+import type { Entry } from "../../../output/entries/entry.js";
 import { parseMarkdown } from "../../../syntax/frontmatter.js";
 import type { EmitContext, Output } from "../../client.js";
-import { asInClaudeMd } from "../instructions.js";
-import { destinationOf } from "../references/destination.js";
+import { AS_RULE, asInClaudeMd } from "../instructions.js";
 import { findReferences, inSupportFile, mayHaveReferences, type Reference } from "../references/find.js";
 import { placeFinder } from "../references/place.js";
+import type { Destination } from "../references/resolve.js";
 import { checkReferences, type Referrer } from "../references/resolve.js";
 
 interface Scan {
@@ -25,12 +27,11 @@ interface Scan {
 
 const TEXT_FILE = /\.(?:md|txt|ya?ml|json|toml|sh|py|rb|[cm]?[jt]s)$/;
 
-export function checkEmittedTexts(context: EmitContext, outputs: Output[]): Diagnostic[] {
+export function checkEmittedTexts(context: EmitContext, outputs: Output[], where: Destination): Diagnostic[] {
   const { disk, cache, values } = context;
-  const where = destinationOf(context, outputs);
   const agents = new Map(values.agents.map((agent) => [agent.id, agent]));
-  return outputs.flatMap(({ kind, id, artifacts }) =>
-    artifacts.flatMap((artifact, index) => {
+  return outputs.flatMap(({ kind, id, artifacts, entries }) =>
+    [...artifacts, ...entries.flatMap(asText)].flatMap((artifact, index) => {
       const { path, origin, hash } = artifact;
       if (!TEXT_FILE.test(path) || path.includes("/node_modules/")) return [];
       const scan = cached(cache, `scan ${where.dir}/${path}`, hash, () => scanText(artifact));
@@ -42,10 +43,10 @@ export function checkEmittedTexts(context: EmitContext, outputs: Output[]): Diag
           ? values.instructions.flatMap(({ parts }) => parts)
           : [disk.open(origin)];
       const inOwnText = placeFinder(own);
-      const isSupport = kind === "skill" && index > 0;
+      const isSupport = kind === "script" || (kind === "skill" && index > 0);
       const from: Referrer = {
         kind,
-        file: `${where.dir}/${kind === "instructions" && where.plugin === undefined ? "CLAUDE.md" : path}`,
+        file: outputFile(where.dir, path === AS_RULE && where.plugin === undefined ? "CLAUDE.md" : path),
         skillDir: kind === "skill" ? `${where.dir}/skills/${id}` : undefined,
         placeOf: (reference) =>
           agent && reference.field ? agent.placeOf(reference.field, { text: reference.text }) : inOwnText(reference),
@@ -64,6 +65,11 @@ export function checkEmittedTexts(context: EmitContext, outputs: Output[]): Diag
       ];
     }),
   );
+}
+
+/** A block is checked as a file of its own would be. */
+function asText({ type, file, value, origin }: Entry): Artifact[] {
+  return type === "block" ? [textArtifact(file, String(value), origin)] : [];
 }
 
 /** Null for the many files that hold nothing to check. */

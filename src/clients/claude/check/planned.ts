@@ -11,8 +11,10 @@ import type { EmitContext, Output } from "../../client.js";
 import { agentPath } from "../emit.js";
 import { handWrittenAgents } from "../hand-written.js";
 import { checkSkillSpec } from "../plugin/skill-spec.js";
+import { destinationOf } from "../references/destination.js";
 import { checkEmittedTexts } from "./emitted-texts.js";
 import { checkAgentListing, type Listed } from "./listing.js";
+import { checkPlannedSetup } from "./planned-setup.js";
 import {
   checkHidden,
   checkMissingSkill,
@@ -27,11 +29,13 @@ import { checkTools } from "./tools.js";
 export function checkPlanned(context: EmitContext, outputs: Output[]): Diagnostic[] {
   const { scope, values, catalogue } = context;
   const { agents } = values;
+  const where = destinationOf(context, outputs);
   const listing = lazy(() => plannedListing(values));
   return [
     ...agents.flatMap((agent) => checkSkills(agent, catalogue, listing)),
     ...agents.flatMap(checkTools),
-    ...checkEmittedTexts(context, outputs),
+    ...checkEmittedTexts(context, outputs, where),
+    ...checkPlannedSetup(context, outputs, where),
     // The output is right although one of its files is hidden, so a compile goes on.
     ...asWarnings(
       checkHidden(

@@ -38,7 +38,7 @@ export function checkMissingSkill(
 ): Diagnostic[] {
   if (CLIENT_SKILLS.includes(name)) return [];
   const fix =
-    "Add the skill, or remove it from this list. If it is installed some other way, set `rules: { missing-skill: off }`.";
+    "Add the skill, or remove it from this list. If it is installed some other way, set `diagnostics: { missing-skill: off }`.";
   const message = `no skill is named "${name}", and Claude Code would skip it`;
   return [diagnostic("missing-skill", message, place(), didYouMean(name, known, fix))];
 }

@@ -2,6 +2,9 @@ import { posix } from "node:path";
 import type { Result } from "../../../diagnostics/result.js";
 import type { Disk } from "../../../fs/disk.js";
 import { childOf } from "../../../fs/paths.js";
+import { existsWithin } from "../../../fs/tree.js";
+import type { DataPlace, LayerFolder } from "../../../kinds/layer.js";
+import { HOOKS_FILE } from "../../../kinds/script/layer-scripts.js";
 import { type Fields, isMapping } from "../../../syntax/fields.js";
 import { type JsonFile, readJson } from "../../../syntax/json.js";
 import { MARKETPLACE_MANIFEST, PLUGIN_MANIFEST } from "./facts.js";
@@ -53,4 +56,28 @@ export function pathsInPlugin(dir: string, value: unknown): string[] {
   return manifestPaths(value)
     .filter((path) => !path.split(/[/\\]/).includes(".."))
     .map((path) => posix.join(dir, path).replace(/\/$/, ""));
+}
+
+/** The hooks and servers that a manifest holds or points to, other than the files that are found by themselves. */
+export function declaredParts(disk: Disk, dir: string): LayerFolder["declared"] {
+  const manifest = childOf(dir, PLUGIN_MANIFEST);
+  const isInside = (file: string): boolean => existsWithin(disk, file, dir).value && !disk.isFolder(file);
+  const fields = isInside(manifest) ? readPluginJson(disk, dir).value?.data : undefined;
+  if (!fields) return undefined;
+  const places = (key: string, usual: string): DataPlace[] => {
+    const items = [fields[key]].flat();
+    const files = new Set(pathsInPlugin(dir, items));
+    files.delete(posix.join(dir, usual));
+    return [
+      ...[...files].flatMap((file) =>
+        file.endsWith(".json") && isInside(file) ? { source: disk.open(file), above: [] } : [],
+      ),
+      ...items.flatMap((item, index) =>
+        isMapping(item)
+          ? { source: disk.open(manifest), above: Array.isArray(fields[key]) ? [key, String(index)] : [key] }
+          : [],
+      ),
+    ];
+  };
+  return { hooks: places("hooks", HOOKS_FILE), mcpServers: places("mcpServers", ".mcp.json") };
 }

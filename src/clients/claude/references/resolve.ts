@@ -79,9 +79,10 @@ function checkImport(
 ): Problem {
   const fromFile = posix.join(posix.dirname(file), target);
   const inProject = root !== undefined && exists(posix.join(root, target));
-  if (kind === "instructions") {
+  if (kind === "instructions" || kind === "rule") {
     if (exists(fromFile)) return undefined;
-    const help = inProject ? `An import starts from the file's own folder. Write @../${target}.` : CORRECT;
+    const right = posix.relative(posix.dirname(file), posix.join(root ?? ".", target));
+    const help = inProject ? `An import starts from the file's own folder. Write @${right}.` : CORRECT;
     return [`Claude Code finds nothing to import at @${target}`, help];
   }
   if (inProject) return undefined;
@@ -185,7 +186,7 @@ function checkName(
       : didYouMean(
           id,
           names,
-          `Add it, or change this text. If it is installed some other way, set \`rules: { unknown-name/${target}: off }\`.`,
+          `Add it, or change this text. If it is installed some other way, set \`diagnostics: { unknown-name/${target}: off }\`.`,
         );
   return [`the ${plugin === undefined ? "project" : "plugin"} has no ${form} "${id}"`, help];
 }

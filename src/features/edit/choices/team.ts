@@ -1,7 +1,7 @@
 // Each function changes `project.config` as little as it can, and not at all when the choice is in effect already.
 
 import { kindNamed } from "../../../kinds/catalogue.js";
-import { folderOfKind, type KindName } from "../../../kinds/registry.js";
+import { type KindName, keyOfKind } from "../../../kinds/registry.js";
 import { fullListKey } from "../../../project/config.js";
 import type { Project } from "../../../project/load.js";
 import { resolveProject } from "../../../project/resolve.js";
@@ -19,7 +19,7 @@ export function agentsOf(project: Project): string[] {
 /** The ids of one kind that the project compiles. */
 export function idsOf(project: Project, kind: KindName): string[] {
   if (kind === "agent") return agentsOf(project);
-  return (resolveProject(project).used[folderOfKind(kind)] ?? []).map(({ id }) => id);
+  return (resolveProject(project).used[keyOfKind(kind)] ?? []).map(({ id }) => id);
 }
 
 export function chooseStack({ config }: Project, id: string | undefined): void {
@@ -31,16 +31,16 @@ export function chooseStack({ config }: Project, id: string | undefined): void {
 /** Puts a definition into the project, or takes it out. A skill has `shipSkill` instead. */
 export function chooseDefinition(project: Project, kind: KindName, id: string, wanted: boolean): void {
   const { config, catalogue } = project;
-  const { folder, normalizeId = (other) => other } = kindNamed(project.kinds, kind);
+  const { key, normalizeId = (other) => other } = kindNamed(project.kinds, kind);
   const has = (): boolean => idsOf(project, kind).includes(id);
   if (kind === "agent") tidyAgentKeys(project, id, wanted);
   // If the config has a full list, edit that. Otherwise use `include` and `exclude`.
-  const key = fullListKey(folder);
-  const list = key && config[key] ? [key] : ["include", folder];
+  const fullList = fullListKey(key);
+  const list = fullList && config[fullList] ? [fullList] : ["include", key];
   const matches = (other: string): boolean => normalizeId(other) === id;
-  if (wanted || !catalogue[folder].has(id)) dropIds(config, ["exclude", folder], matches);
-  if (!wanted) for (const path of [list, ["include", folder]]) dropIds(config, path, matches);
-  if (has() !== wanted) addId(config, wanted ? list : ["exclude", folder], id);
+  if (wanted || !catalogue[key].has(id)) dropIds(config, ["exclude", key], matches);
+  if (!wanted) for (const path of [list, ["include", key]]) dropIds(config, path, matches);
+  if (has() !== wanted) addId(config, wanted ? list : ["exclude", key], id);
 }
 
 /** An agent is also named under `stack`, `overrides` and `exclude.skillsOf`. */

@@ -1,7 +1,7 @@
 import { cancel, intro, log, outro } from "@clack/prompts";
 import { oneLine } from "../../../diagnostics/terminal-line.js";
 import { plural } from "../../../diagnostics/terminal-text.js";
-import { type KindFolder, LISTED_KINDS } from "../../../kinds/registry.js";
+import { type KindKey, LISTED_KINDS, nounOf } from "../../../kinds/registry.js";
 import type { JobResult } from "../../../pipeline/job.js";
 import { stackOf } from "../choices/team.js";
 import { DraftFiles } from "../editor.js";
@@ -84,9 +84,9 @@ function menuEntries(session: Session, files: DraftFiles): MenuEntry[] {
       if (picked === undefined || (await screen(picked))) return;
     }
   };
-  const share = (folder: KindFolder): string => {
+  const share = (key: KindKey): string => {
     const { project, resolution } = session.preview;
-    return `${resolution.used[folder]?.length} of ${project.catalogue[folder].size}`;
+    return `${resolution.used[key]?.length} of ${project.catalogue[key].size}`;
   };
   const overrides = (): string => {
     const count = Object.values(session.preview.project.config.overrides ?? {}).filter(
@@ -116,9 +116,9 @@ function menuEntries(session: Session, files: DraftFiles): MenuEntry[] {
       note: () => "of an agent, in your editor",
       open: () => ofAgent("Whose prompt?", (id) => promptScreen(session, id, files)),
     },
-    ...LISTED_KINDS.map(({ name, folder }) => {
-      const label = folder.charAt(0).toUpperCase() + folder.slice(1).replaceAll("-", " ");
-      return { label, note: () => share(folder), open: () => definitionsScreen(session, name, label) };
+    ...LISTED_KINDS.map(({ name, key }) => {
+      const label = `${nounOf(name).replace(/^./, (letter) => letter.toUpperCase())}s`;
+      return { label, note: () => share(key), open: () => definitionsScreen(session, name, label) };
     }),
     { label: REVIEW, note: () => (session.changes === 0 ? "no changes" : plural(session.changes, "change")) },
   ];

@@ -61,7 +61,7 @@ export async function definitionsScreen(session: Session, name: KindName, title:
   const kind = kindNamed(project.kinds, name);
   const context = kindContext(project, kind);
   const has = (id: string): boolean =>
-    session.preview.resolution.used[kind.folder]?.some((used) => used.id === id) === true;
+    session.preview.resolution.used[kind.key]?.some((used) => used.id === id) === true;
   await showList({
     title,
     keys: TICK_KEYS,

@@ -1,0 +1,63 @@
+// `instructions: root`: the instructions as a marked block of the project's own CLAUDE.md.
+
+import { attempt } from "../../diagnostics/result.js";
+import type { Disk } from "../../fs/disk.js";
+import type { Instructions } from "../../kinds/instructions.js";
+import { renderInstructions } from "../../kinds/instructions.js";
+import type { Artifact } from "../../output/artifact.js";
+import { outputFile } from "../../output/artifact.js";
+import type { Entry } from "../../output/entries/entry.js";
+import { generatedIn } from "../../output/manifest.js";
+import { maskCode } from "../../syntax/markdown/mask.js";
+import type { EmitContext, Emitter } from "../client.js";
+import { CLAUDE_FOLDER } from "./facts.js";
+import { BLOCK, pathStarts, readRootClaudeMd } from "./instructions.js";
+import { besideFolder } from "./setup.js";
+
+/** The emitter of instructions in a project, which also removes a block that is no longer wanted. */
+export function withRootBlock(
+  inFolder: Emitter<Instructions>,
+  context: EmitContext,
+): Emitter<Instructions, Artifact | Entry> {
+  const { disk, scope } = context;
+  const file = besideFolder(context, "CLAUDE.md");
+  return {
+    paths: new RegExp(`${inFolder.paths.source}|^\\.\\./CLAUDE\\.md$`),
+    emit(instructions) {
+      if (context.instructionsAt !== "root" || scope.type !== "project" || !file.startsWith("../"))
+        return inFolder.emit(instructions);
+      const { value, diagnostics } = renderInstructions(instructions, "CLAUDE.md", context);
+      const entries = value.map(({ content, origin }): Entry => {
+        const text = fromOneFolderUp(content().toString());
+        const block = agentsMdImport(disk, scope.dir, text) + text;
+        return { file, type: "block", keys: [BLOCK], value: block, origin, place: () => ({ file: origin }) };
+      });
+      return { value: entries, diagnostics };
+    },
+  };
+}
+
+/** Sources are written for `.claude/CLAUDE.md`, whose imports and links start one folder down. */
+function fromOneFolderUp(text: string): string {
+  const starts = pathStarts(text).filter((start) => text.startsWith("../", start));
+  return [-3, ...starts].map((start, index) => text.slice(start + 3, starts[index])).join("");
+}
+
+/** A CLAUDE.md switches AGENTS.md off, so one that agentcc brought about imports it, and goes on doing so. */
+function agentsMdImport(disk: Disk, dir: string, text: string): string {
+  const at = (name: string): string => outputFile(dir, `../${name}`);
+  const name = ["AGENTS.md", `${CLAUDE_FOLDER}/AGENTS.md`].find((path) => disk.stat(at(path)));
+  if (name === undefined) return "";
+  const line = `@${name}\n\n`;
+  const { own, block } = readRootClaudeMd(disk, at("CLAUDE.md"));
+  const inFolder = `${dir}/CLAUDE.md`;
+  const hasAnother = disk.stat(inFolder) && !generatedIn(disk, dir)(inFolder);
+  const wasLoaded =
+    block?.startsWith(line) || (!hasAnother && (own === undefined || (block !== undefined && own.trim() === "")));
+
+  const all = `${own ?? ""}\n${text}`;
+  const agents = attempt(() => disk.open(at(name)).text()).value?.trim();
+  const isSent =
+    /(?:^|\s)@(?:\.\/|\.claude\/)?AGENTS\.md\b/.test(maskCode(all).prose) || Boolean(agents && all.includes(agents));
+  return wasLoaded && !isSent ? line : "";
+}

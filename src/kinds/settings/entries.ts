@@ -1,0 +1,48 @@
+import type { Place } from "../../diagnostics/diagnostic.js";
+import type { Entry } from "../../output/entries/entry.js";
+import type { JsonFile } from "../../syntax/json.js";
+import type { Piece } from "./piece.js";
+
+/** An entry that does not know its file yet. */
+export type Setting = Omit<Entry, "file">;
+
+/** How deep the values are that mean something only as a whole. */
+const WHOLE_AT = new Map([
+  ["statusLine", 1],
+  ["subagentStatusLine", 1],
+  ["fileSuggestion", 1],
+  ["enabledPlugins", 2],
+  ["extraKnownMarketplaces", 2],
+]);
+
+/** Splits settings into their keys and the members of their lists. */
+export function splitSettings({ data, placeOf }: JsonFile, origin: string): Setting[] {
+  const split = (value: unknown, keys: string[]): Setting[] => {
+    const place = (): Place => placeOf(keys, "key");
+    const isWhole = typeof value !== "object" || value === null || WHOLE_AT.get(keys[0] ?? "") === keys.length;
+    if (isWhole) return [{ type: "key", keys, value, origin, place }];
+    // An empty list may mean "none", where no list means "any".
+    if (Object.keys(value).length === 0) return [{ type: "container", keys, value, origin, place }];
+    return Array.isArray(value)
+      ? value.map((member, index) => ({
+          type: "member",
+          keys,
+          value: member,
+          origin,
+          place: () => placeOf([...keys, index]),
+        }))
+      : Object.entries(value).flatMap(([key, inner]) => split(inner, [...keys, key]));
+  };
+  return Object.entries(data).flatMap(([key, value]) => split(value, [key]));
+}
+
+export function settingsOf(piece: Piece): Setting[] {
+  const { value } = piece.read();
+  const all = value ? splitSettings(value, piece.source.file) : [];
+  return piece.hooksOnly ? all.filter(({ keys }) => keys[0] === "hooks") : all;
+}
+
+/** A deny or an ask rule. */
+export function isRestriction({ type, keys: [top, list] }: Setting): boolean {
+  return type === "member" && top === "permissions" && (list === "deny" || list === "ask");
+}

@@ -1,0 +1,128 @@
+import { lstatSync } from "node:fs";
+import { posix } from "node:path";
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { diagnostic, Failure, hasErrors } from "../../diagnostics/diagnostic.js";
+import { attempt } from "../../diagnostics/result.js";
+import type { Disk } from "../../fs/disk.js";
+import { changeText, readOriginal } from "../../fs/editable.js";
+import { isWithin } from "../../fs/paths.js";
+import { outputFile } from "../artifact.js";
+import { generatedIn } from "../manifest.js";
+import type { Manifest } from "../manifest-format.js";
+import { isEntryKey } from "../manifest-format.js";
+import type { PlanRequest, Step } from "../step.js";
+import { mergeBlocks } from "./blocks.js";
+import type { Entry } from "./entry.js";
+import { entriesByFile } from "./entry.js";
+import type { Records } from "./ledger.js";
+import { Ledger } from "./ledger.js";
+import { mergeJson } from "./merge-json.js";
+
+type Hashes = Map<string, string>;
+
+/** What becomes of the shared files. Hashes are under the manifest's keys, `/FILE#POINTER`. */
+export interface EntriesPlan {
+  steps: Step[];
+  before: Hashes;
+  after: Hashes;
+  /** The entries that get a value they never had. */
+  arrivals: Entry[];
+  diagnostics: Diagnostic[];
+}
+
+/** Merges the entries into each shared file's text, and takes out those that are no longer wanted. Changes nothing. */
+export function planEntries(disk: Disk, manifest: Manifest, request: PlanRequest, adopt = false): EntriesPlan {
+  const { dir, entries = [], force, forceHint = "run again with --force", mayPrune = () => true } = request;
+  const wanted = entriesByFile(entries);
+  const records = recordsByFile(manifest);
+  const plan: EntriesPlan = { steps: [], before: new Map(), after: new Map(), arrivals: [], diagnostics: [] };
+
+  for (const path of new Set([...wanted.keys(), ...records.keys()])) {
+    const known = records.get(path) ?? { written: new Map(), pending: new Map() };
+    const keepUnwanted = !mayPrune(path);
+    const ledger = new Ledger(known, { file: outputFile(dir, path), force, forceHint, keepUnwanted, adopt });
+    // A build of some agents alone does not even read the file.
+    const isAskedFor = wanted.has(path) || !keepUnwanted;
+    if (!isAskedFor) for (const [id, hash] of [...known.pending, ...known.written]) ledger.after.set(id, hash);
+    const { value: step, diagnostics } = attempt(() =>
+      isAskedFor ? planFile(disk, request, path, wanted.get(path) ?? [], ledger) : undefined,
+    );
+    plan.steps.push(...(diagnostics.length > 0 ? [{ path, action: "conflict" } as const] : step ? [step] : []));
+    plan.diagnostics = [...plan.diagnostics, ...diagnostics.map(asLeftAlone), ...ledger.diagnostics];
+    plan.arrivals = [...plan.arrivals, ...ledger.arrivals];
+    for (const side of ["before", "after"] as const)
+      for (const [id, hash] of ledger[side]) plan[side].set(`/${path}#${id}`, hash);
+  }
+  return plan;
+}
+
+function recordsByFile({ entries, pending }: Manifest): Map<string, Records> {
+  const byFile = new Map<string, Records>();
+  for (const [side, hashes] of [
+    ["written", entries],
+    ["pending", pending],
+  ] as const) {
+    for (const [key, hash] of hashes) {
+      if (!isEntryKey(key)) continue;
+      const path = key.slice(1, key.indexOf("#"));
+      const records = byFile.get(path) ?? { written: new Map(), pending: new Map() };
+      byFile.set(path, records);
+      records[side].set(key.slice(path.length + 2), hash);
+    }
+  }
+  return byFile;
+}
+
+/** Undefined when there is nothing to say of the file. Throws a Failure when it cannot be merged. */
+function planFile(disk: Disk, request: PlanRequest, path: string, entries: Entry[], ledger: Ledger): Step | undefined {
+  const { file } = ledger.options;
+  checkPlace(disk, request, file, entries);
+  const original = readOriginal(disk, file);
+  const [, mark = "", old = ""] = /^(\ufeff?)(.*)/s.exec(original.text) ?? [];
+  const merge = posix.extname(path) === ".json" ? mergeJson : mergeBlocks;
+  const text = attemptMerge(() => merge(original.bytes && old, entries, ledger), file);
+
+  const isWanted = entries.length > 0;
+  if (hasErrors(ledger.diagnostics)) return { path, action: "conflict" };
+  if (text === (original.bytes && old)) return isWanted ? { path, action: "unchanged" } : undefined;
+  const displaces = original.bytes && (ledger.displaces || request.claim?.takenOver) ? path : undefined;
+  if (text === undefined)
+    return { path, action: "delete", displaces, change: { path: file, original: original.bytes, content: undefined } };
+  return { path, action: original.bytes ? "update" : "create", displaces, change: changeText(original, mark + text) };
+}
+
+/** Values are compared by recursion, and the user's may nest deeper than the stack. */
+function attemptMerge(merge: () => string | undefined, file: string): string | undefined {
+  try {
+    return merge();
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new Failure(diagnostic("file-too-large", "this file nests too deeply", { file }, "Flatten it."));
+  }
+}
+
+/** A link is written through, unless it leads out of the project, or to a source or another output. */
+function checkPlace(disk: Disk, { dir, files }: PlanRequest, file: string, entries: Entry[]): void {
+  const refuse = (message: string): Failure =>
+    new Failure(diagnostic("bad-output", message, { file }, "Put a file of its own in its place."));
+  const info = disk.stat(file);
+  if (info && info.kind !== "file") throw refuse("this is not a file");
+  if (!lstatSync(disk.absolute(file), { throwIfNoEntry: false })?.isSymbolicLink()) return;
+  if (!info) throw refuse("this link leads nowhere");
+  const target = disk.real(file);
+  if (!isWithin(disk.root, target) && !isWithin(disk.real(posix.dirname(file)), target))
+    throw refuse("this link leads out of the project");
+  const origins = new Set([...entries, ...files].map(({ origin }) => origin));
+  if ([...origins].some((origin) => disk.real(origin) === target)) throw refuse("this link leads to a source");
+  if (generatedIn(disk, dir)(disk.relative(target))) throw refuse("this link leads to a generated file");
+}
+
+/** Nothing may lower these, since the entries would be missing without a word. */
+function asLeftAlone(entry: Diagnostic): Diagnostic {
+  const isSyntax = entry.code === "invalid-json";
+  return {
+    ...entry,
+    fatal: true,
+    message: isSyntax ? `${entry.message}, so the file is left as it is` : entry.message,
+  };
+}
