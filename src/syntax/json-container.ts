@@ -33,6 +33,8 @@ export class JsonContainer {
   readonly end: string = "";
   /** The layout of the values in it. */
   readonly inner: Layout;
+  /** The rest of the opening bracket's line. */
+  private head = "";
   private readonly gap: string;
 
   /** Without a `node`, it is a new and empty one. */
@@ -51,7 +53,9 @@ export class JsonContainer {
       }
       this.end = this.splitOff(text.slice(at, node.offset + node.length - 1), false);
     }
-    const { eol, step, indent } = layout;
+    // An empty one that spans lines is filled line by line, even within a line of others.
+    if (this.items.length === 0 && /[\r\n]/.test(this.end)) this.layout = { ...layout, indent: layout.indent ?? "" };
+    const { eol, step, indent } = this.layout;
     const last = this.items.at(-1)?.before;
     const own = last === undefined ? indent?.concat(step) : /[\r\n]([ \t]*)[^\r\n]*$/.exec(last)?.[1];
     this.inner = { eol, step, indent: own };
@@ -68,8 +72,8 @@ export class JsonContainer {
     const [first] = this.items;
     const lead = /^\s*/.exec(first?.before ?? (indent === undefined ? "" : this.gap))?.[0] ?? "";
     const comments = this.commentsOfRemoved(items);
-    let text = "";
-    let endsLine = false;
+    let text = this.head;
+    let endsLine = text !== "";
     const add = (part: string, isComment = false): void => {
       if (part === "") return;
       text += endsLine && !/^[\r\n]/.test(part) ? eol + part : part;
@@ -84,17 +88,20 @@ export class JsonContainer {
     }
     add(comments.get(undefined) ?? "", true);
     const isBlank = this.end.trim() === "";
-    const emptied = first && isBlank && text === "";
+    const emptied = first && isBlank && text === this.head;
     const filled = !first && isBlank && items.length > 0;
     const end = emptied ? ifEmpty : filled ? (indent === undefined ? "" : eol + indent) : this.end;
     add(end + (this.type === "object" ? "}" : "]"));
     return (this.type === "object" ? "{" : "[") + text;
   }
 
-  /** Gives the last item its share of what follows it, and returns the rest. */
+  /** Gives the last item, or else the bracket, its share of what follows it, and returns the rest. */
   private splitOff(between: string, hasComma: boolean): string {
     const last = this.items.at(-1);
-    if (!last) return between;
+    if (!last) {
+      this.head = REST_OF_LINE.exec(between)?.[0] ?? "";
+      return between.slice(this.head.length);
+    }
     last.after = hasComma ? (UP_TO_COMMA.exec(between)?.[0] ?? "") : "";
     const rest = between.slice(hasComma ? last.after.length + 1 : 0);
     last.tail = REST_OF_LINE.exec(rest)?.[0] ?? "";

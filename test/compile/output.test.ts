@@ -137,21 +137,21 @@ describe("the manifest", () => {
   });
 
   test("of a newer format is not replaced", () => {
-    const p = project({ ...agent("qa"), [MANIFEST]: '{ "version": 3 }' });
+    const p = project({ ...agent("qa"), [MANIFEST]: '{ "version": 4 }' });
     expect(places(p.json("compile", "--force"))).toEqual([`unsupported-version ${MANIFEST}`]);
-    expect(p.files(".claude")).toEqual({ ".agentcc.json": '{ "version": 3 }' });
+    expect(p.files(".claude")).toEqual({ ".agentcc.json": '{ "version": 4 }' });
   });
 
-  test("reaches nothing through a link that leaves the output folder", () => {
+  test("reaches nothing through a link that leaves the project", () => {
     const p = compiled();
-    fs.renameSync(p.path(".claude/agents"), p.path("outside"));
-    fs.symlinkSync(p.path("outside"), p.path(".claude/agents"));
-    const before = p.files("outside");
+    fs.renameSync(p.path(".claude/agents"), p.path("../outside"));
+    fs.symlinkSync(p.path("../outside"), p.path(".claude/agents"));
+    const before = p.files("../outside");
     p.remove(".claude-src/agents/dev");
     p.write({ [INTRO]: "Changed." });
     expect(places(p.json("compile", "--force"))).toEqual(["bad-output .claude/agents"]);
     p.run("clean", "--force");
-    expect(p.files("outside")).toEqual(before);
+    expect(p.files("../outside")).toEqual(before);
   });
 });
 

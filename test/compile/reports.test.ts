@@ -105,9 +105,9 @@ test.each([
 });
 
 test.each([
-  [".claude-src/rules/ts.md", ".claude-src/rules"],
-  [".claude-src/settings.json", ".claude-src/settings.json"],
-  [".claude-src/.mcp.json", ".claude-src/.mcp.json"],
+  [".claude-src/rule/ts.md", ".claude-src/rule"],
+  [".claude-src/mcp.yaml", ".claude-src/mcp.yaml"],
+  [".claude-src/AGENTS.md", ".claude-src/AGENTS.md"],
   [`${TEMPLATES}/agent.liquid`, `${TEMPLATES}/agent.liquid`],
   [`${TEMPLATES}/agnet.liquid`, `${TEMPLATES}/agnet.liquid`],
 ])("%s is not passed over in silence", (file, place) => {

@@ -69,6 +69,7 @@ export const promptCodes = {
   "too-many-problems": warning("A file has more problems than are reported."),
   "literal-secret": warning("A setting or an MCP server holds what looks like a key or a password."),
   "setting-overruled": warning("Two settings pieces of one layer give a key different values."),
+  "deny-lifted": error("An exception such as `Read(!.env)` lifts a deny or an ask rule of a lower layer."),
   "script-cannot-run": warning("A hook's script is not executable, or has CRLF line ends."),
   "token-budget": error("An agent is estimated to be over `maxTokens`."),
 };

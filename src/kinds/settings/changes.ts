@@ -6,7 +6,7 @@ import type { Contents } from "../contents.js";
 import type { PermissionChange } from "../permission-changes.js";
 import { actionsOf, brief, isWiderMode, supportFiles } from "../permission-changes.js";
 import type { Setting } from "./entries.js";
-import { isRestriction, splitSettings } from "./entries.js";
+import { isRestriction, pathRule, splitSettings } from "./entries.js";
 
 /** Settings that hold a shell command. */
 const RUNS = /^(?:statusLine|subagentStatusLine|fileSuggestion|\w+Helper|awsAuthRefresh|awsCredentialExport)$/;
@@ -30,6 +30,7 @@ export function grantOf({ type, keys, value }: Pick<Setting, "type" | "keys" | "
       : `${type === "member" ? `adds to \`${keys.join(".")}\`:` : `${sets} to`} ${brief(JSON.stringify(value))}`;
   if (WIDENS.test(top)) return { code: "update-permission", says };
   if (top !== "permissions") return undefined;
+  if (pathRule({ value }).isException) return { code: "update-permission", says };
   if (inner === "allow") return { code: "update-permission", says: `may use ${brief(String(value))} without asking` };
   const widens =
     inner === "additionalDirectories" || (inner === "defaultMode" && isWiderMode("default", String(value)));
@@ -42,7 +43,7 @@ export function settingsChanges(before: Contents | undefined, after: Contents | 
   const lost = [...old].flatMap(([key, setting]): PermissionChange[] => {
     const { keys, value } = setting;
     const isGuard = keys[0] === "hooks" && keys[1] === "PreToolUse" && setting.type === "member";
-    if (now.has(key) || !(isRestriction(setting) || isGuard)) return [];
+    if (now.has(key) || !(isRestriction(setting) || isGuard) || pathRule(setting).isException) return [];
     const says = isGuard
       ? `loses the hook PreToolUse${actionsOf(value)}`
       : `loses the ${keys[1]} rule ${brief(String(value))}`;

@@ -46,3 +46,9 @@ export function settingsOf(piece: Piece): Setting[] {
 export function isRestriction({ type, keys: [top, list] }: Setting): boolean {
   return type === "member" && top === "permissions" && (list === "deny" || list === "ask");
 }
+
+/** A rule's tool and path. `isException` marks one such as `Read(!.env.example)`, which lifts the rules before it. */
+export function pathRule({ value }: Pick<Setting, "value">): { tool?: string; pattern: string; isException: boolean } {
+  const [, tool, not, pattern = ""] = /^(Read|Edit)\((!?)(?:\.\/)?(.+)\)$/.exec(String(value)) ?? [];
+  return { tool, pattern, isException: not === "!" };
+}

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import ignore from "ignore";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Result } from "../../diagnostics/result.js";
@@ -7,7 +8,7 @@ import { mappingField } from "../../syntax/fields.js";
 import { checkSettings } from "../checks/settings.js";
 import type { Index, Layer } from "../definition.js";
 import type { Setting } from "./entries.js";
-import { isRestriction, settingsOf } from "./entries.js";
+import { isRestriction, pathRule, settingsOf } from "./entries.js";
 import type { Piece } from "./piece.js";
 import { checkPiece, unnamedId } from "./piece.js";
 
@@ -43,7 +44,7 @@ export function resolvePieces(
       const kept = hidden.flatMap((piece) => found.take(restrictionsOf(piece)));
       return { id, definition, settings: [...kept, ...settingsOf(definition)] };
     });
-  found.add(checkOverruled(pieces));
+  found.add(checkOverruled(pieces), checkExceptions(pieces));
   return found.result(pieces);
 }
 
@@ -73,4 +74,29 @@ function checkOverruled(pieces: ResolvedPiece[]): Diagnostic[] {
       };
     }),
   );
+}
+
+/** An exception may lift the rules of its own layer, and no other's. */
+function checkExceptions(pieces: ResolvedPiece[]): Diagnostic[] {
+  const rules = pieces.flatMap(({ definition: { layer }, settings }) =>
+    settings.filter(isRestriction).map((setting) => ({ ...pathRule(setting), setting, layer })),
+  );
+  return rules.flatMap(({ isException, tool, pattern, setting, layer }, index) => {
+    if (!isException) return [];
+    const overlaps = (a: string, b: string): boolean =>
+      ignore({ allowRelativePaths: true })
+        .add(a)
+        .ignores(b.replace(/^\/+|\*\*\//g, "") || "*");
+    const lifted = rules
+      .slice(0, index)
+      .filter((other) => other.layer !== layer && !other.isException && other.tool === tool)
+      .find(
+        (other) =>
+          other.setting.keys[1] === setting.keys[1] &&
+          (overlaps(other.pattern, pattern) || overlaps(pattern, other.pattern)),
+      );
+    if (!lifted) return [];
+    const message = `this exception lifts the rule ${lifted.setting.value} of ${lifted.setting.origin}`;
+    return diagnostic("deny-lifted", message, setting.place(), "Remove it, or take that piece out under `exclude`.");
+  });
 }

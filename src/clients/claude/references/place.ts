@@ -14,8 +14,8 @@ export function placeFinder(sources: SourceFile[]): (reference: Reference) => Pl
     }),
   );
   return ({ text }) => {
-    // A plugin's copy has prefixes that the source lacks.
-    for (const written of new Set([text, text.replace(/[\w.-]+:(?=\w)/, "")])) {
+    // A plugin's copy has prefixes that the source lacks, and a root CLAUDE.md lacks a `../` that the source has.
+    for (const written of new Set([text, text.replace(/[\w.-]+:(?=\w)/, ""), text.replace(/^@/, "@../")])) {
       for (const { content, locate } of texts()) {
         let at = content.indexOf(written);
         // `config.json` is not the end of `tsconfig.json`.
