@@ -36,6 +36,8 @@ export interface ProbeOptions {
   pluginDirs?: string[];
   /** Lets hooks run. Only for hooks that the test itself made. */
   hooks?: boolean;
+  /** Lets MCP servers start. Only for servers that the test itself made. */
+  servers?: boolean;
   /** Has the client believe that someone can answer it, so that it offers the tools that ask. */
   attended?: boolean;
   /** Tool calls for the scripted model to make, one a turn. */
@@ -46,7 +48,8 @@ export interface ProbeOptions {
 export function probe(dir: string, options: ProbeOptions = {}) {
   const { home = scratch(), agent, mode = "subagent", prompt = "PROBE", pluginDirs = [], calls = [] } = options;
   const args = [
-    ...["-p", "--output-format", "stream-json", "--verbose", "--strict-mcp-config", "--allowedTools", "Skill"],
+    ...["-p", "--output-format", "stream-json", "--verbose", "--allowedTools", "Skill"],
+    ...(options.servers ? [] : ["--strict-mcp-config"]),
     ...["--settings", JSON.stringify({ disableAllHooks: !options.hooks, disableSkillShellExecution: true })],
     ...(options.attended ? ["--permission-prompt-tool", "stdio"] : []),
     ...pluginDirs.flatMap((plugin) => ["--plugin-dir", plugin]),
