@@ -85,6 +85,23 @@ export class PrivateFiles {
     );
   }
 
+  /** Why a lone file, such as a hook's script, belongs to this clone alone, if it does. `top` is its layer's folder. */
+  ofFile({ layer, source: { file } }: Definition, top: string, isSecret: () => boolean): Reason | undefined {
+    if (layer.kind === "builtin" || pathInRepository(file)) return undefined;
+    // The rules that decide on installed packages are those of the folder that holds them.
+    const packages = file.indexOf("/node_modules/", top.length);
+    const dir = packages === -1 ? posix.dirname(file) : file.slice(0, packages);
+    const [folder, name] = [this.disk.real(dir), posix.relative(dir, file)];
+    const all = this.rulesIn(folder);
+    // A rule that hides the whole layer does not say which of its files are private.
+    const rules = all.sparing(`${all.prefixOf(this.disk.real(top))}any`);
+    const path = rules.prefixOf(folder) + name;
+    const reason = rules.ignores(path) || /\.local\.\w+$/.test(name) ? "ignored" : isSecret() ? "secret" : undefined;
+    return reason && (!this.isTracked(rules.repository, path) || this.leadsOutOfGit(join(folder, name)))
+      ? reason
+      : undefined;
+  }
+
   /** Git may track a link, such as one to the project's `.env`, and not the file whose bytes would be copied. */
   private leadsOutOfGit(path: string): boolean {
     const target = this.disk.real(path);

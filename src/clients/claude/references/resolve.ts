@@ -126,8 +126,10 @@ function checkPath(reference: Reference, from: Referrer, where: Destination): Pr
 
 function checkScript({ target, text }: Reference, from: Referrer, where: Destination): Problem {
   const path = locate(target, from, where);
+  // A plugin's hook or server starts in every project, so it must bring what it runs.
+  const isLeft = where.leftBehind !== undefined && (from.kind === "settings" || where.leftBehind(text));
   if (path === undefined)
-    return checkVariable(target, from, where) ?? (where.leftBehind?.(text) ? notShipped(text) : undefined);
+    return checkVariable(target, from, where) ?? (isLeft ? notShipped(text, from.kind) : undefined);
   if (where.exists(path)) return undefined;
   const inSkill = from.skillDir !== undefined && where.exists(posix.join(from.skillDir, text));
   const help = inSkill
@@ -154,10 +156,12 @@ function checkVariable(target: string, { skillDir }: Referrer, { root, plugin }:
   return undefined;
 }
 
-function notShipped(path: string): Problem {
+export function notShipped(path: string, kind?: KindName): NonNullable<Problem> {
   return [
     `${path} is the project's, and will not be there where the plugin is installed`,
-    "Move it into a skill, and write .claude/skills/NAME/FILE, which a plugin build rewrites.",
+    kind === "settings"
+      ? "Commit it in .claude-src/hooks/, and write .claude/hooks/FILE, which a plugin build rewrites."
+      : "Move it into a skill, and write .claude/skills/NAME/FILE, which a plugin build rewrites.",
   ];
 }
 
