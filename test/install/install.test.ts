@@ -76,9 +76,11 @@ async function useEverything(dir: string, bin: string) {
   const agentcc = (...args: string[]) => JSON.parse(exec(dir, bin, ...args, "--json"));
   writeFiles(dir, { "specs/workflows/count.md": SPEC, "src/nodes/word-count.ts": NODE });
   expect(agentcc("init", "--stack", "general", "--yes").ok).toBe(true);
+  expect(agentcc("add", "settings", "guard-generated").ok).toBe(true);
   expect(agentcc("compile", "--strict").files.map((file) => file.path)).toEqual(
     expect.arrayContaining([".claude/agents/reviewer.md", "generated/workflows/count.ts"]),
   );
+  expect(fs.existsSync(path.join(dir, ".claude/hooks/guard-generated.mjs"))).toBe(true);
   expect(agentcc("plugin", "build", "--output", "market").ok).toBe(true);
   expect(fs.existsSync(path.join(dir, "market/.claude-plugin/marketplace.json"))).toBe(true);
   expect(agentcc("workflow", "run", "count", "--input", '{"text":"a b c"}').run.output).toEqual({ words: 3 });
