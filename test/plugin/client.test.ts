@@ -6,7 +6,7 @@ import { claude, client, probe } from "../support/claude.js";
 import { corpus, sampleProject } from "../support/corpus.js";
 import { describeWith } from "../support/needs.js";
 import { type Project, places, project, repository, scratch, writeFiles } from "../support/project.js";
-import { build, commit, EXAMPLE, shop } from "./support.js";
+import { build, commit, EXAMPLE, hook, shop } from "./support.js";
 
 const SLOW = { timeout: 600_000 };
 
@@ -70,6 +70,61 @@ describeWith(client, "plugins in Claude Code", () => {
     expect(main).toContain("Have the `shop:qa` agent");
     expect(main).toContain(`CLAUDE_PLUGIN_ROOT is ${p.path("marketplace/plugins/shop")}`);
     expect(rules.filter((rule) => times(main, rule) !== 1)).toEqual([]);
+  });
+
+  test("rules, hooks, servers and styles work from a folder with a space in its name", SLOW, () => {
+    const p = shop("", {
+      ...agent("pinger", { "agent.yaml": "description: Pings\ntools: [mcp__my_db__ping]\n" }),
+      ".claude-src/rules/team/tabs.md": "Indent with tabs.\n",
+      ".claude-src/rules/all.md": "---\npaths: ['**']\n---\nSpell it colour.\n",
+      ".claude-src/output-styles/terse.md": "---\nname: Terse\n---\nUse few words.\n",
+      ".claude-src/hooks/refuse.sh": '#!/bin/sh\necho "Refused: $1" >&2\nexit 2\n',
+      ".claude-src/hooks/server.mjs": fs.readFileSync(`${repository}/test/support/mcp-server.mjs`),
+      ".claude-src/settings.json": JSON.stringify(hook("$CLAUDE_PROJECT_DIR/.claude/hooks/refuse.sh shell")),
+      ".claude-src/settings/db.json": JSON.stringify(hook(".claude/hooks/refuse.sh tool", "mcp__(my_db|x)__.*")),
+      ".claude-src/mcp.json": JSON.stringify({
+        "my.db": { command: process.execPath, args: [".claude/hooks/server.mjs"] },
+      }),
+    });
+    fs.chmodSync(p.path(".claude-src/hooks/refuse.sh"), 0o755);
+    build(p, "--strict", "-o", "our plugins");
+    expect(p.json("validate", "our plugins", "--strict").diagnostics).toEqual([]);
+    plugin(p, "validate", "--strict", "our plugins/plugins/shop");
+    plugin(p, "marketplace", "add", "./our plugins");
+    plugin(p, "install", "shop@shop");
+
+    const dir = scratch();
+    writeFiles(dir, { ".claude/settings.json": '{ "outputStyle": "shop:Terse" }' });
+    const options = { home: p.home, hooks: true, servers: true };
+    const ping = "mcp__plugin_shop_my_db__ping";
+    const calls = [
+      { name: "Bash", input: { command: "ls" } },
+      { name: ping, input: {} },
+    ];
+    const once = ["Indent with tabs.", "Spell it colour.", "in pence"];
+    const main = probe(dir, { ...options, calls }).text;
+    for (const part of [...once, "Use few words.", "Refused: shell", "Refused: tool"])
+      expect(times(main, part), part).toBe(1);
+
+    const { text, tools } = probe(dir, { ...options, agent: "shop:pinger" });
+    expect(tools).toEqual([ping]);
+    expect(once.map((part) => times(text, part))).toEqual([1, 1, 1]);
+  });
+
+  test("a style with force-for-plugin applies unasked", SLOW, () => {
+    const p = shop("", { ".claude-src/output-styles/terse.md": "---\nforce-for-plugin: true\n---\nUse few words.\n" });
+    build(p, "--strict");
+    expect(validateAndInstall(p, "shop", ["shop"]).text).toContain("Use few words.");
+  });
+
+  test("a plugin's skill with paths is not sent after a matching read, so it cannot carry a rule", SLOW, () => {
+    const p = shop("", { ".claude-src/skills/ts.md": "---\ndescription: Types\npaths: [src/**]\n---\nNo enums.\n" });
+    build(p);
+    const dir = scratch();
+    writeFiles(dir, { "src/a.ts": "const read = 1;\n" });
+    const calls = [{ name: "Read", input: { file_path: `${dir}/src/a.ts` } }];
+    const { text } = probe(dir, { pluginDirs: [p.path("marketplace/plugins/shop")], calls });
+    expect(["const read", "No enums."].map((part) => times(text, part))).toEqual([1, 0]);
   });
 
   test("an edited example reaches users of a git marketplace", SLOW, () => {

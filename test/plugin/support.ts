@@ -41,3 +41,8 @@ export function commit(p: Project, folder = ".") {
   git(p, folder, "add", "-A");
   git(p, folder, "commit", "-m", "Build");
 }
+
+/** Settings with one hook. */
+export function hook(command: string, matcher = "Bash", event = "PreToolUse") {
+  return { hooks: { [event]: [{ matcher, hooks: [{ type: "command", command }] }] } };
+}

@@ -8,8 +8,17 @@ export const pluginCodes = {
   "plugin-foreign-skill": fatal("`--skill` names a skill that belongs to someone else's plugin."),
   "plugin-dependency": warning("A plugin uses a skill of another plugin, which `plugin.dependencies` does not name."),
   "plugin-field-lost": warning("Claude Code ignores this field of an agent in a plugin."),
-  "plugin-path": warning("A path into `.claude/skills/` will lead nowhere once the plugin is installed."),
-  "plugin-secret-file": warning("A skill's file looks like a secret and is not in git, so it is not packaged."),
+  "plugin-settings-lost": warning("A plugin carries no settings but hooks, so its deny rules are not enforced."),
+  "plugin-rule-lost": warning("A plugin cannot carry a rule that has `paths`."),
+  "plugin-path": warning("A path to a skill or a script in `.claude/` will lead nowhere once the plugin is installed."),
+  "plugin-tool-name": warning("A script names an MCP tool that has another name in the plugin."),
+  "plugin-file-taken": fatal("Two sources would become the same file of a plugin."),
+  "plugin-literal-secret": error(
+    "A hook or an MCP server would be published with what looks like a key or a password.",
+  ),
+  "plugin-secret-file": warning(
+    "A file of a skill or a hook looks like a secret and is not in git, so it is not packaged.",
+  ),
   "plugin-ignored-file": warning("Git ignores a source, so it is not packaged. `--strict` lets this pass."),
   "plugin-ignored-skill": warning(
     "Git ignores a whole skill of the project, which is packaged because an agent needs it.",

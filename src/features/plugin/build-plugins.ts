@@ -35,7 +35,7 @@ export async function buildPlugins(
   const { releases } = existing;
   const marketplace = describeMarketplace(project, existing);
   const projectName = kebabCase(config.name ?? marketplace.name);
-  const publishable = withoutPrivateFiles(workspace, chooseBundles(project, projectName, selection));
+  const publishable = withoutPrivateFiles(project, chooseBundles(project, projectName, selection));
   const { bundles, notes } = publishable;
 
   const all = selection.kind === "all" ? projectName : undefined;

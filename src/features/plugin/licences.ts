@@ -12,11 +12,12 @@ import { type PluginFile, pluginFile } from "./plugin-file.js";
 const IMPORTED = ".claude-src/licenses";
 
 /** The sources of every text that the client sends to the model. */
-function promptSources({ resolution: { agents, skills, commands, instructions } }: Bundle): SourceFile[] {
+function promptSources({ resolution }: Bundle): SourceFile[] {
+  const { agents, skills, commands, rules, outputStyles, instructions } = resolution;
   return [
     ...agents.flatMap(({ body, partials }) => body ?? Object.values(partials)),
     ...skills.flatMap(({ definition }) => (definition.plugin ? [] : definition.source)),
-    ...commands.map(({ source }) => source),
+    ...[...commands, ...rules, ...outputStyles].map(({ source }) => source),
     ...instructions.flatMap(({ parts }) => parts),
   ];
 }
@@ -46,11 +47,13 @@ export function licenceFinder(project: Project): (bundle: Bundle) => PluginFile[
   };
 
   return (bundle) => {
-    const { agents, skills } = bundle.resolution;
-    const copiedWhole = new Set(
-      skills.flatMap(({ definition }) => [...definition.files.values()].map(({ file }) => file)),
-    );
-    const covered = [...promptSources(bundle), ...agents.flatMap(({ chain }) => chain.map(({ source }) => source))];
+    const { agents, skills, settings, mcp, scripts } = bundle.resolution;
+    const copiedWhole = new Set([
+      ...skills.flatMap(({ definition }) => [...definition.files.values()].map(({ file }) => file)),
+      ...scripts.flatMap(({ id, source }) => (id.includes("/") ? source.file : [])),
+    ]);
+    const others = [...agents.flatMap(({ chain }) => chain), ...settings.map(({ definition }) => definition), ...mcp];
+    const covered = [...promptSources(bundle), ...[...others, ...scripts].map(({ source }) => source)];
     const found = new Map<string, PluginFile>();
     for (const start of new Set([".", ...covered.map(({ file }) => posix.dirname(file))])) {
       const folders = [start];

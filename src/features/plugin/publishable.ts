@@ -3,11 +3,15 @@ import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { attempt } from "../../diagnostics/result.js";
 import type { Disk } from "../../fs/disk.js";
 import { hasSecretName, holdsPrivateKey } from "../../fs/secrets.js";
-import type { Workspace } from "../../fs/workspace.js";
+import type { SourceFile } from "../../fs/source-file.js";
+import type { Values } from "../../kinds/catalogue.js";
 import type { Definition } from "../../kinds/definition.js";
+import { SOURCES } from "../../kinds/layer.js";
+import { scriptsOf } from "../../kinds/script/resolve.js";
 import type { SkillDefinition } from "../../kinds/skill/definition.js";
 import { checkFlattenedLinks } from "../../kinds/skill/links.js";
 import { PrivateFiles, type Reason } from "../../pipeline/private-files.js";
+import type { Project } from "../../project/load.js";
 import type { Bundle } from "./bundles.js";
 
 interface Publishable {
@@ -18,15 +22,15 @@ interface Publishable {
 }
 
 /** The same plugins without the sources that are private to this clone, and one warning for each reason. */
-export function withoutPrivateFiles(workspace: Workspace, given: Bundle[]): Publishable {
-  const { disk } = workspace;
+export function withoutPrivateFiles(project: Project, given: Bundle[]): Publishable {
+  const { disk, sources } = project;
   const finder = new PrivateFiles(disk);
   const dropped: Record<Reason, Set<string>> = { ignored: new Set(), secret: new Set() };
   const diagnostics: Diagnostic[] = [];
   const personalSkills = new Set<string>();
   const known = new Map<SkillDefinition, SkillDefinition>();
   const strip = (skill: SkillDefinition): SkillDefinition => {
-    const { files, personal } = finder.of(skill, (name) => isSecret(disk, skill, name));
+    const { files, personal } = finder.of(skill, (name) => isSecret(disk, skill.files.get(name), name));
     if (personal) personalSkills.add(skill.source.file);
     for (const [name, { file }] of skill.files) {
       const reason = files.get(name);
@@ -34,7 +38,7 @@ export function withoutPrivateFiles(workspace: Workspace, given: Bundle[]): Publ
         dropped[reason].add(file.slice(0, -name.length) + name.replace(/(?<=^|\/)node_modules\/.*/, "node_modules"));
     }
     const kept = { ...skill, files: new Map([...skill.files].filter(([name]) => !files.has(name))) };
-    diagnostics.push(...checkFlattenedLinks(workspace, kept));
+    diagnostics.push(...checkFlattenedLinks(project, kept));
     known.set(skill, kept);
     return kept;
   };
@@ -42,6 +46,13 @@ export function withoutPrivateFiles(workspace: Workspace, given: Bundle[]): Publ
     const isPersonal = personalSkills.has(definition.source.file) || finder.isPersonal(definition);
     if (isPersonal) dropped.ignored.add(definition.source.file);
     return !isPersonal;
+  };
+  const isPublic = (definition: Definition, mayBeSecret = false): boolean => {
+    const { id, layer, source } = definition;
+    const top = sources.find((folder) => folder.layer === layer)?.top ?? SOURCES;
+    const reason = finder.ofFile(definition, top, () => mayBeSecret && isSecret(disk, source, id));
+    if (reason) dropped[reason].add(source.file.replace(/(?<=hooks\/(?:.*\/)?node_modules)\/.*/, ""));
+    return !reason;
   };
   const stripped = given.map((bundle) => {
     const agents = bundle.resolution.agents.filter(({ chain }) => isShared(chain[0]));
@@ -63,10 +74,9 @@ export function withoutPrivateFiles(workspace: Workspace, given: Bundle[]): Publ
       }
       return { ...skill, definition };
     });
-    return {
-      ...bundle,
-      resolution: { ...bundle.resolution, agents, skills, commands: bundle.resolution.commands.filter(isShared) },
-    };
+    const commands = bundle.resolution.commands.filter(isShared);
+    const setup = publicSetup(bundle.resolution, isPublic);
+    return { ...bundle, resolution: { ...bundle.resolution, agents, skills, commands, ...setup } };
   });
   // Under --all, a personal agent or skill gets no plugin of its own. One that was asked for alone is reported as empty.
   const bundles = stripped.filter(({ from, resolution }) => {
@@ -78,9 +88,25 @@ export function withoutPrivateFiles(workspace: Workspace, given: Bundle[]): Publ
   return { bundles, diagnostics, notes: report("plugin-ignored-file", "is local or ignored by git", dropped.ignored) };
 }
 
+/** A settings piece is named `secrets` for what it guards, so only a script is judged by its name. */
+function publicSetup(values: Values, isPublic: (one: Definition, mayBeSecret?: boolean) => boolean): Partial<Values> {
+  const settings = values.settings.filter(({ definition }) => isPublic(definition));
+  const mcp = values.mcp.filter((server) => isPublic(server));
+  const users = [...settings.map(({ definition }) => definition), ...mcp];
+  const needed = new Set(users.flatMap((user) => scriptsOf(user).value.map(({ id }) => id)));
+  const isWanted = ({ id, layer }: Definition): boolean =>
+    needed.has(id) || (layer.kind === "project" && id.startsWith("hooks/"));
+  return {
+    settings,
+    mcp,
+    rules: values.rules.filter((rule) => isPublic(rule)),
+    outputStyles: values.outputStyles.filter((style) => isPublic(style)),
+    scripts: values.scripts.filter((script) => isWanted(script) && isPublic(script, true)),
+  };
+}
+
 /** A link may give a secret a harmless name. */
-function isSecret(disk: Disk, { files }: SkillDefinition, name: string): boolean {
-  const source = files.get(name);
+function isSecret(disk: Disk, source: SourceFile | undefined, name: string): boolean {
   if (!source || hasSecretName(name) || hasSecretName(basename(disk.real(source.file)))) return true;
   return attempt(() => holdsPrivateKey(source.bytes())).value === true;
 }

@@ -1,6 +1,13 @@
+import { INSTRUCTIONS_FILE } from "../../clients/claude/plugin/instructions.js";
+import type { Output } from "../../clients/client.js";
 import { compare } from "../../diagnostics/compare.js";
+import type { SourceFile } from "../../fs/source-file.js";
+import { styleName } from "../../kinds/output-style.js";
+import { textField } from "../../syntax/fields.js";
+import { readMarkdown } from "../../syntax/frontmatter.js";
 import type { Bundle } from "./bundles.js";
 import type { Listing } from "./existing.js";
+import { hookLines, serverLines } from "./readme-setup.js";
 import type { Dependency } from "./settings.js";
 
 export interface Marketplace {
@@ -13,8 +20,8 @@ export interface Marketplace {
 
 /** Holds no version, so that it changes only when the plugin does. */
 export function pluginReadme(
-  { name, resolution: { agents, skills, commands } }: Bundle,
-  about: { description: string; dependencies: Dependency[]; instructions: boolean },
+  { name, resolution: { agents, skills, commands, outputStyles } }: Bundle,
+  about: { description: string; dependencies: Dependency[]; outputs: Output[] },
   marketplace: Marketplace,
 ): string {
   const rows = (items: [id: string, text: unknown][]): string[] =>
@@ -22,19 +29,33 @@ export function pluginReadme(
   const needed = (dependency: Dependency): string => `${dependency.name}@${dependency.marketplace ?? marketplace.name}`;
   const own = skills.filter(({ definition }) => !definition.plugin);
   const borrowed = skills.flatMap(({ definition }) => definition.plugin?.ref ?? []);
+  const shipped = (kind: Output["kind"]): Output[] =>
+    about.outputs.filter((output) => output.kind === kind && output.artifacts.length > 0);
+  const rules = shipped("rule").map(({ artifacts }) => `- \`${artifacts[0]?.path}\``);
   return page(name, about.description, {
     Install: install(marketplace, name),
     Agents: rows(agents.map(({ id, fields }) => [`${name}:${id}`, fields.description])),
     Skills: rows(own.map(({ id, info }) => [`${name}:${id}`, info.description])),
     Commands: rows(commands.map(({ id }) => [`/${name}:${id}`, ""])),
-    Instructions: about.instructions
-      ? ["A hook prints `hooks/instructions.md` into each new session. It runs nothing but `cat` and `echo`."]
-      : [],
+    Hooks: hookLines(about.outputs),
+    "MCP servers": serverLines(about.outputs),
+    "Output styles": rows(outputStyles.map(({ source }) => [`${name}:${styleName(source)}`, aboutStyle(source)])),
+    Instructions:
+      shipped("instructions").length > 0
+        ? [`A hook prints \`${INSTRUCTIONS_FILE}\` into each new session. It runs nothing but \`cat\` and \`echo\`.`]
+        : [],
+    Rules: rules.length > 0 ? ["A hook prints each of these into each new session, with `cat`.", "", ...rules] : [],
     "Skills from other plugins": rows(borrowed.map((ref) => [ref, ""])),
     Dependencies: rows(
       about.dependencies.map((entry) => [needed(entry), "installed with this one, once its marketplace is added"]),
     ),
   });
+}
+
+function aboutStyle(source: SourceFile): string {
+  const { fields = {} } = readMarkdown(source);
+  const forced = String(fields["force-for-plugin"]) === "true" ? "(replaces your own while the plugin is on)" : "";
+  return `${textField(fields.description)} ${forced}`.trim();
 }
 
 export function marketplaceReadme(marketplace: Marketplace, plugins: Listing[]): string {

@@ -5,37 +5,45 @@ import { sha256 } from "../../../fs/hash.js";
 import type { SourceFile } from "../../../fs/source-file.js";
 import { decode } from "../../../fs/text.js";
 import type { AgentTarget } from "../../../kinds/agent/variables.js";
+import type { Definition } from "../../../kinds/definition.js";
 import { type Artifact, textArtifact } from "../../../output/artifact.js";
+import type { Entry } from "../../../output/entries/entry.js";
 import { withoutNulls } from "../../../syntax/fields.js";
 import { formatFrontmatter } from "../../../syntax/format-frontmatter.js";
 import { parseMarkdown } from "../../../syntax/frontmatter.js";
 import type { EmitContext, Emitters } from "../../client.js";
 import { projectEmitters } from "../emit.js";
 import { SKILL_PATH } from "../skill-paths.js";
+import { contentsOfPlugin, type PluginContents } from "./contents.js";
 import { IGNORED_IN_PLUGINS, PLUGIN_ROOT } from "./facts.js";
-import { instructionFiles, withInstructions } from "./instructions.js";
-import { type PluginContents, qualifyFields, qualifyText } from "./qualify.js";
+import { INSTRUCTIONS_FILE, printedAtStart, withInstructions } from "./instructions.js";
+import { qualifyFields, qualifyNames, qualifyText } from "./qualify.js";
+import { ruleText } from "./rules.js";
+import { hooksEmitter, pluginScriptEmitter, pluginServerEmitter } from "./setup.js";
 
 /** The files of a plugin: those of a project, with every name and path made to work from wherever it is installed. */
 export function pluginEmitters(context: EmitContext, plugin: string): Emitters {
   const { values, catalogue } = context;
-  const contents: PluginContents = {
-    plugin,
-    agents: new Set(values.agents.map(({ id }) => id)),
-    skills: new Set(values.skills.flatMap(({ id, definition }) => (definition.plugin ? [] : id))),
-  };
+  const contents = contentsOfPlugin(plugin, values);
   const project = projectEmitters(context, pluginTarget(contents));
-  const rendered = values.instructions.map((instructions) => project.instructions.emit(instructions));
-  const [instructionsFile] = rendered.flatMap(({ value }) => value);
-  const instructions = qualifyText(instructionsFile?.content().toString() ?? "", contents);
-  const hasInstructions = instructions.trim() !== "";
+  const renderRule = (rule: Definition): Result<Artifact[]> => ruleText(rule, project.rules.emit(rule));
+  const textOf = (file: Artifact): string => qualifyText(file.content().toString(), contents);
+  const instructions = [
+    ...values.instructions.map((one) => project.instructions.emit(one)),
+    ...values.rules.map(renderRule),
+  ]
+    .flatMap(({ value }) => value.map((file) => textOf(file).trim()))
+    .filter(Boolean)
+    .join("\n\n");
+  const printed = (path: string, file: Artifact): (Artifact | Entry)[] =>
+    textOf(file).trim() === "" ? [] : printedAtStart(path, textOf(file), file.origin);
 
   /** Changes an emitter's artifacts, and warns of paths in its `sources` to skills that the plugin lacks. */
-  const adapt = (
+  const adapt = <T>(
     { value, diagnostics }: Result<Artifact[]>,
     sources: SourceFile[],
-    change: (artifact: Artifact) => Artifact[],
-  ): Result<Artifact[]> => {
+    change: (artifact: Artifact) => T[],
+  ): Result<T[]> => {
     const leftOut = (id: string): boolean => !contents.skills.has(id) && catalogue.skills.has(id);
     const help = "Give the skill to an agent of the plugin, or list it under `requires` in metadata.yaml.";
     const dangling = (value.length > 0 ? sources : []).flatMap((source) =>
@@ -43,6 +51,8 @@ export function pluginEmitters(context: EmitContext, plugin: string): Emitters {
     );
     return { value: value.flatMap(change), diagnostics: [...diagnostics, ...dangling] };
   };
+  const checkMoved = (file: string, bytes: Buffer, help: string): Diagnostic[] =>
+    checkSkillPaths(file, bytes, (id) => contents.skills.has(id), "moves when the plugin is installed", help);
 
   return {
     agents: {
@@ -51,7 +61,7 @@ export function pluginEmitters(context: EmitContext, plugin: string): Emitters {
         const fields = Object.fromEntries(
           Object.entries(agent.fields).filter(([key]) => !IGNORED_IN_PLUGINS.includes(key)),
         );
-        const informed = hasInstructions && fields.omitClaudeMd !== true;
+        const informed = instructions !== "" && fields.omitClaudeMd !== true;
         return adapt(
           project.agents.emit({ ...agent, fields }),
           agent.body ? [agent.body] : Object.values(agent.partials),
@@ -69,11 +79,8 @@ export function pluginEmitters(context: EmitContext, plugin: string): Emitters {
         ]);
         // The client expands variables only in the files that it loads itself.
         const help = "Only SKILL.md can say where the plugin is. Use a path relative to this file.";
-        const moved = (id: string): boolean => contents.skills.has(id);
         for (const file of result.value.filter((other) => !isMain(other)))
-          result.diagnostics.push(
-            ...checkSkillPaths(file.origin, file.content(), moved, "moves when the plugin is installed", help),
-          );
+          result.diagnostics.push(...checkMoved(file.origin, file.content(), help));
         return result;
       },
     },
@@ -82,23 +89,39 @@ export function pluginEmitters(context: EmitContext, plugin: string): Emitters {
       emit: (command) =>
         adapt(project.commands.emit(command), [command.source], (file) => [qualifyCopy(file, contents)]),
     },
+    rules: {
+      paths: /^hooks\//,
+      emit: (rule) => adapt(renderRule(rule), [rule.source], (file) => printed(`hooks/${file.path}`, file)),
+    },
+    outputStyles: {
+      ...project.outputStyles,
+      emit(style) {
+        const { source } = style;
+        const result = adapt(project.outputStyles.emit(style), [source], (file) => [
+          withText(file, qualifyNames(decode(file.content()) ?? "", contents)),
+        ]);
+        const help = "An output style cannot say where the plugin is. Name the skill instead.";
+        result.diagnostics.push(...checkMoved(source.file, source.bytes(), help));
+        return result;
+      },
+    },
+    settings: hooksEmitter(contents),
+    mcp: pluginServerEmitter(contents),
+    scripts: pluginScriptEmitter(context, contents),
     instructions: {
       paths: /^hooks\//,
-      emit: (value) =>
-        adapt(project.instructions.emit(value), value.parts, ({ origin }) =>
-          hasInstructions ? instructionFiles(instructions, origin) : [],
-        ),
+      emit: (value) => adapt(project.instructions.emit(value), value.parts, (file) => printed(INSTRUCTIONS_FILE, file)),
     },
   };
 }
 
 function pluginTarget(contents: PluginContents): AgentTarget {
-  const { plugin, agents, skills } = contents;
+  const { plugin, agents, skills, servers, scripts } = contents;
   return {
     skillName: ({ id, definition }) => definition.plugin?.ref ?? `${plugin}:${id}`,
     skillFolder: ({ id, definition }) => (definition.plugin ? null : `${PLUGIN_ROOT}/skills/${id}`),
     qualifier: {
-      stamp: sha256(JSON.stringify([plugin, [...agents], [...skills]])),
+      stamp: sha256(JSON.stringify([plugin, [...agents], [...skills], [...servers], [...scripts]])),
       fields: (fields) => qualifyFields(fields, contents),
       text: (text) => qualifyText(text, contents),
     },

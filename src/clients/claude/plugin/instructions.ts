@@ -1,22 +1,25 @@
 import { type Artifact, textArtifact } from "../../../output/artifact.js";
-import { formatJson } from "../../../syntax/json.js";
-import { HOOK_OUTPUT_LIMIT, PLUGIN_ROOT } from "./facts.js";
+import type { Entry } from "../../../output/entries/entry.js";
+import { HOOK_OUTPUT_LIMIT, PLUGIN_HOOKS, PLUGIN_ROOT } from "./facts.js";
+
+export const INSTRUCTIONS_FILE = "hooks/instructions.md";
 
 /**
- * The client loads no CLAUDE.md from a plugin. A forced output style would reach the main thread too, but it displaces
+ * The client loads no CLAUDE.md or rule from a plugin. A forced output style would reach the main thread too, but it displaces
  * the user's own and every other plugin's. So a hook prints the text, with a `cat` that sh and PowerShell both have.
  */
-export function instructionFiles(text: string, origin: string): Artifact[] {
+export function printedAtStart(file: string, text: string, origin: string): (Artifact | Entry)[] {
   const parts = split(text).map((part, index) =>
-    textArtifact(`hooks/instructions${index === 0 ? "" : `-${index + 1}`}.md`, part, origin),
+    textArtifact(index === 0 ? file : file.replace(/\.md$/, `-${index + 1}.md`), part, origin),
   );
   const commands = parts.map(({ path }) => `cat "${PLUGIN_ROOT}/${path}"`);
   // The client does not expand the variable in what a hook prints.
   if (text.includes(PLUGIN_ROOT)) commands.push(`echo "In these instructions, CLAUDE_PLUGIN_ROOT is ${PLUGIN_ROOT}"`);
   const hooks = commands.map((command) => ({ type: "command", command }));
   // A resumed session holds the text already.
-  const manifest = { hooks: { SessionStart: [{ matcher: "startup|clear|compact", hooks }] } };
-  return [...parts, textArtifact("hooks/hooks.json", formatJson(manifest), origin)];
+  const value = { matcher: "startup|clear|compact", hooks };
+  const keys = ["hooks", "SessionStart"];
+  return [...parts, { file: PLUGIN_HOOKS, type: "member", keys, value, origin, place: () => ({ file: origin }) }];
 }
 
 /** What that hook prints never reaches a subagent, so each agent carries the text itself. */
