@@ -1,5 +1,5 @@
-import { lstatSync } from "node:fs";
-import { join, posix } from "node:path";
+import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, posix, resolve } from "node:path";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import type { Disk } from "../fs/disk.js";
 import { isWithin } from "../fs/paths.js";
@@ -53,10 +53,25 @@ export function checkCollisions(files: Artifact[]): Diagnostic[] {
   return found;
 }
 
-/** Something on the way to a path: a file where a folder must be, or a link that leaves the project. */
+/** Something on the way to a path: a file where a folder must be, or a link to where no output may go. */
 export interface Obstacle {
   path: string;
   kind: "file" | "link";
+}
+
+/** A link into these is never written or pruned through. */
+const NO_OUTPUTS = [".claude-src", ".git"];
+/** As many links as Linux follows in one path. */
+const MOST_LINKS = 40;
+
+/** An absolute path with every link resolved, even one that leads nowhere yet. Undefined when links loop. */
+export function followLinks(path: string, followed = 0): string | undefined {
+  if (existsSync(path)) return realpathSync.native(path);
+  const parent = followed > MOST_LINKS || dirname(path) === path ? undefined : followLinks(dirname(path), followed);
+  if (parent === undefined || statSync(parent, { throwIfNoEntry: false })?.isFile()) return undefined;
+  const here = join(parent, basename(path));
+  const isLink = lstatSync(here, { throwIfNoEntry: false })?.isSymbolicLink();
+  return isLink ? followLinks(resolve(parent, readlinkSync(here)), followed + 1) : here;
 }
 
 /** Finds what stands between an output folder and a path in it. Each folder is looked at once. */
@@ -72,9 +87,13 @@ export function obstacleFinder(disk: Disk, dir: string): (path: string) => Obsta
   const look = (path: string): Obstacle | "absent" | undefined => {
     const stats = lstatSync(join(output, path), { throwIfNoEntry: false });
     if (!stats || stats.isDirectory()) return stats ? undefined : "absent";
-    if (!stats.isSymbolicLink() || !disk.isFolder(`${dir}/${path}`)) return { path, kind: "file" };
-    const target = disk.real(join(output, path));
-    return isWithin(output, target) || isWithin(disk.root, target) ? undefined : { path, kind: "link" };
+    if (!stats.isSymbolicLink()) return { path, kind: "file" };
+    const target = followLinks(join(output, path));
+    const isInside = target !== undefined && (isWithin(output, target) || isWithin(disk.root, target));
+    const mayWrite = isInside && !NO_OUTPUTS.some((name) => isWithin(disk.real(name), target));
+    if (disk.isFolder(`${dir}/${path}`)) return mayWrite ? undefined : { path, kind: "link" };
+    // Git keeps no empty folder, so a clone has the link and not yet what it leads to.
+    return mayWrite && !disk.stat(`${dir}/${path}`) ? "absent" : { path, kind: "file" };
   };
   return (path) => {
     const found = inspect(posix.dirname(path));
