@@ -15,6 +15,7 @@ import { writeLocalRecord } from "./local-record.js";
 import { MANIFEST_NAME, STAGING_NAME } from "./manifest.js";
 import { formatManifest } from "./manifest-format.js";
 import { outputMode } from "./ownership.js";
+import { followLinks } from "./placement.js";
 import { type Plan, splitHashes } from "./plan.js";
 
 /** In the staging folder: the shared files that are being written. */
@@ -84,7 +85,7 @@ function writePlan({ disk, cache }: Workspace, plan: Plan, staging: string, shar
     for (let folder = posix.dirname(path); folder !== "." && removeIfEmpty(at(folder)); )
       folder = posix.dirname(folder);
   }
-  for (const folder of folders) fs.ensureDirSync(folder);
+  for (const folder of folders) fs.ensureDirSync(followLinks(folder) ?? folder);
   for (const [index, { path, hash }] of writes.entries()) {
     const file = `${dir}/${path}`;
     // The plan has checked that this folder holds only empty folders and generated files.

@@ -179,7 +179,12 @@ class Planner {
     const obstacle = this.obstacleTo(path);
     if (obstacle?.kind === "link") {
       const help = "Make it a real folder, and link to it from the other place.";
-      return this.refuse(wanted, "this link leads out of the project", `${dir}/${obstacle.path}`, help);
+      return this.refuse(
+        wanted,
+        "this link leads out of the project, or to its sources",
+        `${dir}/${obstacle.path}`,
+        help,
+      );
     }
     if (obstacle && !this.deleted.has(obstacle.path)) return this.conflict(wanted, obstacle.path, NOT_OURS);
     if (gone || (info.kind === "folder" && this.isEmptied(path))) return { path, action: "create", wanted };
