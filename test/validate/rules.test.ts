@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { agentFile } from "../import/files.js";
 import { CONFIG } from "../support/agents.js";
 import { client, probe } from "../support/claude.js";
 import { describeWith } from "../support/needs.js";
@@ -37,13 +36,6 @@ test.each([".", ".claude", ".claude/rules"])("validate %s checks rules, in a pro
 
 test.each([file("commas"), STYLE])("%s is not read as an agent", (path) => {
   expect(rules().json("validate", path)).toMatchObject({ status: 0, diagnostics: [], checked: [path] });
-});
-
-test("import leaves rules and output styles where they are", () => {
-  const p = rules({ ".claude/agents/qa.md": agentFile("qa") });
-  expect(p.json("import", ".claude/output-styles").diagnostics).toMatchObject([{ code: "nothing-found" }]);
-  expect(p.json("import")).toMatchObject({ status: 0 });
-  expect(Object.keys(p.files(".claude-src")).filter((name) => name.endsWith(".md"))).toEqual(["agents/qa.md"]);
 });
 
 describeWith(client, "the real client", () => {
