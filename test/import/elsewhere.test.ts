@@ -20,7 +20,6 @@ test("a plugin is copied with its licence, and each thing that will differ is na
     "kit/agents/license-checker.md": "---\ndescription: Checks licences\n---\nCheck.\n",
     "kit/commands/unused.md": "The manifest leaves this out.\n",
     "kit/extra/go.md": `Ask kit:qa.\nRun ${root}/scripts/go.sh.\n`,
-    "kit/hooks/hooks.json": "{}",
     "kit/skills/ship/SKILL.md": skillFile(),
   });
   const before = readFiles(market);
@@ -29,7 +28,6 @@ test("a plugin is copied with its licence, and each thing that will differ is na
   expect(result).toMatchObject({ status: 0, adopted: [] });
   expect(places(result).map((place) => place.replace(/ \S*\/kit\//, " "))).toEqual([
     "import-differs agents/qa.md:5",
-    "not-imported hooks/hooks.json",
     "import-differs .claude-src/commands/go.md:1",
     "import-differs .claude-src/commands/go.md:2",
   ]);

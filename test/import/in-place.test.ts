@@ -123,13 +123,13 @@ test("what cannot be a source stays as it is, and the rest compiles", () => {
 test("links and clones stay in the hands of whatever keeps them", () => {
   const p = project({
     "shared/qa.md": agentFile("qa"),
-    "shared/ship/SKILL.md": skillFile(),
+    "../home/ship/SKILL.md": skillFile(),
     ".claude/agents/user.md": agentFile("user", "skills: [ship]"),
     ".claude/skills/clone/SKILL.md": skillFile(),
     ".claude/skills/clone/.git/HEAD": "",
   });
   fs.symlinkSync("../../shared/qa.md", p.path(".claude/agents/qa.md"));
-  fs.symlinkSync("../../shared/ship", p.path(".claude/skills/ship"));
+  fs.symlinkSync(`${p.home}/ship`, p.path(".claude/skills/ship"));
   expect(p.json("import")).toMatchObject({
     status: 0,
     adopted: [".claude/agents/user.md"],

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { plural, printable } from "../../diagnostics/terminal-text.js";
 import { type ImportResult, importProject } from "../../features/import/import.js";
 import { chosenFolder } from "../../fs/project-root.js";
-import { KINDS } from "../../kinds/registry.js";
+import { KINDS, nounOf } from "../../kinds/registry.js";
 import type { Call, Outcome } from "../command.js";
 
 export async function run({ args: [dir], options, cwd, paint }: Call<{ split?: boolean }>): Promise<Outcome> {
@@ -12,23 +12,39 @@ export async function run({ args: [dir], options, cwd, paint }: Call<{ split?: b
   const { ok: _, diagnostics, ...data } = result;
   const listed = options.verbose ? result.imported : [];
   const lines = listed.map(({ from, to }) => `${paint("green", "import")} ${printable(`${from} → ${to}`)}`);
-  return { root, diagnostics, data, text: [...lines, ...summary(result)].join("\n") };
+  return { root, diagnostics, data, text: [...lines, ...summary(result, options.verbose === true)].join("\n") };
 }
 
-function summary({ ok, diagnostics, imported, adopted, backup, agentsSource }: ImportResult): string[] {
-  const counts = KINDS.flatMap(({ name: kind }) => {
-    const count = imported.filter((item) => item.kind === kind).length;
-    return count === 0 ? [] : kind === "instructions" ? "CLAUDE.md" : plural(count, kind);
+/** Past this many, `--verbose` lists them. */
+const MOST_LEFT = 8;
+
+function summary(result: ImportResult, verbose: boolean): string[] {
+  const { ok, diagnostics, imported, adopted, shared, entries, left, backup, agentsSource } = result;
+  const files = KINDS.flatMap(({ name: kind }) => {
+    const count = kind === "settings" || kind === "mcp" ? 0 : imported.filter((item) => item.kind === kind).length;
+    return count === 0 ? [] : kind === "instructions" ? "CLAUDE.md" : plural(count, nounOf(kind));
   });
-  const changed = counts.length > 0 || adopted.length > 0 || agentsSource !== undefined;
-  const left = new Set(diagnostics.flatMap(({ code, file }) => (code === "not-imported" && file) || [])).size;
-  const things = new Intl.ListFormat("en-GB").format(counts);
+  const counts = [...files, ...entries];
+  const changed = imported.length + adopted.length + shared.length > 0 || agentsSource !== undefined;
+  const refused = new Set(diagnostics.flatMap(({ code, file }) => (code === "not-imported" && file) || []));
+  const isPartly = [...refused].some((file) => imported.some(({ from }) => from === file));
+  const list = (words: string[]): string => new Intl.ListFormat("en-GB").format(words);
+  const owned = [
+    ...(adopted.length > 0 ? [`${plural(adopted.length, "file")} in .claude/`] : []),
+    ...(shared.length > 0 ? [`the imported entries of ${list(shared)}`] : []),
+  ];
+  const unsaid = changed || verbose ? left.filter(({ file }) => !refused.has(file)) : [];
+  const shown = verbose ? unsaid : unsaid.slice(0, MOST_LEFT);
   return [
-    counts.length > 0 && `Imported ${things} into .claude-src/.`,
+    counts.length > 0 && `Imported ${list(counts)} into .claude-src/.`,
     !changed && "Nothing new to import.",
-    left > 0 && `Left ${plural(left, "file")} alone, for the reasons above.`,
+    refused.size > 0 &&
+      `Left ${isPartly ? "all or part of " : ""}${plural(refused.size, "file")} alone, for the reasons above.`,
+    shown.length > 0 && "These are not imported, and stay where they are:",
+    ...shown.map(({ file, why }) => `  ${printable(file)}${why === "other" ? "" : ` (${why})`}`),
+    shown.length < unsaid.length && `  and ${unsaid.length - shown.length} more, which --verbose lists`,
     agentsSource && `Added \`agentsSource: ${agentsSource}\` to the config. The next compile fetches it.`,
-    backup && `agentcc now owns ${plural(adopted.length, "file")} in .claude/. The originals are in ${backup}/.`,
+    backup && `agentcc now owns ${owned.join(", and ")}. The originals are in ${backup}/.`,
     ok
       ? changed && "Next: `agentcc compile --diff` shows what changes, and `agentcc compile` writes it."
       : "Fix the errors above, then run `agentcc compile`.",

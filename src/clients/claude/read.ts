@@ -3,10 +3,11 @@ import { diagnostic } from "../../diagnostics/diagnostic.js";
 import { attempt, type Result } from "../../diagnostics/result.js";
 import type { FolderEntry } from "../../fs/disk.js";
 import { childOf, splitPath } from "../../fs/paths.js";
-import { checkLinkLoop, listTree } from "../../fs/tree.js";
+import { checkLinkLoop, existsWithin, listTree } from "../../fs/tree.js";
 import type { Workspace } from "../../fs/workspace.js";
 import { findAgents } from "../../kinds/agent/find.js";
 import { isIgnored } from "../../kinds/layer.js";
+import type { KindName } from "../../kinds/registry.js";
 import { readMarkdown } from "../../syntax/frontmatter.js";
 import { type ClientFolder, emptyFolder, type Installed, type ReadOptions } from "../client-folder.js";
 import { CLAUDE_FOLDER } from "./facts.js";
@@ -43,7 +44,36 @@ export function readClaudeFolder(workspace: Workspace, dir: string, options: Rea
   return found;
 }
 
-/** The files of `.claude/`, or of a plugin, that have no source form. They are no items, so nothing imports them. */
+/** The rules and output styles of a folder that was read as `folder`. A plugin's rules do not load, and are left out. */
+export function readRulesAndStyles(
+  workspace: Workspace,
+  folder: ClientFolder,
+  options: ReadOptions,
+): Result<Installed[]> {
+  const { disk } = workspace;
+  const { dir, plugin } = folder;
+  const scan = new Scan(workspace, dir, options);
+  const name = resolve(disk.absolute(dir)).split(sep).at(-1);
+  const placesOf = (part: string): string[] => [name === part ? dir : childOf(dir, part)];
+  // Paths in the manifest replace output-styles/.
+  const declared = plugin?.fields.outputStyles;
+  const places = {
+    rule: plugin ? [] : placesOf("rules"),
+    "output-style": declared === undefined ? placesOf("output-styles") : pathsInPlugin(dir, declared),
+  };
+  for (const kind of ["rule", "output-style"] as const) {
+    for (const place of places[kind]) {
+      for (const path of scan.markdown(place)) scan.add(kind, childOf(place, path), path);
+      if (!place.endsWith(".md") || disk.isFolder(place)) continue;
+      const { value: exists, diagnostics } = existsWithin(disk, place, options.boundary);
+      scan.found.diagnostics.push(...diagnostics);
+      if (exists) scan.add(kind, place, splitPath(place)[1]);
+    }
+  }
+  return { value: scan.found.items, diagnostics: scan.found.diagnostics };
+}
+
+/** The settings, rules and output styles that the client loads from `.claude/`, or from a plugin. */
 export function readConfiguration(
   workspace: Workspace,
   { dir, type }: ClientFolder,
@@ -93,9 +123,9 @@ class Scan {
     this.found = emptyFolder(dir);
   }
 
-  add(kind: "agent" | "command" | "instructions", file: string, path: string): void {
+  add(kind: KindName, file: string, path: string): void {
     const stem = path.replace(/\.md$/, "");
-    const id = { agent: splitPath(stem)[1], command: stem.replaceAll("/", ":"), instructions: path }[kind];
+    const id = kind === "instructions" ? path : kind === "agent" ? splitPath(stem)[1] : stem.replaceAll("/", ":");
     if (!this.options.skip?.(file)) this.found.items.push({ kind, id, file, path });
   }
 

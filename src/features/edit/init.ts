@@ -1,11 +1,6 @@
-import { claudeClient } from "../../clients/claude/client.js";
-import { itemsOfKind } from "../../clients/client-folder.js";
 import { diagnostic, Failure } from "../../diagnostics/diagnostic.js";
-import { plural } from "../../diagnostics/terminal-text.js";
-import { readOnlyWorkspace, type Workspace } from "../../fs/workspace.js";
+import { readOnlyWorkspace } from "../../fs/workspace.js";
 import { typedId, unknownId } from "../../kinds/lookup.js";
-import { KINDS } from "../../kinds/registry.js";
-import { generatedIn } from "../../output/manifest.js";
 import type { JobResult } from "../../pipeline/job.js";
 import { readConfigFile } from "../../project/find-config.js";
 import { openProject, type Project } from "../../project/load.js";
@@ -34,18 +29,6 @@ export async function openForInit(root: string, stack: string | undefined): Prom
   if (stack === undefined || stacks.has(stack)) return project;
   const all = `The stacks are ${[...stacks.keys()].sort().join(", ")}.`;
   throw new Failure(unknownId("stack", typedId(stack), stacks.keys(), all));
-}
-
-/** A description of the hand-written files in `.claude/`. Undefined when there are none. */
-export function handWritten(workspace: Workspace): string | undefined {
-  const folder = claudeClient.read(workspace, claudeClient.folder, {
-    skip: generatedIn(workspace.disk, claudeClient.folder),
-  });
-  const parts = KINDS.flatMap(({ name }) => {
-    const count = itemsOfKind(folder, name).length;
-    return count === 0 ? [] : name === "instructions" ? "a CLAUDE.md" : plural(count, name);
-  });
-  return parts.length === 0 ? undefined : new Intl.ListFormat("en-GB").format(parts);
 }
 
 /** Writes the config, or gives the one that is there a stack, and compiles. Writes nothing that would not compile. */

@@ -1,9 +1,9 @@
-import { claudeClient } from "../../clients/claude/client.js";
 import { CLAUDE_FOLDER } from "../../clients/claude/facts.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { readOnlyWorkspace } from "../../fs/workspace.js";
 import { findConfig } from "../../project/find-config.js";
 import { AGENTS_INC_SOURCE, agentsIncAgents } from "./agents-inc.js";
+import { readFolder } from "./read-origin.js";
 import { survey } from "./survey.js";
 
 /** Adds a hint to the compile errors that `import` would fix. */
@@ -13,7 +13,7 @@ export async function pointToImport(root: string, diagnostics: Diagnostic[]): Pr
   if (!config) return diagnostics;
   const older = agentsIncAgents(workspace, config) ?? [];
   const conflicts = diagnostics.some(({ code }) => code === "output-conflict");
-  const found = conflicts ? await survey(workspace, config, claudeClient.read(workspace, CLAUDE_FOLDER)) : undefined;
+  const found = conflicts ? await survey(workspace, config, readFolder(workspace, CLAUDE_FOLDER)) : undefined;
   const items = [...(found?.fresh ?? []), ...(found?.known ?? [])];
   const importable = new Set(items.flatMap(({ originals }) => originals.map(({ file }) => file)));
   const moves = "The agents-inc CLI made this project. Run `agentcc import`";

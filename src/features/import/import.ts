@@ -12,7 +12,9 @@ import { readOnlyWorkspace, type Workspace } from "../../fs/workspace.js";
 import { type SourceChange, writeSources } from "../../fs/write-sources.js";
 import { SOURCES } from "../../kinds/layer.js";
 import type { KindName } from "../../kinds/registry.js";
+import { outputFile } from "../../output/artifact.js";
 import { backUp } from "../../output/backup.js";
+import type { Entry } from "../../output/entries/entry.js";
 import { readManifest } from "../../output/manifest.js";
 import type { Manifest } from "../../output/manifest-format.js";
 import { outputMode } from "../../output/ownership.js";
@@ -23,10 +25,13 @@ import { findConfig, readConfigFile } from "../../project/find-config.js";
 import { AGENTS_INC_SOURCE, agentsIncAgents } from "./agents-inc.js";
 import { configFor } from "./config.js";
 import { type ImportItem, pathOf } from "./item.js";
+import type { Left } from "./left.js";
 import { findLicences } from "./licences.js";
 import { isInPlace, nothingFound, readOrigin } from "./read-origin.js";
+import { countEntries } from "./setup/entry.js";
+import type { EntrySource } from "./setup/write-entries.js";
 import { survey } from "./survey.js";
-import { findObstacles, tryCompile } from "./trial.js";
+import { findObstacles, plannedEntries, tryCompile } from "./trial.js";
 
 export interface ImportOptions {
   /** Absolute, or relative to the project. Default: `.claude`. */
@@ -42,7 +47,13 @@ export interface ImportResult {
   imported: { kind: KindName; id: string; from: string; to: string }[];
   /** The files of `.claude/` that a compile may now replace. */
   adopted: string[];
-  /** The folder that holds a copy of each of those. */
+  /** The shared files in which entries became agentcc's. */
+  shared: string[];
+  /** What was added to the settings and the servers, as in "2 hooks". */
+  entries: string[];
+  /** The files that are rightly no sources, such as logs and personal settings. */
+  left: Left[];
+  /** The folder that holds a copy of each adopted and shared file. */
   backup?: string;
   /** Set when the config got this `agentsSource`. */
   agentsSource?: string;
@@ -82,14 +93,22 @@ async function adopt(workspace: Workspace, { from, split }: ImportOptions): Prom
   const planned = inPlace && isProject(disk.root) ? (await tryCompile(disk.root))?.files : undefined;
   const current = (planned ?? []).flatMap(({ path, action }) => (action === "unchanged" ? path : []));
   const outputs = new Set([...oldOutputs, ...current]);
-  const { fresh, known, diagnostics, hasAgent } = await survey(workspace, config, origin, { split, outputs });
+  const isWritten = ({ file }: Entry): boolean => outputs.has(outputFile(CLAUDE_FOLDER, file));
+  const outputEntries =
+    planned && manifest.entries.size === 0 ? (await plannedEntries(disk.root)).filter(isWritten) : [];
+  const found = await survey(workspace, config, origin, { split, outputs, outputEntries });
+  const { fresh, known, setup, diagnostics, hasAgent } = found;
   const taken = [...fresh, ...known];
-  if (taken.length + diagnostics.length === 0 && !(inPlace && isProject(disk.root)))
-    throw nothingFound(`${origin.dir} holds no agent, skill or command`);
+  if (taken.length + setup.files.length + diagnostics.length === 0 && !(inPlace && isProject(disk.root)))
+    throw nothingFound(`${origin.dir} holds no prompt, setting or server`);
 
   const needsSource = !config.agentsSource && !older.every(hasAgent);
-  const text = taken.length > 0 || needsSource ? configFor(original, config, taken, needsSource) : original.text;
-  const licences = fresh.length === 0 || inPlace ? [] : findLicences(disk, origin);
+  const isNew = fresh.length + setup.sources.length > 0;
+  const text =
+    taken.length + setup.adopted.length > 0 || isNew || needsSource
+      ? configFor(original, config, taken, needsSource)
+      : original.text;
+  const licences = isNew && !inPlace ? findLicences(disk, origin) : [];
   const sources = [...fresh, ...licences.filter(({ target }) => !disk.stat(`${SOURCES}/${target}`))];
   const adopted = [
     ...oldOutputs,
@@ -103,23 +122,51 @@ async function adopt(workspace: Workspace, { from, split }: ImportOptions): Prom
       mode: file.mode && outputMode(file.mode),
     })),
   );
+  changes.push(...setup.sources.map(({ change }) => change));
   if (text !== original.text) changes.unshift(changeText(original, text));
 
   // The manifest comes last: until it is written, no compile may replace anything.
-  const copies = backUp(disk, adopted);
+  const shared = [...new Set(setup.adopted.map(({ origin: file }) => file))];
+  const left = found.left();
+  const copies = backUp(disk, [...adopted, ...shared]);
   await writeSources(disk, changes);
-  takeOwnership(disk, CLAUDE_FOLDER, manifest, copies);
+  takeOwnership(
+    disk,
+    CLAUDE_FOLDER,
+    manifest,
+    new Map([...copies].filter(([file]) => !shared.includes(file))),
+    setup.adopted,
+  );
 
   const files = changes.map(({ path, original }): FileChange => ({ path, action: original ? "update" : "create" }));
   const [first] = copies;
   return {
-    diagnostics: [...diagnostics, ...checkCopiesIgnored(disk, supportCopies(disk, fresh))],
-    imported: fresh.map(({ kind, id, main, target }) => ({ kind, id, from: main.file, to: `${SOURCES}/${target}` })),
+    diagnostics: [
+      ...diagnostics,
+      ...checkCopiesIgnored(disk, [...privateCopies(disk, fresh), ...entryCopies(setup.sources)]),
+    ],
+    imported: [
+      ...fresh.map(({ kind, id, main, target }) => ({ kind, id, from: main.file, to: `${SOURCES}/${target}` })),
+      ...entryCopies(setup.sources),
+    ],
     adopted,
+    shared,
+    entries: countEntries(setup.sources.flatMap(({ entries }) => entries)),
+    left,
     backup: first?.[1].slice(0, -first[0].length - 1),
     agentsSource: needsSource ? AGENTS_INC_SOURCE : undefined,
     files,
   };
+}
+
+/** One for each server, and for each file that settings came from. */
+function entryCopies(sources: EntrySource[]): ImportResult["imported"] {
+  const copies = sources.flatMap(({ change, entries }) =>
+    entries.map(
+      ({ kind, id, origin }) => [`${kind} ${id} ${origin}`, { kind, id, from: origin, to: change.path }] as const,
+    ),
+  );
+  return [...new Map(copies).values()];
 }
 
 function requireManifest({ disk }: Workspace): Manifest {
@@ -141,19 +188,22 @@ function merge(notes: Diagnostic[], obstacles: Diagnostic[]): Diagnostic[] {
   const noted = new Set(notes.map(({ file, line }) => `${file}:${line}`));
   const isNoted = ({ severity, code, file, line }: Diagnostic): boolean =>
     severity === "warning" && code === "dead-reference" && noted.has(`${file}:${line}`);
-  const blocking = new Set(obstacles.filter(isConflict).map(({ file }) => file));
-  const left = new Set(notes.filter(isLeft).map(({ file }) => file));
+  // A conflict over one entry of a shared file has a line, and says nothing of the others.
+  const placeOf = ({ file, line }: Diagnostic): string => (file?.endsWith(".json") ? `${file}:${line}` : `${file}`);
+  const blocking = new Set(obstacles.filter(isConflict).map(placeOf));
+  const left = new Set(notes.filter(isLeft).map(placeOf));
   return [
     ...notes.map(
-      (note): Diagnostic => (isLeft(note) && blocking.has(note.file) ? { ...note, severity: "error" } : note),
+      (note): Diagnostic => (isLeft(note) && blocking.has(placeOf(note)) ? { ...note, severity: "error" } : note),
     ),
-    ...obstacles.filter((entry) => !(isConflict(entry) && left.has(entry.file)) && !isNoted(entry)),
+    ...obstacles.filter((entry) => !(isConflict(entry) && left.has(placeOf(entry))) && !isNoted(entry)),
   ];
 }
 
-/** The files of skills that may be private. Where git ignores a whole skill, only those that look like secrets are. */
-function supportCopies(disk: Disk, items: ImportItem[]): { from: string; to: string }[] {
+/** The files that may be private. Where git ignores a whole skill, only those that look like secrets are. */
+function privateCopies(disk: Disk, items: ImportItem[]): { from: string; to: string }[] {
   return items.flatMap(({ kind, main, originals, target }) => {
+    if (kind === "rule" || kind === "output-style") return { from: main.file, to: `${SOURCES}/${target}` };
     if (kind !== "skill" || originals.length < 2) return [];
     const allIgnored = isKeptOutOfGit(disk, main.file);
     const folder = splitPath(main.file)[0];

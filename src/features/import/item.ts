@@ -10,7 +10,7 @@ export interface ImportedFile {
   mode?: number;
 }
 
-/** An agent, a skill, a command or CLAUDE.md, read and ready to become a source. */
+/** An agent, a skill, a script or another file, read and ready to become a source. */
 export interface ImportItem {
   kind: KindName;
   id: string;

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { AS_RULE } from "../../clients/claude/instructions.js";
 import type { ClientFolder, Installed } from "../../clients/client-folder.js";
 import { diagnostic, Failure } from "../../diagnostics/diagnostic.js";
 import { attempt, Collector, type Result } from "../../diagnostics/result.js";
@@ -64,9 +65,16 @@ function folderItem(
 }
 
 function markdownItem(main: SourceFile, { kind, id, path }: Installed): ImportItem | undefined {
-  if (isIgnored(path) && !isIgnored(path.slice(0, -3))) return undefined;
+  const target = `${folderOfKind(kind)}/${path}`;
+  const isNote = isIgnored(path) && !isIgnored(path.slice(0, -3));
+  if (isNote && kind !== "rule") return undefined;
+  if (isNote || target.toLowerCase() === AS_RULE) {
+    const meaning = isNote ? "a note" : "the project's instructions";
+    const why = `Claude Code loads this as a rule, and among sources its name is that of ${meaning}`;
+    throw new Failure(diagnostic("invalid-id", why, main, "If it is meant as a rule, rename it."));
+  }
   checkCopy(main, path.slice(0, -3).split("/"));
-  return oneFile(kind, id, main, `${folderOfKind(kind)}/${path}`);
+  return oneFile(kind, id, main, target);
 }
 
 function instructionsItem(main: SourceFile): ImportItem {
@@ -80,7 +88,7 @@ function oneFile(kind: ImportItem["kind"], id: string, main: SourceFile, target:
   return { kind, id, main, originals: [main], output: target, target, files, notes: [] };
 }
 
-/** Throws the Failure that a compile would report for a skill or a command with these names in its path. */
+/** Throws the Failure that a compile would report for a file with these names in its path. */
 function checkCopy(main: SourceFile, names: string[]): void {
   const unreadable = checkReadable(readMarkdown(main), { required: false }).filter(
     ({ severity }) => severity === "error",

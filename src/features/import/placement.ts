@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { CLAUDE_FOLDER } from "../../clients/claude/facts.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { Collector, type Result } from "../../diagnostics/result.js";
@@ -9,10 +8,11 @@ import type { SourceFile } from "../../fs/source-file.js";
 import type { Catalogue } from "../../kinds/catalogue.js";
 import type { Definition, Index } from "../../kinds/definition.js";
 import { SOURCES } from "../../kinds/layer.js";
-import { keyOfKind } from "../../kinds/registry.js";
+import { keyOfKind, nounOf } from "../../kinds/registry.js";
 import { readOnDisk } from "../../output/ownership.js";
 import type { Config } from "../../project/config.js";
 import { type ImportItem, notImported } from "./item.js";
+import { linkChecker } from "./links.js";
 import { isInPlace } from "./read-origin.js";
 
 /** The project as it is before the import. */
@@ -35,12 +35,13 @@ export interface Placed {
 export function placeItems(items: ImportItem[], destination: Destination): Result<Placed> {
   const found = new Collector();
   const placed: Placed = { fresh: [], known: [] };
+  const checkLinks = linkChecker(destination.disk, items);
   const targets = new Targets(destination);
   for (const item of items) {
-    const source = sourceOf(item, destination.catalogue);
+    const source = sourceOf(item, destination);
     const same = source !== undefined && holdsTheSame(destination.disk, source, item);
     const refusal =
-      checkManagedElsewhere(item, destination) ??
+      checkLinks(item) ??
       excluded(item, destination) ??
       (same ? undefined : source ? hasOtherSource(item, source.main) : checkOutputFree(item, destination));
     const free = refusal || same ? undefined : targets.take(item);
@@ -62,7 +63,10 @@ interface Source {
   files?: Map<string, SourceFile>;
 }
 
-function sourceOf({ kind, id }: ImportItem, catalogue: Catalogue): Source | undefined {
+function sourceOf({ kind, id }: ImportItem, { disk, catalogue }: Destination): Source | undefined {
+  // The catalogue has only the scripts in hooks/.
+  const script = kind === "script" ? disk.find(`${SOURCES}/${id}`) : undefined;
+  if (script) return { main: script };
   const definition = ownDefinition<Definition>(catalogue[keyOfKind(kind)], id);
   const skill = kind === "skill" ? ownDefinition(catalogue.skills, id) : undefined;
   return definition && { main: definition.source, files: skill?.files };
@@ -77,22 +81,11 @@ function holdsTheSame(disk: Disk, { main, files }: Source, item: ImportItem): bo
 }
 
 function hasOtherSource({ kind, id, main }: ImportItem, source: SourceFile): Diagnostic {
-  const name = kind === "instructions" ? id : `the ${kind} "${id}"`;
+  const name = kind === "instructions" ? id : `the ${nounOf(kind)} "${id}"`;
   const help = isInPlace(main.file)
     ? "Move what you want to keep to that source and delete this one, or rename this one and import again."
     : "To take this one instead, delete that source and import again.";
   return notImported(`${name} already has a different source, ${source.file}`, main, help);
-}
-
-/** A symlink or a git clone is updated by another tool, and a compile would overwrite those updates. */
-function checkManagedElsewhere({ kind, main, originals }: ImportItem, { disk }: Destination): Diagnostic | undefined {
-  if (!isInPlace(main.file)) return undefined;
-  const output = disk.real(CLAUDE_FOLDER);
-  const linked = originals.find(({ file }) => disk.real(file) !== join(output, file.slice(CLAUDE_FOLDER.length)));
-  const stays = "It goes on working where it is. To import it,";
-  if (linked) return notImported("this is reached through a link", linked, `${stays} replace the link with a copy.`);
-  const clone = kind === "skill" && disk.stat(`${splitPath(main.file)[0]}/.git`);
-  return clone ? notImported("this skill is a git repository", main, `${stays} remove its .git.`) : undefined;
 }
 
 /** If the config excludes it, the next compile would delete the imported file. */
@@ -100,7 +93,7 @@ function excluded({ kind, id, main }: ImportItem, { config }: Destination): Diag
   const removed = kind === "agent" && typeof config.stack === "object" && config.stack[id] === null;
   const listed = config.exclude?.[keyOfKind(kind)]?.some((name) => name.replaceAll("/", ":") === id);
   const help = `Remove it from \`${listed ? "exclude" : "stack"}\` there. Then import again.`;
-  return removed || listed ? notImported(`the config leaves out the ${kind} "${id}"`, main, help) : undefined;
+  return removed || listed ? notImported(`the config leaves out the ${nounOf(kind)} "${id}"`, main, help) : undefined;
 }
 
 /** An item from another folder must not compile to the path of a hand-written file. */

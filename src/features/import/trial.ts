@@ -3,11 +3,14 @@ import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { attempt } from "../../diagnostics/result.js";
 import { Disk } from "../../fs/disk.js";
 import { changeText } from "../../fs/editable.js";
-import { readOnlyWorkspace } from "../../fs/workspace.js";
+import { readOnlyWorkspace, type Workspace } from "../../fs/workspace.js";
 import { writeSources } from "../../fs/write-sources.js";
+import type { Entry } from "../../output/entries/entry.js";
+import { build } from "../../pipeline/build.js";
 import type { JobResult } from "../../pipeline/job.js";
 import { compilePrompts } from "../../pipeline/prompts.js";
 import { findConfig, readConfigFile } from "../../project/find-config.js";
+import { loadProject } from "../../project/load.js";
 import { pinKey } from "../../project/lockfile.js";
 import { readLock } from "../../project/sources/find-sources.js";
 import { nameSources } from "../../project/sources/named.js";
@@ -16,14 +19,23 @@ import { lenientConfig } from "./config.js";
 
 /** What a compile would do now. Undefined when finding out could take the network. */
 export async function tryCompile(root: string): Promise<JobResult | undefined> {
+  return isOffline(readOnlyWorkspace(root)) ? compilePrompts(root, { dryRun: true }) : undefined;
+}
+
+/** The entries that a compile would want in the shared files. None when finding out could take the network. */
+export async function plannedEntries(root: string): Promise<Entry[]> {
   const workspace = readOnlyWorkspace(root);
+  const project = isOffline(workspace) ? (await loadProject(workspace)).value : undefined;
+  return project ? build(project).entries : [];
+}
+
+function isOffline(workspace: Workspace): boolean {
   const { config, source } = findConfig(workspace);
   const pins = attempt(() => readLock(workspace.disk)).value?.sources ?? [];
-  const local = nameSources(config ?? {}, source, {}).every(
+  return nameSources(config ?? {}, source, {}).every(
     ({ address }) =>
       address.kind !== "git" || pins.some((pin) => pinKey(pin) === pinKey(address) && isCached(address, pin.commit)),
   );
-  return local ? compilePrompts(root, { dryRun: true }) : undefined;
 }
 
 /**
@@ -33,7 +45,7 @@ export async function tryCompile(root: string): Promise<JobResult | undefined> {
 export async function findObstacles(root: string, configIsNew: boolean): Promise<Diagnostic[]> {
   // What an import leaves behind shows as a broken reference.
   const matters = ({ severity, code }: Diagnostic): boolean =>
-    severity === "error" || code === "dead-reference" || code === "unknown-name";
+    severity === "error" || code === "dead-reference" || code === "unknown-name" || code === "script-cannot-run";
   const errors = async (): Promise<Diagnostic[]> => (await tryCompile(root))?.diagnostics.filter(matters) ?? [];
   const found = await errors();
   const mild = found.filter(({ code, severity }) => severity === "error" && !catalogue[code].fatal);
