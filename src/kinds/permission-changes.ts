@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { toolName } from "../clients/claude/facts.js";
 import type { Code } from "../diagnostics/catalogue.js";
-import { hideCredentials } from "../diagnostics/credentials.js";
 import type { Place } from "../diagnostics/diagnostic.js";
 import { decode } from "../fs/text.js";
 import { type Fields, isMapping } from "../syntax/fields.js";
 import { parseMarkdown } from "../syntax/frontmatter.js";
+import { hideSecrets } from "./checks/secrets.js";
 import { bytesOf, type Contents, changedFiles, isExecutable, MAIN } from "./contents.js";
 import { listField } from "./frontmatter-fields.js";
 
@@ -152,6 +152,6 @@ export function supportFiles(before: Contents | undefined, after: Contents): Per
 }
 
 export function brief(text: string): string {
-  const line = hideCredentials(text).replace(/\s+/g, " ");
+  const line = hideSecrets(text).replace(/\s+/g, " ");
   return line.length > 200 ? `${line.slice(0, 200)}…` : line;
 }

@@ -35,6 +35,16 @@ export function checkLiteralSecrets(data: Fields, placeOf: PlaceOf, above: KeyPa
   });
 }
 
+/** What follows a secret's name or flag, or `Bearer`. It ends at shell syntax, so that no command is hidden with it. */
+const NAMED_VALUE =
+  /(?<=(?:(?:token|secret|passw(?:or)?d|credentials?|key|authorization|_pat)["']?[=:] ?["']?|(?:^|\s)--?[\w-]{0,40}(?:token|secret|password|key) ["']?|\b(?:Bearer|Basic) ))(?!Bearer |Basic )[\w.~+/=@%!*^#-]+/gi;
+
+/** A command or a value that is to be shown, with `***` for each part that looks like a secret. */
+export function hideSecrets(text: string): string {
+  const known = new RegExp(`${KNOWN_FORM.source}[\\w-]*`, "g");
+  return hideCredentials(text).replace(known, "***").replace(NAMED_VALUE, "***");
+}
+
 function isSecret(name: string, value: string): boolean {
   return SECRET_NAME.test(name) && value.length >= 8 && !STAND_IN.test(value);
 }
