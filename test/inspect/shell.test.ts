@@ -2,15 +2,17 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { agent } from "../support/agents.js";
+import { agent, CONFIG } from "../support/agents.js";
 import { describeWith, which } from "../support/needs.js";
 import { bin, project, writeFiles } from "../support/project.js";
 import { terminal } from "../support/terminal.js";
+import { ACME } from "./setup.js";
 
 /** A project with a C file, and agentcc on its PATH. */
 function workshop() {
   const p = project({
     ...agent("quality"),
+    ...ACME,
     ".claude-src/commands/db/reset.md": "Reset.",
     ".claude-src/skills/a;b.md": "Text.",
     "specs/workflows/notes.md": "",
@@ -28,14 +30,22 @@ test.each([
   ["cc plugin build --stack n", ["nextjs", "node-api"]],
   ["cc compile quality --d", ["--dry-run", "--diff"]],
   ["cc compile tester q", ["quality"]],
-  ["cc list s", ["skills", "stacks"]],
+  ["cc list s", ["skills", "stacks", "settings"]],
+  ["cc explain s", ["security-reviewer", "skill", "stack", "settings"]],
+  ["cc explain rule ", ["api:errors", "tone"]],
+  ["cc add settings a", ["acme:hooks", "acme:settings"]],
+  ["cc remove mcp ", ["db", "from-git", "tracker"]],
+  ["cc eject output-style ", ["terse"]],
   ["cc eject skill a", ["accessibility"]],
   ["cc eject template workflow/n", ["workflow/node-stub"]],
   ["cc workflow run ", ["notes"]],
   ["cc new agent ", []],
   ["cc compile --output ", []],
 ])("%j completes to %j", (line, words) => {
-  const { stdout } = workshop().run("shell-init", "--complete", `${line}=`);
+  const p = workshop();
+  // A git source is never fetched, so only what the config says of it is known.
+  p.write({ [CONFIG]: "sources: [acme, file:///no/such.git]\ninclude: { mcp: [from-git] }\n" });
+  const { stdout } = p.run("shell-init", "--complete", `${line}=`);
   expect(stdout.match(/^[^\t\n]+/gm) ?? []).toEqual(words);
 });
 

@@ -1,5 +1,6 @@
 import { takeInventory } from "../../features/inspect/inventory.js";
-import { inventoryText } from "../../features/inspect/text.js";
+import { unreadFiles } from "../../features/inspect/problems.js";
+import { inventoryText, noneText } from "../../features/inspect/text.js";
 import { readOnlyWorkspace } from "../../fs/workspace.js";
 import { folderOfKind, kindsFor } from "../../kinds/registry.js";
 import { openProject } from "../../project/load.js";
@@ -14,5 +15,11 @@ export async function run(call: Call): Promise<Outcome> {
     kinds.map(({ name }) => name),
   );
   const text = inventoryText(inventory, call.options.verbose === true, textStyle(call, project));
-  return { text, essential: true, data: Object.fromEntries(inventory) };
+  const diagnostics = kinds.flatMap(({ name }) => unreadFiles(project, name));
+  return {
+    diagnostics,
+    text: text || kinds.map(({ name }) => noneText(name)).join("\n"),
+    essential: true,
+    data: Object.fromEntries(inventory),
+  };
 }

@@ -1,15 +1,23 @@
+import { EXPLAINED_KINDS } from "../../features/inspect/explained-kinds.js";
 import { folderOfKind, kindsFor } from "../../kinds/registry.js";
 import type { CommandSpec } from "../command.js";
 
 export const inspectingCommands: CommandSpec[] = [
   {
     name: "new",
-    summary: "Start an agent, skill, command, stack or workflow that compiles",
+    summary: "Start an agent, skill, rule, settings piece, MCP server, workflow or the like",
     arguments: [
       { name: "<kind>", help: "what to start", choices: [...kindsFor("new").map(({ name }) => name), "workflow"] },
-      { name: "<name>", help: "its id; an agent may be category/id, and a command group:id" },
+      { name: "<name>", help: "its id; an agent may be category/id, and a command, rule or piece group:id" },
     ],
-    examples: ["new agent review/api-reviewer", "new skill money", "new workflow release-notes"],
+    examples: [
+      "new agent review/api-reviewer",
+      "new skill money",
+      "new rule api:errors",
+      "new settings guards",
+      "new mcp tracker",
+      "new workflow release-notes",
+    ],
     load: () => import("../commands/new.js"),
   },
   {
@@ -19,7 +27,13 @@ export const inspectingCommands: CommandSpec[] = [
       { name: "<kind>", help: "what to copy", choices: kindsFor("eject").map(({ name }) => name) },
       { name: "[id]", help: "which one (default: the agent template, or the project's stack)" },
     ],
-    examples: ["eject agent reviewer", "eject template", "eject template workflow"],
+    examples: [
+      "eject agent reviewer",
+      "eject settings acme:hooks",
+      "eject mcp tracker",
+      "eject template",
+      "eject template workflow",
+    ],
     load: () => import("../commands/eject.js"),
   },
   {
@@ -32,14 +46,23 @@ export const inspectingCommands: CommandSpec[] = [
         choices: [...new Set(kindsFor("list").flatMap(({ name, key }) => [folderOfKind(name), key]))],
       },
     ],
-    examples: ["list", "list skills --verbose"],
+    examples: ["list", "list skills --verbose", "list settings", "list mcp"],
     load: () => import("../commands/list.js"),
   },
   {
     name: "explain",
-    summary: "Show where each part of an agent's prompt comes from, and its estimated tokens",
-    arguments: [{ name: "<agent>", help: "the agent's id" }],
-    examples: ["explain reviewer"],
+    summary: "Show where something comes from, why it is used, what it becomes and its estimated tokens",
+    arguments: [
+      { name: "<kind-or-id>", help: `an id, or one of ${EXPLAINED_KINDS.join(", ")}` },
+      { name: "[id]", help: "which one of that kind (default for settings and mcp: all, merged)" },
+    ],
+    examples: [
+      "explain reviewer",
+      "explain skill react",
+      "explain settings",
+      "explain mcp tracker",
+      "explain instructions",
+    ],
     load: () => import("../commands/explain.js"),
   },
   {

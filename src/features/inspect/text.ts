@@ -1,6 +1,6 @@
 import { clip, oneLine } from "../../diagnostics/terminal-line.js";
 import type { Paint } from "../../diagnostics/terminal-text.js";
-import type { KindKey } from "../../kinds/registry.js";
+import { type KindKey, type KindName, nounOf } from "../../kinds/registry.js";
 import type { ExplainedSkill, Explanation } from "./explain.js";
 import type { InventoryEntry, Origin } from "./inventory.js";
 
@@ -16,27 +16,35 @@ const BAR = 10;
 
 export function inventoryText(inventory: [KindKey, InventoryEntry[]][], verbose: boolean, style: TextStyle): string {
   const { paint, columns, label } = style;
-  const blocks = inventory.map(([key, items]) => {
-    const from = ({ layer, shadows }: InventoryEntry): string =>
-      [layer, ...shadows.map((hidden) => hidden.layer)].join(", hides ");
-    const idWidth = widest(items.map(({ id }) => id));
-    const fromWidth = Math.min(24, widest(items.map(from)));
-    const lines = items.flatMap((item) => {
-      const { id, used, file, description, shadows } = item;
-      const layers = paint(
-        shadows.length > 0 ? "yellow" : "dim",
-        oneLine(from(item)).padEnd(description ? fromWidth : 0),
-      );
-      const row =
-        `${used ? paint("green", "●") : " "} ${oneLine(id).padEnd(idWidth)}  ${layers}  ${oneLine(description)}`.trimEnd();
-      if (!verbose) return columns ? clip(row, columns - 1) : row;
-      const files = [label(file), ...shadows.map((hidden) => `hides ${label(hidden.file)}`)];
-      return [row, ...files.map((path) => paint("dim", `    ${oneLine(path)}`))];
+  const blocks = inventory
+    .filter(([, items]) => items.length > 0)
+    .map(([key, items]) => {
+      const from = ({ layer, shadows }: InventoryEntry): string =>
+        [layer, ...shadows.map((hidden) => hidden.layer)].join(", hides ");
+      const idWidth = widest(items.map(({ id }) => id));
+      const fromWidth = Math.min(24, widest(items.map(from)));
+      const lines = items.flatMap((item) => {
+        const { id, used, file, description, shadows } = item;
+        const layers = paint(
+          shadows.length > 0 ? "yellow" : "dim",
+          oneLine(from(item)).padEnd(description ? fromWidth : 0),
+        );
+        const row =
+          `${used ? paint("green", "●") : " "} ${oneLine(id).padEnd(idWidth)}  ${layers}  ${oneLine(description)}`.trimEnd();
+        if (!verbose) return columns ? clip(row, columns - 1) : row;
+        const files = [label(file), ...shadows.map((hidden) => `hides ${label(hidden.file)}`)];
+        return [row, ...files.map((path) => paint("dim", `    ${oneLine(path)}`))];
+      });
+      return [paint("bold", key), ...lines].join("\n");
     });
-    return [paint("bold", key), ...lines].join("\n");
-  });
   const marked = inventory.some(([, items]) => items.some(({ used }) => used));
   return [...blocks, ...(marked ? [`${paint("green", "●")} used by this project`] : [])].join("\n\n");
+}
+
+/** What to say of a kind that no layer has. */
+export function noneText(kind: KindName): string {
+  const how = `\`agentcc new ${kind} NAME\` starts one, and a source may bring more.`;
+  return `There are no ${nounOf(kind)}s in the project, its sources or the library.\n${how}`;
 }
 
 export function explanationText(explanation: Explanation, { paint, label, columns = Infinity }: TextStyle): string {

@@ -12,6 +12,7 @@ import { hashValue, winningEntries } from "../../output/entries/entry.js";
 import { outputMode } from "../../output/ownership.js";
 import { build } from "../../pipeline/build.js";
 import { kindContext, openProject, type Project, withUnsaved } from "../../project/load.js";
+import { shownValue } from "../inspect/entry-text.js";
 import { alreadyExists, checkFree } from "./create.js";
 
 /** Copies a definition into `.claude-src/` and returns the files. Refuses if that would change the compiled output. */
@@ -23,7 +24,12 @@ export async function eject(root: string, name: KindName, given: string | undefi
   const id = given ?? defaults[name];
   if (typeof id !== "string")
     throw new Failure(
-      diagnostic("usage", `name the ${name} to eject`, {}, `\`agentcc list ${folderOfKind(name)}\` shows them all.`),
+      diagnostic(
+        "usage",
+        `name the ${nounOf(name)} to eject`,
+        {},
+        `\`agentcc list ${folderOfKind(name)}\` shows them all.`,
+      ),
     );
 
   const files = copiesOf(project, kind, id);
@@ -61,7 +67,10 @@ function outputOf(project: Project): Map<string, string> {
     ...artifacts.map(({ path, hash, mode = 0 }) => [path, `${hash} ${outputMode(mode)}`] as const),
     ...winningEntries(entries).map(({ type, keys, value }) => {
       const name = `\`${keys.join(".")}\``;
-      return [type === "member" ? `${name} (${JSON.stringify(value)})` : name, hashValue(value)] as const;
+      return [
+        type === "member" ? `${name} (${JSON.stringify(shownValue({ keys, value }))})` : name,
+        hashValue(value),
+      ] as const;
     }),
   ]);
 }

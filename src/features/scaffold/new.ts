@@ -1,3 +1,4 @@
+import { AS_RULE } from "../../clients/claude/instructions.js";
 import { type Diagnostic, diagnostic, Failure } from "../../diagnostics/diagnostic.js";
 import type { SourceChange } from "../../fs/write-sources.js";
 import { kindNamed, type LoadedKind } from "../../kinds/catalogue.js";
@@ -9,6 +10,7 @@ import { nounOf } from "../../kinds/registry.js";
 import { type Config, fullListKey } from "../../project/config.js";
 import type { Project } from "../../project/load.js";
 import { resolveTeam } from "../../project/team.js";
+import { handWrittenServers } from "../inspect/shared-files.js";
 import { alreadyExists } from "./create.js";
 
 export interface Scaffold {
@@ -36,7 +38,13 @@ export function scaffold(project: Project, kindName: KindName, name: string): Sc
     const help = "Choose a name that does not start with `_`, and is not README or the like.";
     throw new Failure(diagnostic("invalid-id", `"${name}" would be taken for a note, and never compiled`, {}, help));
   }
+  if (path.toLowerCase() === AS_RULE) {
+    const message = "agentcc keeps this name for the project's instructions";
+    throw new Failure(diagnostic("invalid-id", message, {}, "Choose another name."));
+  }
   const diagnostics = checkTaken(kindName, catalogue[kind.key], id);
+  if (kindName === "mcp" && handWrittenServers(disk).some(({ keys }) => keys[1] === id))
+    throw alreadyExists(`the MCP server "${id}"`, ".mcp.json", "Edit it there, or choose another name.");
   const place = `${SOURCES}/${path}`;
   // Whatever is in a folder of that name would become part of the new definition.
   if (!change && disk.stat(place)) throw alreadyExists(place, place, "Choose another name.");
@@ -51,7 +59,7 @@ function checkTaken(kind: KindName, index: Index<Definition>, id: string): Diagn
   }
   const layer = index.get(id)?.[0]?.layer;
   if (!layer) return [];
-  const help = `To start from that one, delete the new files and run \`agentcc eject ${kind} ${id}\`.`;
+  const help = `To start from that one, delete the new one and run \`agentcc eject ${kind} ${id}\`.`;
   return [diagnostic("scaffold-shadows", `this hides the ${nounOf(kind)} "${id}" (${layer.name})`, {}, help)];
 }
 
@@ -59,5 +67,7 @@ function nextStep(config: Config, { name, key }: LoadedKind, id: string): string
   // If the config lists every one by id, the new one must be added to that list.
   const fullList = fullListKey(key);
   const leftOut = (fullList && config[fullList]?.includes(id) === false) || config.exclude?.[key]?.includes(id);
-  return leftOut ? `run \`agentcc add ${name} ${id}\`` : "run `agentcc compile`";
+  const run = leftOut ? `run \`agentcc add ${name} ${id}\`` : "run `agentcc compile`";
+  if (name !== "output-style") return run;
+  return `${run}. To apply it, put "outputStyle": "${id.split(":").at(-1)}" in ${SOURCES}/settings.json`;
 }
