@@ -50,6 +50,13 @@ test("one file, one registry row and one emitter add a kind to every command", (
     { id: "tone", used: true },
   ]);
 
+  expect(json("explain", "tone").definition).toMatchObject({
+    kind: "note",
+    reasons: [{ text: "The stack ours lists it", line: 1 }],
+    files: [{ path: ".claude/notes/tone.md" }],
+    tokens: 4,
+  });
+
   expect([json("add", "note", "db/naming").ok, json("remove", "note", "tone").ok]).toEqual([true, true]);
   expect(p.read(CONFIG)).toMatch(/^include:\n {2}notes: \[db:naming\]\nexclude:\n {2}notes: \[tone\]$/m);
   expect(p.files(".claude/notes")).toEqual({ "db/naming.md": "Tables of shop are plural.\n" });
