@@ -1,6 +1,7 @@
 import { hideCredentials } from "../diagnostics/credentials.js";
 import { diagnostic, Failure } from "../diagnostics/diagnostic.js";
 import { printable } from "../diagnostics/terminal-text.js";
+import { adviceAfter } from "../features/edit/advice.js";
 import { applyRequest } from "../features/edit/request.js";
 import type { Request } from "../features/edit/request-targets.js";
 import { pointToImport } from "../features/import/hints.js";
@@ -42,15 +43,17 @@ export async function runRequest(adding: boolean, call: Call<RequestOptions>): P
       data,
       text: saved ? "The config was saved, and the compile failed." : "Nothing was saved, since it would not compile.",
     };
+  const advice = await adviceAfter(root, { adding, kind, id });
+  const withAdvice = (text: string): string => (advice === undefined ? text : `${text}\n${printable(advice)}`);
   if (saved)
     return {
       diagnostics,
       data,
-      text: `${paintDiff(diff, paint)}\n${describeChanges(files, paint, { all: options.verbose })}`,
+      text: withAdvice(`${paintDiff(diff, paint)}\n${describeChanges(files, paint, { all: options.verbose })}`),
     };
   const state = `${adding ? "already has" : "does not have"} the ${kind === "source" ? kind : nounOf(kind)} "${hideCredentials(id)}"`;
   return {
     data,
-    text: printable(`Nothing to change: ${agent === undefined ? "the project" : `"${agent}"`} ${state}.`),
+    text: withAdvice(printable(`Nothing to change: ${agent === undefined ? "the project" : `"${agent}"`} ${state}.`)),
   };
 }

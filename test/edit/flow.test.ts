@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { ACME, SECRETS, WITH_SOURCE, WITH_STACK } from "../inspect/setup.js";
+import { repository } from "../sources/repository.js";
 import { agent, CONFIG, skill } from "../support/agents.js";
 import { describeWith, which } from "../support/needs.js";
 import { type Files, project } from "../support/project.js";
@@ -176,5 +178,142 @@ overrides:
     t.press("Enter");
     expect(await t.see("exit 1")).toMatch(/is kept in.*edit-conflict/s);
     expect(t.p.files(".claude-src")).toEqual({ "config.yaml": "extends: general\n" });
+  });
+
+  test("the menu fits the screen, and an empty list says how to fill it", async () => {
+    const t = edit();
+    const menu = await t.see("esc quit");
+    expect(menu).toMatch(/^┌ {2}agentcc edit\n.*Rules +none yet.*Sources +none\n.*Review and save/s);
+    expect(menu.trimEnd().split("\n").length).toBeLessThan(24);
+    await t.menu("MCP");
+    await t.see("`agentcc new mcp NAME` starts one");
+  });
+
+  test("shows what a piece or a server runs before it is ticked and in the review, with no secret", async () => {
+    const mine = '{\n  "env": { "MINE": "s3cr3t-value" }\n}\n';
+    const t = edit({ ...WITH_SOURCE, ".claude/settings.json": mine });
+    await t.menu("hooks");
+    expect(await t.see("It brings hooks/guard.sh")).toMatch(/› ◻ acme:hooks.*PreToolUse: on Bash, runs sh/s);
+    t.press("Space", "cloud");
+    await t.see("env.REGION: ***");
+    t.press("Space", "Enter");
+    await t.menu("MCP");
+    await t.see("runs db-server --token *** (env: DB_URL)");
+    t.press("Space", "Enter");
+    await t.menu("Review");
+    const review = await t.see("Save and compile?");
+    expect(review).toMatch(
+      /\.claude\/settings\.json\n.*\+ env\.REGION: \*{3}\n.*\+ hooks\.PreToolUse: on Bash, runs sh/,
+    );
+    expect(review).toMatch(/\.mcp\.json\n.*\+ mcpServers\.db: runs db-server/);
+    for (const secret of SECRETS) expect(review).not.toContain(secret);
+    t.expectUntouched();
+    t.press("Enter");
+    await t.see("exit 0");
+    expect(JSON.parse(t.p.read(".claude/settings.json")).env).toEqual({ MINE: "s3cr3t-value", REGION: "eu-west-1" });
+  });
+
+  test("a bad source is explained, and a good one is on offer at once", async () => {
+    const team = repository({ "rules/shared.md": "Share.\n" });
+    const t = edit({ ...ACME, [CONFIG]: NEXT });
+    await t.menu("Sources");
+    await t.choose("Sources", "Add");
+    for (const [typed = "", problem = ""] of [
+      ["nowhere", "the source ./nowhere is not a folder"],
+      [`file://${team.base}/missing.git`, "cannot fetch"],
+      ["ftp://127.0.0.1/x", "uses a transport that is not allowed"],
+      ["https://me:hunter2@127.0.0.1/x.git", "holds a password"],
+    ]) {
+      await t.answer("Add a source", "C-u", typed, "Enter");
+      expect(await t.see(problem)).not.toContain("hunter2");
+    }
+    await t.answer("Add a source", "C-u", "acme", "Enter");
+    await t.see("./acme has 1 skill, 1 stack, 2 rules");
+    await t.choose("Sources", "Add");
+    await t.answer("Add a source", `file://${team.dir}`, "Enter");
+    await t.answer("Sources", "Escape");
+    await t.menu("Rules");
+    await t.answer("Rules", "shared", "Space", "tone", "Space", "Enter");
+    await t.see("4 changes");
+    t.expectUntouched();
+    await t.save();
+    expect(t.p.read(CONFIG)).toMatch(/^# Ours\n.*sources:.*\.\/acme.*file:.*include:\n {2}rules: \[shared, tone\]\n$/s);
+    expect(t.p.files(".claude/rules")).toEqual({ "shared.md": "Share.\n", "tone.md": "Be brief.\n" });
+    expect(t.p.read(".claude-src/lock.yaml")).toContain(team.git("rev-parse", "HEAD"));
+  });
+
+  test("removing a source says what goes with it, and can be taken back", async () => {
+    const config = "# Ours\nsources: [acme]\nextends: company\ninclude:\n  agents: [tester]\n  rules: [api/errors]\n";
+    const t = edit({ ...WITH_STACK, [CONFIG]: `${config}stack:\n  tester: [money, zod]\n` });
+    const remove = async () => {
+      await t.menu("Sources");
+      await t.choose("Sources", "acme");
+      expect(await t.see("loses the MCP server tracker")).toContain("loses the rules api:errors, tone.");
+      await t.answer("Remove acme?", "Down", "Enter");
+      await t.see("removed, not saved");
+    };
+    await remove();
+    await t.choose("Sources", "acme");
+    await t.see("acme          1 skill");
+    t.press("Escape");
+    await t.see("Review and save  no changes");
+    await remove();
+    t.press("Escape");
+    await t.menu("Review");
+    expect(await t.see("Save and compile?")).toContain("- permissions.deny: Read(.env)");
+    t.press("Enter");
+    await t.see("exit 0");
+    expect(t.p.read(CONFIG)).toBe("# Ours\ninclude:\n  agents: [tester]\nstack:\n  tester: [zod]\n");
+  });
+
+  test("removing a source that the project's own files need says what breaks", async () => {
+    const t = edit({
+      ...ACME,
+      [CONFIG]: "sources: [acme]\nextends: ours\n",
+      ".claude-src/stacks/ours/stack.yaml": "rules: [tone]\n",
+    });
+    await t.menu("Sources");
+    await t.choose("Sources", "acme");
+    await t.see('! .claude-src/stacks/ours/stack.yaml:1: no rule is named "tone"');
+  });
+
+  const TOOLS = `${NEXT}overrides:
+  tester:
+    tools:
+      - Read # to look
+      - Bash(git *) # only git
+      - Edit
+    disallowedTools: [WebFetch]
+  planner: { tools: [Read], model: opus }
+`;
+
+  test("ticks an agent's tools and servers, and keeps the rest with its comments", async () => {
+    const t = edit({ [CONFIG]: TOOLS, ".mcp.json": '{ "mcpServers": { "my.db": { "command": "db" } } }' });
+    await t.open("Tools", "tester");
+    await t.answer("Tools of tester", "git", "Space", "Space", "Edit", "Space", "my_db", "Space");
+    await t.see("3 tools, from `overrides`; denied: WebFetch");
+    t.press("Enter");
+    await t.open("Tools", "planner");
+    await t.answer("Tools of planner", "Space", "Enter");
+    await t.open("Tools", "architect");
+    await t.answer("Tools of architect", "Down", "Space", "Enter");
+    await t.save();
+    expect(t.p.read(CONFIG)).toBe(
+      `${TOOLS.replace("- Edit", "- mcp__my_db").replace("tools: [Read], ", "")}  architect:\n    tools: null\n`,
+    );
+    expect(t.p.read(".claude/agents/tester.md")).toContain(
+      "tools: Read, Bash(git *), mcp__my_db, Skill\ndisallowedTools: WebFetch\n",
+    );
+    expect(t.p.read(".claude/agents/architect.md")).not.toContain("\ntools:");
+    expect(t.p.read(".claude/agents/planner.md")).toContain("tools: Read, Grep, Glob");
+  });
+
+  test("tools that are ticked back leave no trace", async () => {
+    const t = edit({ [CONFIG]: TOOLS });
+    await t.open("Tools", "tester");
+    await t.answer("Tools of tester", "Space", "Space", "Down", "Space", "Space", "Read", "Space", "Space", "Enter");
+    await t.open("Tools", "architect");
+    await t.answer("Tools of architect", "Write", "Space", "Space", "Enter");
+    await t.see("Review and save  no changes");
   });
 });

@@ -6,15 +6,16 @@ const FOR_SCRIPTS = `These make the same edits:
 agentcc add|remove agent ID
 agentcc add skill ID --to AGENT [--preload]
 agentcc remove skill ID --from AGENT
-agentcc add|remove command ID
+agentcc add|remove command|rule|output-style|settings|mcp ID
 agentcc add|remove source SOURCE`;
 
-export async function run({ root, interactive, options, paint }: Call<{ force?: boolean }>): Promise<Outcome> {
+export async function run({ root, interactive, options, paint, cwd }: Call<{ force?: boolean }>): Promise<Outcome> {
   const folder = root();
   if (!interactive)
     throw new Failure(diagnostic("needs-terminal", "`edit` asks questions, and there is no terminal", {}, FOR_SCRIPTS));
   const { runEdit } = await import("../../features/edit/flow/flow.js");
   const result = await runEdit(folder, {
+    cwd,
     force: options.force,
     showDiff: (text) => paintDiff(text, paint),
     // Drop the summary line, which would say that nothing was written.

@@ -1,9 +1,12 @@
+import type { Output } from "../../clients/client.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { applyRules } from "../../diagnostics/rules.js";
 import { promptTokens } from "../../kinds/agent/budget.js";
 import type { ResolvedAgent } from "../../kinds/agent/skills.js";
-import { noValues } from "../../kinds/catalogue.js";
+import { noValues, type Values } from "../../kinds/catalogue.js";
+import { type KindName, keyOfKind } from "../../kinds/registry.js";
 import type { Artifact } from "../../output/artifact.js";
+import type { Entry } from "../../output/entries/entry.js";
 import { build } from "../../pipeline/build.js";
 import { rulesOf } from "../../project/config.js";
 import type { Project } from "../../project/load.js";
@@ -36,18 +39,30 @@ export class Preview {
     return [...this.agents.keys()].reduce((sum, id) => sum + this.tokensOf(id), 0);
   }
 
-  /** What is wrong with an agent's skills, such as a broken `requires`. */
-  warningsOf(id: string): Diagnostic[] {
+  /** What is wrong with an agent's skills, such as a broken `requires`, or with its tools. */
+  warningsOf(id: string, about: "skill" | "tool"): Diagnostic[] {
     const { diagnostics } = build(this.project, { agents: [id] });
-    const ofSkills = diagnostics.filter(({ code }) => code.startsWith("skill-"));
-    return applyRules(ofSkills, rulesOf(this.project.config));
+    const wanted = diagnostics.filter(({ code }) => code.startsWith(about));
+    return applyRules(wanted, rulesOf(this.project.config));
+  }
+
+  errors(): Diagnostic[] {
+    const { diagnostics } = build(this.project, { resolution: this.resolution });
+    return applyRules(diagnostics, rulesOf(this.project.config)).filter(({ severity }) => severity === "error");
+  }
+
+  /** What those of one kind become. Nothing else is built. */
+  outputsOf(kind: KindName): Output[] {
+    const key = keyOfKind(kind) as keyof Values;
+    const resolution = { ...this.resolution, ...noValues(), [key]: this.resolution[key] };
+    return build(this.project, { resolution }).outputs;
+  }
+
+  entriesOf(kind: KindName): Entry[] {
+    return this.outputsOf(kind).flatMap(({ entries }) => entries);
   }
 
   private buildAgents(): Map<string, Artifact | undefined> {
-    const { resolution } = this;
-    const { outputs } = build(this.project, {
-      resolution: { ...resolution, ...noValues(), agents: resolution.agents },
-    });
-    return new Map(outputs.map(({ id, artifacts }) => [id, artifacts[0]]));
+    return new Map(this.outputsOf("agent").map(({ id, artifacts }) => [id, artifacts[0]]));
   }
 }

@@ -1,4 +1,3 @@
-import { isAbsolute } from "node:path";
 import { hideCredentials } from "../../diagnostics/credentials.js";
 import { diagnostic, Failure } from "../../diagnostics/diagnostic.js";
 import { didYouMean } from "../../diagnostics/suggest.js";
@@ -10,9 +9,9 @@ import type { KindName } from "../../kinds/registry.js";
 import type { Config } from "../../project/config.js";
 import type { Project } from "../../project/load.js";
 import { resolveProject } from "../../project/resolve.js";
-import { fromCaller, parseAddress } from "../../project/sources/address.js";
+import { fromCaller } from "../../project/sources/address.js";
 import { chooseSkill, isKnownSkill, isShipped, namesOf, shipSkill } from "./choices/skills.js";
-import { dropSources, sourceMatcher, sourcesOf } from "./choices/sources.js";
+import { dropSources, nameOf, newSourceEntry, sourceMatcher, sourcesOf } from "./choices/sources.js";
 import { chooseDefinition, idsOf } from "./choices/team.js";
 
 export interface Request {
@@ -52,7 +51,7 @@ export function definitionTarget(project: Project, kind: KindName, request: Requ
       change({ ...project, config });
       // An id that the config names and nothing defines can be removed, which fixes the project.
       if (!known && (request.adding || JSON.stringify(config) === before))
-        throw new Failure(unknownId(kind, typedId(id), index.keys()));
+        throw new Failure([unknownId(kind, typedId(id), index.keys()), ...(index.unread ?? [])]);
     },
   };
 }
@@ -87,17 +86,12 @@ export function sourceTarget({ disk }: Workspace, before: Config, { adding, id, 
   const isIn = (config: Config): boolean => sourcesOf(config).some(matches);
   if (!adding) {
     if (isIn(before)) return { isIn, change: (config) => dropSources(config, matches) };
-    const known = sourcesOf(before).map((it) => hideCredentials(typeof it === "string" ? it : (it.name ?? it.url)));
+    const known = sourcesOf(before).map(nameOf);
     const shown = hideCredentials(id);
     const help = known.length > 0 ? didYouMean(shown, known, `It has ${known.join(", ")}.`) : "It has none.";
     throw new Failure(diagnostic("unknown-source", `the config has no source "${shown}"`, {}, help));
   }
-  if (hideCredentials(id) !== id) {
-    const help = "The config is meant to be committed. Leave it out, and give it to git's credential helper.";
-    throw new Failure(diagnostic("invalid-source", `the source "${hideCredentials(id)}" holds a password`, {}, help));
-  }
-  const movable = parseAddress(id).kind === "local" && !isAbsolute(id) && !id.startsWith("~");
-  const text = movable ? disk.relative(disk.real(address)).replace(/^(?!\.\.?(?:\/|$)|[A-Za-z]:)/, "./") : id;
+  const text = newSourceEntry(disk, id, cwd);
   return {
     isIn,
     change(config) {

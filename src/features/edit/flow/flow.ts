@@ -3,22 +3,32 @@ import { oneLine } from "../../../diagnostics/terminal-line.js";
 import { plural } from "../../../diagnostics/terminal-text.js";
 import { type KindKey, LISTED_KINDS, nounOf } from "../../../kinds/registry.js";
 import type { JobResult } from "../../../pipeline/job.js";
+import { nameOf, sourcesOf } from "../choices/sources.js";
 import { stackOf } from "../choices/team.js";
 import { DraftFiles } from "../editor.js";
 import { type Proposal, revisionsOf, saveProposal } from "../proposal.js";
 import { Session } from "../session.js";
+import { definitionsScreen } from "./definition-screen.js";
 import { Cancelled, interruptibly, showList } from "./list.js";
 import { promptScreen } from "./prompt-screen.js";
 import { type ReviewOptions, reviewScreen } from "./review.js";
 import { skillScreen } from "./skill-screen.js";
-import { agentsScreen, definitionsScreen, modelScreen, pickAgent, stackScreen } from "./team-screens.js";
+import { sourcesScreen } from "./source-screen.js";
+import { agentsScreen, modelScreen, pickAgent, stackScreen } from "./team-screens.js";
+import { toolScreen } from "./tool-screen.js";
 import { CHOOSE_KEYS, teamLine } from "./wording.js";
 
 const REVIEW = "Review and save";
 
+interface EditOptions extends ReviewOptions {
+  /** What a typed path is relative to. */
+  cwd: string;
+}
+
 /** A line of the main menu. */
 interface MenuEntry {
   label: string;
+  keywords?: string;
   /** What follows the label. Asked after every change. */
   note(): string;
   /** Absent for the review, which ends the menu. */
@@ -26,7 +36,7 @@ interface MenuEntry {
 }
 
 /** The whole of `agentcc edit`. Resolves to the compile's result when something was saved. */
-export async function runEdit(root: string, options: ReviewOptions): Promise<JobResult | "left" | "cancelled"> {
+export async function runEdit(root: string, options: EditOptions): Promise<JobResult | "left" | "cancelled"> {
   const session = await Session.open(root);
   const files = new DraftFiles(session.root);
   const tidy = (saved?: string[]): void => {
@@ -49,13 +59,13 @@ export async function runEdit(root: string, options: ReviewOptions): Promise<Job
   });
 }
 
-async function menu(session: Session, files: DraftFiles, options: ReviewOptions): Promise<Proposal | undefined> {
-  const entries = menuEntries(session, files);
+async function menu(session: Session, files: DraftFiles, options: EditOptions): Promise<Proposal | undefined> {
+  const entries = menuEntries(session, files, options.cwd);
   for (let start: MenuEntry | undefined; ; ) {
     const picked: { value: MenuEntry } | undefined = await showList({
       title: "What do you want to change?",
       keys: "↑↓ move · enter choose · esc quit",
-      items: entries.map((value) => ({ value, label: value.label })),
+      items: entries.map((value) => ({ value, label: value.label, keywords: value.keywords })),
       start,
       note: (entry) => entry.note(),
       status: () => [teamLine(session)],
@@ -73,7 +83,7 @@ async function menu(session: Session, files: DraftFiles, options: ReviewOptions)
   }
 }
 
-function menuEntries(session: Session, files: DraftFiles): MenuEntry[] {
+function menuEntries(session: Session, files: DraftFiles, cwd: string): MenuEntry[] {
   let agent: string | undefined;
   /** Escape on the screen goes back to the choice of an agent, and Enter to the menu. */
   const ofAgent = async (title: string, screen: (id: string) => Promise<boolean>): Promise<void> => {
@@ -86,11 +96,12 @@ function menuEntries(session: Session, files: DraftFiles): MenuEntry[] {
   };
   const share = (key: KindKey): string => {
     const { project, resolution } = session.preview;
-    return `${resolution.used[key]?.length} of ${project.catalogue[key].size}`;
+    const { size } = project.catalogue[key];
+    return size === 0 ? "none yet" : `${resolution.used[key]?.length} of ${size}`;
   };
-  const overrides = (): string => {
+  const overrides = (field: "model" | "tools"): string => {
     const count = Object.values(session.preview.project.config.overrides ?? {}).filter(
-      (fields) => fields?.model,
+      (fields) => fields?.[field] !== undefined,
     ).length;
     return count > 0 ? `; ${plural(count, "override")}` : "";
   };
@@ -108,8 +119,13 @@ function menuEntries(session: Session, files: DraftFiles): MenuEntry[] {
     },
     {
       label: "Model",
-      note: () => `of an agent${overrides()}`,
+      note: () => `of an agent${overrides("model")}`,
       open: () => ofAgent("Whose model?", (id) => modelScreen(session, id)),
+    },
+    {
+      label: "Tools",
+      note: () => `of an agent${overrides("tools")}`,
+      open: () => ofAgent("Whose tools?", (id) => toolScreen(session, id)),
     },
     {
       label: "Prompt",
@@ -118,8 +134,15 @@ function menuEntries(session: Session, files: DraftFiles): MenuEntry[] {
     },
     ...LISTED_KINDS.map(({ name, key }) => {
       const label = `${nounOf(name).replace(/^./, (letter) => letter.toUpperCase())}s`;
-      return { label, note: () => share(key), open: () => definitionsScreen(session, name, label) };
+      const keywords = name === "settings" ? "hooks, permissions and more" : undefined;
+      const note = (): string => (keywords ? `${share(key)}; ${keywords}` : share(key));
+      return { label, keywords, note, open: () => definitionsScreen(session, name, label) };
     }),
+    {
+      label: "Sources",
+      note: () => oneLine(sourcesOf(session.preview.project.config).map(nameOf).join(", ")) || "none",
+      open: () => sourcesScreen(session, cwd),
+    },
     { label: REVIEW, note: () => (session.changes === 0 ? "no changes" : plural(session.changes, "change")) },
   ];
 }

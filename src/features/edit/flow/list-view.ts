@@ -13,6 +13,10 @@ export interface ListView<T> {
   mark?(value: T): string;
   /** What follows an item's name, as plain text. Asked only of the items in view. */
   note?(value: T): string;
+  /** Plain lines about the item under the cursor. They are wrapped, and get the rows that the list can spare. */
+  details?(value: T): string[];
+  /** What stands in place of a list with no items. */
+  empty?: string;
   /** Lines below the list, already coloured. Asked after every key. */
   status?(): string[];
 }
@@ -26,6 +30,8 @@ interface Screen {
 /** The columns that long names leave to the bar, the mark and the note. */
 const BESIDE_NAME = 34;
 const SHORT_LIST = 8;
+/** The items that stay in view however long the details are. */
+const FEWEST_ITEMS = 5;
 const POINTER = unicodeOr("›", ">");
 
 export function listLines<T>(state: ListState<T>, view: ListView<T>, screen: Screen): string[] {
@@ -35,13 +41,19 @@ export function listLines<T>(state: ListState<T>, view: ListView<T>, screen: Scr
   const aboutRows = items.some(({ about }) => about) && rows >= 18 ? 2 : 0;
   const wrapped = wrapAnsi(oneLine(current?.about ?? "").slice(0, 1000), Math.max(10, columns - 4), { hard: true });
   const [first = "", ...more] = wrapped.split("\n");
-  const notes = [...[first, more.join(" ")].slice(0, aboutRows).map(dim), ...(view.status?.() ?? [])];
+  const status = view.status?.() ?? [];
+  const spare = rows - 7 - aboutRows - status.length - Math.min(matches.length, FEWEST_ITEMS);
+  const details = current && view.details ? detailLines(view.details(current.value), screen, Math.max(2, spare)) : [];
+  const about = [first, more.join(" ")].slice(0, aboutRows).filter((line) => line !== "" || details.length === 0);
+  const notes = [...about.map(dim), ...details, ...status];
   const below = notes.length > 0 ? ["", ...notes] : [];
 
   // Two rows stay free: a frame that fills the screen scrolls, and cannot be drawn over.
   const shown = current
     ? itemLines(state, view, screen, Math.max(3, rows - below.length - 6))
-    : [paint("yellow", "Nothing matches.")];
+    : items.length === 0 && view.empty !== undefined
+      ? wrapAnsi(view.empty, Math.max(10, columns - 4), { hard: true }).split("\n")
+      : [paint("yellow", "Nothing matches.")];
   const count = dim(`  (${current ? state.cursor + 1 : 0} of ${matches.length})`);
   const search =
     query || items.length > SHORT_LIST ? [`${dim("Search:")} ${oneLine(query) || dim("just type")}${count}`] : [];
@@ -51,6 +63,20 @@ export function listLines<T>(state: ListState<T>, view: ListView<T>, screen: Scr
     ...[...search, ...shown, ...below].map((line) => `${paint("cyan", S_BAR)}  ${line}`.trimEnd()),
     `${paint("cyan", S_BAR_END)}  ${dim(view.keys)}`,
   ].map((line) => clip(line, columns - 1));
+}
+
+function detailLines(details: string[], { columns, paint }: Screen, room: number): string[] {
+  const lines = details.flatMap((text) =>
+    wrapAnsi(oneLine(text), Math.max(10, columns - 6), { hard: true })
+      .split("\n")
+      .map((line, at) => (at === 0 ? line : `  ${line}`))
+      .map((line) => (text.startsWith("! ") ? paint("yellow", line) : line)),
+  );
+  if (lines.length <= room) return lines;
+  return [
+    ...lines.slice(0, room - 1),
+    paint("yellow", `and ${lines.length - room + 1} more lines; the review shows every change`),
+  ];
 }
 
 /** The items around the cursor, under their groups' names. */

@@ -36,7 +36,6 @@ export async function interruptibly<T>(work: () => Promise<T>): Promise<T> {
 export async function showList<T>(options: ListOptions<T>): Promise<{ value: T } | undefined> {
   const output = process.stdout;
   const state = new ListState(options.items, options.start);
-  if (interruption.signal.aborted) throw new Cancelled();
 
   class List extends Prompt<undefined> {
     protected override _shouldSubmit(): boolean {
@@ -49,18 +48,30 @@ export async function showList<T>(options: ListOptions<T>): Promise<{ value: T }
     const screen = { columns: getColumns(output) || 80, rows: getRows(output) || 24, paint };
     return listLines(state, options, screen).join("\n");
   };
-  // A signal of its own, since clack never stops listening to one.
-  const prompt: List = new List({ render, signal: AbortSignal.any([interruption.signal]) }, false);
-  let cancelled = false;
+  const prompt: List = new List({ render, signal: interruptSignal() }, false);
   prompt.on("key", (_char, key) => {
     const { current } = state;
-    if (key.ctrl && (key.name === "c" || key.name === "d")) [cancelled, prompt.state] = [true, "cancel"];
-    else if (key.name === "space" && current) options.onSpace?.(current.value);
+    if (key.name === "space" && current) options.onSpace?.(current.value);
     else if (key.name === "tab" && current) options.onTab?.(current.value);
     state.press(key);
   });
+  return (await ask(prompt)) && state.current ? { value: state.current.value } : undefined;
+}
+
+/** A signal for one prompt, since clack never stops listening to one. */
+export function interruptSignal(): AbortSignal {
+  return AbortSignal.any([interruption.signal]);
+}
+
+/** Runs a prompt that draws nothing once it has ended. Resolves to true on Enter, and to false on Escape. */
+export async function ask<T>(prompt: Prompt<T>): Promise<boolean> {
+  if (interruption.signal.aborted) throw new Cancelled();
+  let cancelled = false;
+  prompt.on("key", (_char, key) => {
+    if (key.ctrl && (key.name === "c" || key.name === "d")) [cancelled, prompt.state] = [true, "cancel"];
+  });
   await prompt.prompt();
-  if (!interruption.signal.aborted) output.moveCursor(0, -1);
+  if (!interruption.signal.aborted) process.stdout.moveCursor(0, -1);
   if (cancelled || interruption.signal.aborted) throw new Cancelled();
-  return prompt.state === "submit" && state.current ? { value: state.current.value } : undefined;
+  return prompt.state === "submit";
 }

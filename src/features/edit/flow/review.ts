@@ -5,10 +5,13 @@ import { attempt } from "../../../diagnostics/result.js";
 import { oneLine } from "../../../diagnostics/terminal-line.js";
 import { formatDiagnostics } from "../../../diagnostics/text-reporter.js";
 import { Disk } from "../../../fs/disk.js";
+import { build } from "../../../pipeline/build.js";
 import type { FileChange } from "../../../pipeline/job.js";
+import { planSharedFiles } from "../../inspect/shared-files.js";
 import { diffOf, type Proposal, revisionsOf, sourceChanges, tryProposal } from "../proposal.js";
 import type { Session } from "../session.js";
 import { paint, showList } from "./list.js";
+import { sharedDiff } from "./shared-changes.js";
 import { CHOOSE_KEYS, teamLine, wrapped } from "./wording.js";
 
 const MOST_WARNINGS = 4;
@@ -29,9 +32,17 @@ export async function reviewScreen(session: Session, options: ReviewOptions): Pr
     const before = proposal?.drafts?.find((draft) => draft.original === original)?.base ?? original.text;
     log.message(wrapped(options.showDiff(diffOf(original.file, before, text)).trimEnd()));
   }
+  const { project, resolution } = session.preview;
+  const { entries } = build(project, { resolution: { ...resolution, agents: [], skills: [] } });
+  const shared = trial?.ok ? planSharedFiles(new Disk(session.root), entries, options.force).value : [];
+  for (const diff of shared.map(sharedDiff)) if (diff) log.message(wrapped(options.showDiff(diff).trimEnd()));
   if (proposal && trial?.ok) log.message(options.showFiles(byFolder([...sourceChanges(proposal), ...trial.files])));
 
-  const diagnostics = trial?.diagnostics ?? problems;
+  // The entries that arrive from a source have just been shown.
+  const origins = new Set(entries.map(({ origin }) => origin));
+  const diagnostics = (trial?.diagnostics ?? problems).filter(
+    (entry) => !(isArrival(entry) && entry.severity !== "error" && origins.has(entry.file ?? "")),
+  );
   const sourceOf = (file: string): string | undefined => {
     const unsaved = revisions.find(({ original }) => original.file === file)?.text.replace(/^\ufeff/, "");
     const text = unsaved ?? attempt(() => new Disk(session.root).open(file).text()).value;
@@ -62,12 +73,17 @@ function byFolder(files: FileChange[]): FileChange[] {
   return [...lines].map(([path, action]) => ({ path, action }));
 }
 
-/** In full, warnings would push the diff off the screen. Those about the choices come first. */
+/** A hook, a server or a permission that comes from a source. */
+function isArrival({ code }: Diagnostic): boolean {
+  return code.startsWith("update-");
+}
+
+/** In full, warnings would push the diff off the screen. Those about the choices come first, and no grant is cut. */
 function briefly(warnings: Diagnostic[]): string {
-  const ofChoices = ({ code }: Diagnostic): number => Number(code.startsWith("skill-"));
+  const ofChoices = (entry: Diagnostic): number => (isArrival(entry) ? 2 : Number(entry.code.startsWith("skill-")));
   const lines = warnings
     .toSorted((a, b) => ofChoices(b) - ofChoices(a))
-    .slice(0, MOST_WARNINGS)
+    .slice(0, Math.max(MOST_WARNINGS, warnings.filter(isArrival).length))
     .map((entry) => oneLine(ofChoices(entry) || !entry.file ? entry.message : `${entry.file}: ${entry.message}`));
   const more = warnings.length - lines.length;
   return [...lines, ...(more > 0 ? [`and ${more} more; \`agentcc compile\` shows them all`] : [])].join("\n");

@@ -74,7 +74,7 @@ function status({ preview, saved }: Session, id: string, refusal: string[]): str
   const warnings = [
     ...refusal,
     ...(budget !== undefined && tokens > budget ? [`this is over its budget of ${budget} tokens`] : []),
-    ...preview.warningsOf(id).map(({ message }) => message),
+    ...preview.warningsOf(id, "skill").map(({ message }) => message),
   ];
   const more = warnings.length > MOST_WARNINGS ? paint("yellow", `, ${warnings.length} warnings`) : "";
   const preloaded = skills.filter(({ delivery }) => delivery !== "dynamic").length;

@@ -1,9 +1,6 @@
 import { MODEL_ALIASES } from "../../../clients/claude/facts.js";
 import { oneLine } from "../../../diagnostics/terminal-line.js";
 import { plural } from "../../../diagnostics/terminal-text.js";
-import { kindNamed } from "../../../kinds/catalogue.js";
-import type { KindName } from "../../../kinds/registry.js";
-import { kindContext } from "../../../project/load.js";
 import { textField, valueAt } from "../../../syntax/fields.js";
 import { stackOf } from "../choices/team.js";
 import type { Session } from "../session.js";
@@ -52,28 +49,6 @@ export async function agentsScreen(session: Session): Promise<void> {
     note: (id) => `${(has(id) ? about(session.preview.tokensOf(id)) : "").padStart(14)}  ${origin(agents, id)}`,
     status: () => [teamLine(session)],
     onSpace: (id) => session.choose({ kind: "definition", of: "agent", id, value: !has(id) }),
-  });
-}
-
-/** Ticks the commands, or those of any other kind that is chosen by id alone. */
-export async function definitionsScreen(session: Session, name: KindName, title: string): Promise<void> {
-  const { project } = session.preview;
-  const kind = kindNamed(project.kinds, name);
-  const context = kindContext(project, kind);
-  const has = (id: string): boolean =>
-    session.preview.resolution.used[kind.key]?.some((used) => used.id === id) === true;
-  await showList({
-    title,
-    keys: TICK_KEYS,
-    items: winners(context.index).map((definition) => ({
-      value: definition.id,
-      label: definition.id,
-      about: kind.describe?.(definition, context),
-      keywords: definition.layer.name,
-    })),
-    mark: (id) => box(has(id)),
-    note: (id) => origin(context.index, id),
-    onSpace: (id) => session.choose({ kind: "definition", of: name, id, value: !has(id) }),
   });
 }
 
