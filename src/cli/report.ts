@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { relative, resolve } from "node:path";
-import { hideCredentials } from "../diagnostics/credentials.js";
+import { hideCredentials, hideSecrets } from "../diagnostics/credentials.js";
 import { hasErrors } from "../diagnostics/diagnostic.js";
 import { painter } from "../diagnostics/terminal-text.js";
 import { formatDiagnostics } from "../diagnostics/text-reporter.js";
@@ -40,7 +40,9 @@ function readSource(path: string): string | undefined {
   try {
     // A URL in a config line may hold a token.
     const text = decode(readFileSync(path));
-    return text && hideCredentials(text, (secret) => secret.replace(/.(?!$)|[^@]$/g, "*"));
+    // Prose speaks of tokens and keys without holding any.
+    const hide = /\.(?:json|ya?ml)$/.test(path) ? hideSecrets : hideCredentials;
+    return text && hide(text, (secret) => secret.replace(/.(?!$)|[^@]$/g, "*"));
   } catch {
     return undefined;
   }

@@ -10,3 +10,17 @@ export function hideCredentials(text: string, cover: (secret: string) => string 
   const plain = text.replace(USER_INFO, (info, scheme) => (isSecret(info, scheme) ? cover(info) : info));
   return plain.includes("?") ? plain.replace(SECRET_PARAMETER, (secret) => cover(secret)) : plain;
 }
+
+/** How the keys of some well-known services start. */
+export const KNOWN_FORM =
+  /(?<![\w-])(?:gh[pousr]_\w{20}|github_pat_\w{20}|glpat-[\w-]{20}|sk-[\w-]{20}|[rs]k_live_\w{16}|xox[abprs]-[\w-]{10}|AKIA[A-Z\d]{16}|AIza[\w-]{30})/;
+/** What follows a secret's name or flag, or `Bearer`. It ends at shell syntax, so that no command is hidden with it. */
+const NAMED_VALUE =
+  /(?<=(?:(?:token|secret|passw(?:or)?d|credentials?|key|authorization|_pat)["']?[=:] ?["']?|(?:^|\s)--?[\w-]{0,40}(?:token|secret|password|key) ["']?|\b(?:Bearer|Basic) ))(?!Bearer |Basic )[\w.~+/=@%!*^#-]+/gi;
+
+/** A command or a setting that is to be shown, with each part that looks like a secret covered. */
+export function hideSecrets(text: string, cover?: (secret: string) => string): string {
+  const known = new RegExp(`${KNOWN_FORM.source}[\\w-]*`, "g");
+  const stars = cover ?? (() => "***");
+  return hideCredentials(text, cover).replace(known, stars).replace(NAMED_VALUE, stars);
+}

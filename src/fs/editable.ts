@@ -27,3 +27,9 @@ export function changeText({ file, bytes: original }: Original, text: string): S
   const bytes = Buffer.from(text, encoding?.startsWith("utf-16") ? "utf16le" : "utf8");
   return { path: file, original, content: encoding === "utf-16be" ? bytes.swap16() : bytes };
 }
+
+/** The text after its BOM, and a function that makes the change to another such text. */
+export function afterMark(original: Original): { text: string; change(text: string): SourceChange } {
+  const mark = original.text.startsWith("\ufeff") ? "\ufeff" : "";
+  return { text: original.text.slice(mark.length), change: (text) => changeText(original, mark + text) };
+}

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { toolName } from "../clients/claude/facts.js";
 import type { Code } from "../diagnostics/catalogue.js";
+import { hideSecrets } from "../diagnostics/credentials.js";
 import type { Place } from "../diagnostics/diagnostic.js";
 import { decode } from "../fs/text.js";
 import { type Fields, isMapping } from "../syntax/fields.js";
 import { parseMarkdown } from "../syntax/frontmatter.js";
-import { hideSecrets } from "./checks/secrets.js";
 import { bytesOf, type Contents, changedFiles, isExecutable, MAIN } from "./contents.js";
 import { listField } from "./frontmatter-fields.js";
 

@@ -114,3 +114,8 @@ export function jsonFields(source: SourceFile | undefined): Fields {
 export function formatJson(value: object): string {
   return `${JSON.stringify(value, null, 2)}\n`;
 }
+
+/** Data that stands in no file, where a file's is expected. */
+export function unplaced(data: Fields): JsonFile {
+  return { data, placeOf: () => ({}) };
+}

@@ -94,6 +94,7 @@ describe("the project's own", () => {
       "setting-overruled .claude-src/settings/a.yml:1",
     ],
     [{ ".claude-src/rules/a.md": "---\nglobs: src/**\n---\nText.\n" }, "rule-always-on .claude-src/rules/a.md:2"],
+    [{ [SOURCE]: json(deny("Bash(rm\u00a0*)")) }, `ignored-value ${SOURCE}:4`],
     [{ ".claude-src/rules/a.mdc": "Text.\n" }, "unused-file .claude-src/rules/a.mdc"],
     [{ ".claude-src/settings.local.json": "{}" }, "unused-file .claude-src/settings.local.json"],
     [{ ".claude-src/hooks.json": "{}" }, "unused-file .claude-src/hooks.json"],
@@ -121,6 +122,11 @@ describe("the project's own", () => {
       variable("PASSWORD"),
     ]);
     expect(Object.values(p.files(".agentcc")).join()).not.toContain(secret);
+  });
+
+  test("a report that quotes a line covers the secret on it", () => {
+    const p = project({ [SERVERS]: '{"db": {"comand": "x", "env": {"API_TOKEN": "s3cr3tV4lu3"}}}' });
+    expect(p.run("compile").stderr).toContain('{"db": {"comand": "x", "env": {"API_TOKEN": "***********"}}}');
   });
 
   test("`diagnostics` sets severities, and so does `rules`", () => {
@@ -249,7 +255,7 @@ describe("a source's", () => {
           hooks: { Stop: [hook(`sh '${PLUGIN}/scripts/stop.sh'`), hook("node", { args: [`${PLUGIN}/server.js`] })] },
           mcpServers: { db: { command: "node", args: [`${PLUGIN}/server.js`] } },
         }),
-        "hooks/hooks.json": json(guards(hook(`python3 "${PLUGIN}/hooks/check.py"`))),
+        "hooks/hooks.json": json(guards(hook(`python3 ${PLUGIN}/hooks/check.py`))),
         "hooks/check.py": 'sys.path.insert(0, os.environ["CLAUDE_PLUGIN_ROOT"])\nfrom core.rules import load\n',
         "core/rules.py": "",
         "docs/rules.md": "",
@@ -261,9 +267,9 @@ describe("a source's", () => {
     expect(p.json("compile").diagnostics.filter(({ code }) => !code.startsWith("update-"))).toEqual([]);
     expect(outputs(p)).toEqual(["core/rules.py", "hooks/check.py", "scripts/stop.sh", "server.js", "settings.json"]);
     expect(read(p).hooks).toEqual({
-      PreToolUse: [hook(`export CLAUDE_PLUGIN_ROOT="${PROJECT}/.claude"; python3 "${PROJECT}/.claude/hooks/check.py"`)],
+      PreToolUse: [hook(`export CLAUDE_PLUGIN_ROOT="${PROJECT}"/.claude; python3 "${PROJECT}"/.claude/hooks/check.py`)],
       Stop: [
-        hook(`sh ''"${PROJECT}/.claude"'/scripts/stop.sh'`),
+        hook(`sh ''"${PROJECT}"'/.claude/scripts/stop.sh'`),
         hook("node", { args: [`${PROJECT}/.claude/server.js`] }),
       ],
     });

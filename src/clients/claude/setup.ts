@@ -8,7 +8,7 @@ import { copyScript } from "../../kinds/script/kind.js";
 import type { Script } from "../../kinds/script/layer-scripts.js";
 import type { ScriptPath } from "../../kinds/script/paths.js";
 import { moveScriptsIn, scriptPaths } from "../../kinds/script/paths.js";
-import { scriptsOf } from "../../kinds/script/resolve.js";
+import { mayRunScripts, scriptsOf } from "../../kinds/script/resolve.js";
 import type { ResolvedPiece } from "../../kinds/settings/resolve.js";
 import type { Entry } from "../../output/entries/entry.js";
 import { isMapping } from "../../syntax/fields.js";
@@ -44,9 +44,9 @@ export function settingsEmitter(roots: ScriptRoots): Emitter<ResolvedPiece, Entr
         bytesOf(source).includes("CLAUDE_PLUGIN_ROOT"),
       );
       const entries = settings.map((setting): Entry => {
-        const [top] = setting.keys;
+        const [top = ""] = setting.keys;
         const given = top === "hooks" && readsRoot ? withPluginRoot(setting.value) : setting.value;
-        const value = top === "permissions" ? given : moveScriptsIn(given, roots.hooks, top !== "env");
+        const value = mayRunScripts(top) ? moveScriptsIn(given, roots.hooks, top !== "env") : given;
         return { ...setting, file: SETTINGS_FILE, value };
       });
       return { value: entries, diagnostics: [] };

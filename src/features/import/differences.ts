@@ -1,6 +1,7 @@
 import { isSentAlready, loadedAgentsMd } from "../../clients/claude/instructions.js";
 import { IGNORED_IN_PLUGINS } from "../../clients/claude/plugin/facts.js";
 import { readPluginJson } from "../../clients/claude/plugin/manifest.js";
+import { inToolNames } from "../../clients/claude/plugin/server-names.js";
 import type { ClientFolder } from "../../clients/client-folder.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { locator } from "../../diagnostics/position.js";
@@ -49,11 +50,10 @@ export function checkOtherParts(disk: Disk, { dir, plugin }: ClientFolder): Diag
 
 /** How the names of the tools of a plugin's servers start, with how they will in a project. */
 export function renamedTools({ plugin }: ClientFolder, entries: ImportEntry[]): Map<string, string> {
-  const inToolName = (name: string): string => name.replace(/[^\w-]/g, "_");
-  const servers = entries.flatMap(({ kind, id }) => (plugin && kind === "mcp" ? inToolName(id) : []));
+  const servers = entries.flatMap(({ kind, id }) => (plugin && kind === "mcp" ? inToolNames(id) : []));
   // The longest first, since one name may start with another.
   servers.sort((a, b) => b.length - a.length);
-  return new Map(servers.map((id) => [`mcp__plugin_${inToolName(plugin?.name ?? "")}_${id}`, `mcp__${id}`]));
+  return new Map(servers.map((id) => [`mcp__plugin_${inToolNames(plugin?.name ?? "")}_${id}`, `mcp__${id}`]));
 }
 
 /** Warns of what a plugin's hooks and servers lose in a project. A compile takes care of a hook's CLAUDE_PLUGIN_ROOT. */

@@ -1,6 +1,6 @@
 // Entries of shared files as they are shown: with no secret, and on one line.
 
-import { hideSecrets } from "../../kinds/checks/secrets.js";
+import { hideSecrets } from "../../diagnostics/credentials.js";
 import type { Entry } from "../../output/entries/entry.js";
 import { type Fields, isMapping, mappingField } from "../../syntax/fields.js";
 

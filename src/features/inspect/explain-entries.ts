@@ -15,7 +15,7 @@ import { rulesOf } from "../../project/config.js";
 import type { Project } from "../../project/load.js";
 import { entryLine, shownValue } from "./entry-text.js";
 import { unquoted, unreadFiles } from "./problems.js";
-import { entriesIn, planSharedFiles, textOnDisk, without } from "./shared-files.js";
+import { entriesInText, planSharedFiles, textOnDisk, without } from "./shared-files.js";
 
 export interface EntryOrigin {
   /** The piece or the server. Absent for an entry that the user wrote in the shared file. */
@@ -72,9 +72,9 @@ export function explainMerged(project: Project, kind: KindName, target: string):
   const outputs = built.outputs.filter((output) => output.kind === kind);
   const planned = planSharedFiles(project.disk, built.entries);
   const text = textOnDisk(project.disk, target);
-  const present = entriesIn(target, text);
+  const present = entriesInText(target, text);
   const after = planned.value.find(({ file }) => file === target)?.after ?? text;
-  const leaving = without(present, entriesIn(target, after));
+  const leaving = without(present, entriesInText(target, after));
   const theirs = without(present, [...leaving, ...winningEntries(built.entries)]).map((entry) => ({
     ...showEntry(target, entry),
     layer: "hand-written",

@@ -5,9 +5,9 @@ import { CLAUDE_FOLDER } from "../../clients/claude/facts.js";
 import { attempt, type Result } from "../../diagnostics/result.js";
 import type { Disk } from "../../fs/disk.js";
 import { decode } from "../../fs/text.js";
-import { type Setting, splitSettings } from "../../kinds/settings/entries.js";
+import { entriesIn, identityOf, type Setting } from "../../kinds/settings/entries.js";
 import { outputFile } from "../../output/artifact.js";
-import { type Entry, hashValue } from "../../output/entries/entry.js";
+import type { Entry } from "../../output/entries/entry.js";
 import { planEntries } from "../../output/entries/plan-entries.js";
 import { readManifest } from "../../output/manifest.js";
 import { mappingField } from "../../syntax/fields.js";
@@ -38,28 +38,24 @@ export function textOnDisk(disk: Disk, file: string): string {
   return attempt(() => disk.find(file)?.text()).value ?? "";
 }
 
-/** The settings or the servers in the text of a shared JSON file, whoever wrote them. */
-export function entriesIn(file: string, text: string): Setting[] {
+/** The entries in the text of a shared JSON file, which may have comments. */
+export function entriesInText(file: string, text: string): Setting[] {
   const { root } = parseJsonTree(text, true);
-  const { mcpServers, ...data } = mappingField(root && getNodeValue(root));
-  const placeOf = yamlPlaces(() => ({ file, text }));
-  const servers = Object.entries(mappingField(mcpServers)).map(([name, value]): Setting => {
-    const keys = ["mcpServers", name];
-    return { type: "key", keys, value, origin: file, place: () => placeOf(keys, "key") };
-  });
-  return [...splitSettings({ data, placeOf }, file).filter(({ type }) => type !== "container"), ...servers];
+  const data = mappingField(root && getNodeValue(root));
+  return entriesIn(file, { data, placeOf: yamlPlaces(() => ({ file, text })) }).filter(
+    ({ type }) => type !== "container",
+  );
 }
 
 /** The servers of the project's .mcp.json that agentcc did not write. */
 export function handWrittenServers(disk: Disk): Setting[] {
   const file = ".mcp.json";
   const left = planSharedFiles(disk, []).value.find((shared) => shared.file === file)?.after;
-  return entriesIn(file, left ?? textOnDisk(disk, file)).filter(({ keys }) => keys[0] === "mcpServers");
+  return entriesInText(file, left ?? textOnDisk(disk, file));
 }
 
 /** Those of `entries` that `others` lacks. */
 export function without<T extends BareEntry>(entries: T[], others: BareEntry[]): T[] {
-  const identity = ({ keys, value }: BareEntry): string => hashValue([keys, value]);
-  const known = new Set(others.map(identity));
-  return entries.filter((entry) => !known.has(identity(entry)));
+  const known = new Set(others.map(identityOf));
+  return entries.filter((entry) => !known.has(identityOf(entry)));
 }

@@ -59,6 +59,10 @@ function checkPermissionRule(rule: unknown, list: string, siblings: unknown[], p
   if (tool === undefined) return skipped("this is neither Tool nor Tool(pattern)", "Write it as in Bash(npm run *).");
   const problem = toolProblem(tool, list) ?? (pattern === undefined ? undefined : patternProblem(tool, pattern, list));
   if (problem) return skipped(...problem);
+  if (/[\u00a0\u200b]/.test(String(rule))) {
+    const message = "this rule holds a no-break or zero-width space, so it matches less than it seems to";
+    return [diagnostic("ignored-value", message, place(), "Type it again with ordinary spaces.")];
+  }
   const meant = tool.includes("*") ? undefined : typoOf(tool, TOOLS);
   if (meant) return [diagnostic("unknown-tool", `no tool is named "${tool}"`, place(), `Did you mean "${meant}"?`)];
   const cover = pattern === undefined || pattern === "*" ? undefined : COVERED_BY.get(tool);

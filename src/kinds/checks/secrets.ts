@@ -1,4 +1,4 @@
-import { hideCredentials } from "../../diagnostics/credentials.js";
+import { hideCredentials, KNOWN_FORM } from "../../diagnostics/credentials.js";
 import type { Diagnostic, Place } from "../../diagnostics/diagnostic.js";
 import { diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Fields } from "../../syntax/fields.js";
@@ -7,9 +7,6 @@ import { textsIn } from "../data-file.js";
 
 const SECRET_NAME =
   /(?:token|secret|passw(?:or)?d|credentials?|(?:api|access|private|license)[-_]?key|^authorization|_key|_pat)$/i;
-/** How the keys of some well-known services start. */
-const KNOWN_FORM =
-  /(?<![\w-])(?:gh[pousr]_\w{20}|github_pat_\w{20}|glpat-[\w-]{20}|sk-[\w-]{20}|[rs]k_live_\w{16}|xox[abprs]-[\w-]{10}|AKIA[A-Z\d]{16}|AIza[\w-]{30})/;
 const STAND_IN = /\$[{(A-Za-z_]|^<.*>$|your[-_ ]|x{4}|\.\.\.|placeholder|example|change-?me|^(?:~|\.{0,2})\//i;
 const ASSIGNED = /(?:^|\s)-{0,2}([\w-]{1,60})[=:] ?(?:Bearer )?["']?([^\s"']+)/g;
 
@@ -33,16 +30,6 @@ export function checkLiteralSecrets(data: Fields, placeOf: PlaceOf, above: KeyPa
     const message = `\`${path.join(".")}\` looks like a secret, and would be committed with the output`;
     return { ...diagnostic("literal-secret", message, besideSecret(placeOf, path), help), subject: String(last) };
   });
-}
-
-/** What follows a secret's name or flag, or `Bearer`. It ends at shell syntax, so that no command is hidden with it. */
-const NAMED_VALUE =
-  /(?<=(?:(?:token|secret|passw(?:or)?d|credentials?|key|authorization|_pat)["']?[=:] ?["']?|(?:^|\s)--?[\w-]{0,40}(?:token|secret|password|key) ["']?|\b(?:Bearer|Basic) ))(?!Bearer |Basic )[\w.~+/=@%!*^#-]+/gi;
-
-/** A command or a value that is to be shown, with `***` for each part that looks like a secret. */
-export function hideSecrets(text: string): string {
-  const known = new RegExp(`${KNOWN_FORM.source}[\\w-]*`, "g");
-  return hideCredentials(text).replace(known, "***").replace(NAMED_VALUE, "***");
 }
 
 function isSecret(name: string, value: string): boolean {

@@ -14,7 +14,7 @@ export const HOOKS_FILE = "hooks/hooks.json";
 
 /** What a layer holds for other ends. */
 const NOT_SCRIPTS =
-  /^(?:\.(?!npmrc$|python-version$)|(?:agents|skills|commands|stacks|rules|output-styles|settings|templates|evals|node_modules)$|(?:config|lock|settings|mcp)\.(?:local\.)?(?:json|ya?ml)$|(?:CLAUDE|AGENTS)\.md)/;
+  /^(?:\.(?!npmrc$|python-version$)|(?:agents|skills|commands|stacks|rules|output-styles|settings|templates|evals|licenses|node_modules)$|(?:config|lock|settings|mcp)\.(?:local\.)?(?:json|ya?ml)$|(?:CLAUDE|AGENTS)\.md)/;
 /** What an interpreter looks for beside a script, without being told. */
 const FOUND_BY_NAME = /^(?:package\.json|node_modules|tsconfig\.json|pyproject\.toml|__init__\.py)$/;
 

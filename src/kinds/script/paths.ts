@@ -39,8 +39,10 @@ export function moveScriptPaths(
     const moved = rootFor(toScriptPath(root, rest, index));
     if (moved === undefined) return whole;
     const quote = shell ? openQuote(text.slice(0, index)) : '"';
-    if (quote === '"') return (root.startsWith('"') ? `"${moved}"` : moved) + rest;
-    return quote === "'" ? `'"${moved}"'${rest}` : `"${moved}"${rest}`;
+    if (quote === '"' && !root.startsWith('"')) return moved + rest;
+    // A variable alone needs the quotes, which is also how people write it.
+    const [, head = moved, tail = ""] = /^(\$\{\w+\})(.*)/.exec(moved) ?? [];
+    return (quote === "'" ? `'"${head}"'` : `"${head}"`) + tail + rest;
   });
 }
 

@@ -26,10 +26,13 @@ export interface RunsScripts extends Definition {
   scripts: LayerScripts;
 }
 
-/** A permission rule names paths, and runs none. */
+/** A permission rule or a folder's setting names paths too, and runs none. */
+export function mayRunScripts(setting: string): boolean {
+  return !/^(?:permissions|sandbox|claudeMdExcludes|\w+Directory)$/.test(setting);
+}
+
 function commandsOf(definition: RunsScripts): { text: string; path: KeyPath }[] {
-  const { permissions: _, sandbox: __, ...data } = definition.read().value?.data ?? {};
-  return textsIn(data);
+  return textsIn(definition.read().value?.data).filter(({ path }) => mayRunScripts(String(path[0])));
 }
 
 /** The scripts that a definition brings from its own layer. */

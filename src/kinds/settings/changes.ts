@@ -1,12 +1,12 @@
 // What a change of settings lets the client do that it could not.
 
-import { hashValue } from "../../output/entries/entry.js";
 import { isMapping } from "../../syntax/fields.js";
+import { unplaced } from "../../syntax/json.js";
 import type { Contents } from "../contents.js";
 import type { PermissionChange } from "../permission-changes.js";
 import { actionsOf, brief, isWiderMode, supportFiles } from "../permission-changes.js";
 import type { Setting } from "./entries.js";
-import { isRestriction, pathRule, splitSettings } from "./entries.js";
+import { identityOf, isRestriction, pathRule, splitSettings } from "./entries.js";
 
 /** Settings that hold a shell command. */
 const RUNS = /^(?:statusLine|subagentStatusLine|fileSuggestion|\w+Helper|awsAuthRefresh|awsCredentialExport)$/;
@@ -57,6 +57,6 @@ export function settingsChanges(before: Contents | undefined, after: Contents | 
 }
 
 function settingsIn(contents: Contents | undefined): Map<string, Setting> {
-  const settings = splitSettings({ data: contents?.fields ?? {}, placeOf: () => ({}) }, "");
-  return new Map(settings.map((setting) => [hashValue([setting.keys, setting.value]), setting]));
+  const settings = splitSettings(unplaced(contents?.fields ?? {}), "");
+  return new Map(settings.map((setting) => [identityOf(setting), setting]));
 }

@@ -1,5 +1,7 @@
 import type { Place } from "../../diagnostics/diagnostic.js";
 import type { Entry } from "../../output/entries/entry.js";
+import { hashValue } from "../../output/entries/entry.js";
+import { mappingField } from "../../syntax/fields.js";
 import type { JsonFile } from "../../syntax/json.js";
 import type { Piece } from "./piece.js";
 
@@ -51,4 +53,18 @@ export function isRestriction({ type, keys: [top, list] }: Setting): boolean {
 export function pathRule({ value }: Pick<Setting, "value">): { tool?: string; pattern: string; isException: boolean } {
   const [, tool, not, pattern = ""] = /^(Read|Edit)\((!?)(?:\.\/)?(.+)\)$/.exec(String(value)) ?? [];
   return { tool, pattern, isException: not === "!" };
+}
+
+/** The settings or the servers that a shared file holds, whoever wrote them. */
+export function entriesIn(file: string, { data, placeOf }: JsonFile): Setting[] {
+  if (!file.endsWith(".mcp.json")) return splitSettings({ data, placeOf }, file);
+  return Object.entries(mappingField(data.mcpServers)).map(([name, value]) => {
+    const keys = ["mcpServers", name];
+    return { type: "key", keys, value, origin: file, place: () => placeOf(keys, "key") };
+  });
+}
+
+/** The same for two entries only if they say the same. */
+export function identityOf({ type, keys, value }: Pick<Setting, "type" | "keys" | "value">): string {
+  return hashValue([type, keys, value]);
 }

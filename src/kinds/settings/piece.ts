@@ -29,7 +29,7 @@ export interface Piece extends RunsScripts {
 }
 
 /** The ids of the project's settings.json and hooks/hooks.json. */
-const UNNAMED = ["settings", "hooks"];
+export const UNNAMED = ["settings", "hooks"];
 
 /** Every layer may have those two files, and none hides another's, so a source's ids start with its name. */
 export function unnamedId(id: string, { kind, name }: Layer): string {

@@ -5,7 +5,7 @@ import { diagnostic, Failure } from "../../diagnostics/diagnostic.js";
 import type { Locate } from "../../diagnostics/position.js";
 import { locator } from "../../diagnostics/position.js";
 import type { Original } from "../../fs/editable.js";
-import { changeText } from "../../fs/editable.js";
+import { afterMark } from "../../fs/editable.js";
 import type { SourceChange } from "../../fs/write-sources.js";
 import { parseJsonTree, whyInvalid } from "../../syntax/json.js";
 import { formatValue, type Item, JsonContainer, type Layout } from "../../syntax/json-container.js";
@@ -222,15 +222,15 @@ function nameOf(keys: string[]): string {
 
 /** The change that adds entries to a JSON source, and records nothing. Throws a Failure when a key has another value. */
 export function addToJson(original: Original, entries: Omit<Entry, "file">[]): SourceChange {
-  const { file, text, bytes } = original;
+  const { file, bytes } = original;
   const ledger = new Ledger({ written: new Map(), pending: new Map() }, { file, forceHint: "" });
-  const mark = text.startsWith("\ufeff") ? "\ufeff" : "";
+  const { text, change } = afterMark(original);
   const merged = mergeJson(
-    bytes && text.slice(mark.length),
+    bytes && text,
     entries.map((entry) => ({ ...entry, file })),
     ledger,
   );
   const [taken] = ledger.diagnostics;
   if (taken) throw new Failure(diagnostic("already-exists", "this has another value already", taken, "Edit it here."));
-  return changeText(original, mark + (merged ?? ""));
+  return change(merged ?? "");
 }

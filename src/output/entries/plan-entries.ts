@@ -4,7 +4,7 @@ import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { diagnostic, Failure, hasErrors } from "../../diagnostics/diagnostic.js";
 import { attempt } from "../../diagnostics/result.js";
 import type { Disk } from "../../fs/disk.js";
-import { changeText, readOriginal } from "../../fs/editable.js";
+import { afterMark, readOriginal } from "../../fs/editable.js";
 import { isWithin } from "../../fs/paths.js";
 import { outputFile } from "../artifact.js";
 import { generatedIn } from "../manifest.js";
@@ -78,7 +78,7 @@ function planFile(disk: Disk, request: PlanRequest, path: string, entries: Entry
   const { file } = ledger.options;
   checkPlace(disk, request, file, entries);
   const original = readOriginal(disk, file);
-  const [, mark = "", old = ""] = /^(\ufeff?)(.*)/s.exec(original.text) ?? [];
+  const { text: old, change } = afterMark(original);
   const merge = posix.extname(path) === ".json" ? mergeJson : mergeBlocks;
   const text = attemptMerge(() => merge(original.bytes && old, entries, ledger), file);
 
@@ -88,7 +88,7 @@ function planFile(disk: Disk, request: PlanRequest, path: string, entries: Entry
   const displaces = original.bytes && (ledger.displaces || request.claim?.takenOver) ? path : undefined;
   if (text === undefined)
     return { path, action: "delete", displaces, change: { path: file, original: original.bytes, content: undefined } };
-  return { path, action: original.bytes ? "update" : "create", displaces, change: changeText(original, mark + text) };
+  return { path, action: original.bytes ? "update" : "create", displaces, change: change(text) };
 }
 
 /** Values are compared by recursion, and the user's may nest deeper than the stack. */

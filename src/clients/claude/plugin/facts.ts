@@ -2,7 +2,6 @@
 
 export const PLUGIN_MANIFEST = ".claude-plugin/plugin.json";
 export const MARKETPLACE_MANIFEST = ".claude-plugin/marketplace.json";
-export const PLUGIN_HOOKS = "hooks/hooks.json";
 export const PLUGIN_SERVERS = ".mcp.json";
 
 /** Replaced by the plugin's folder in agents, SKILL.md, commands, hook commands and servers, and nowhere else. */

@@ -1,12 +1,14 @@
+import { HOOKS_FILE } from "../../../kinds/script/layer-scripts.js";
 import { type Artifact, textArtifact } from "../../../output/artifact.js";
 import type { Entry } from "../../../output/entries/entry.js";
-import { HOOK_OUTPUT_LIMIT, PLUGIN_HOOKS, PLUGIN_ROOT } from "./facts.js";
+import { HOOK_OUTPUT_LIMIT, PLUGIN_ROOT } from "./facts.js";
 
 export const INSTRUCTIONS_FILE = "hooks/instructions.md";
 
 /**
- * The client loads no CLAUDE.md or rule from a plugin. A forced output style would reach the main thread too, but it displaces
- * the user's own and every other plugin's. So a hook prints the text, with a `cat` that sh and PowerShell both have.
+ * The client loads no CLAUDE.md or rule from a plugin. A forced output style would reach the main thread too, but it
+ * displaces the user's own and every other plugin's. So a hook prints the text, with a `cat` that sh and PowerShell
+ * both have.
  */
 export function printedAtStart(file: string, text: string, origin: string): (Artifact | Entry)[] {
   const parts = split(text).map((part, index) =>
@@ -19,7 +21,7 @@ export function printedAtStart(file: string, text: string, origin: string): (Art
   // A resumed session holds the text already.
   const value = { matcher: "startup|clear|compact", hooks };
   const keys = ["hooks", "SessionStart"];
-  return [...parts, { file: PLUGIN_HOOKS, type: "member", keys, value, origin, place: () => ({ file: origin }) }];
+  return [...parts, { file: HOOKS_FILE, type: "member", keys, value, origin, place: () => ({ file: origin }) }];
 }
 
 /** What that hook prints never reaches a subagent, so each agent carries the text itself. */

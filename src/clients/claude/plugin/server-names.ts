@@ -3,7 +3,7 @@
 import type { PluginContents } from "./contents.js";
 
 /** A server's name as it stands in the names of its tools. */
-function inToolNames(server: string): string {
+export function inToolNames(server: string): string {
   return server.replace(/[^\w-]/g, "_");
 }
 

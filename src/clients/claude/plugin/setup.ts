@@ -4,13 +4,14 @@ import { isLicenceName } from "../../../fs/licences.js";
 import type { Server } from "../../../kinds/mcp/server.js";
 import { copyScript } from "../../../kinds/script/kind.js";
 import type { Script } from "../../../kinds/script/layer-scripts.js";
+import { HOOKS_FILE } from "../../../kinds/script/layer-scripts.js";
 import type { ResolvedPiece } from "../../../kinds/settings/resolve.js";
 import type { Entry } from "../../../output/entries/entry.js";
 import type { EmitContext, Emitter } from "../../client.js";
 import { serverEmitter } from "../setup.js";
 import { checkBuiltPrograms, checkScriptText, checkSecrets } from "./check-setup.js";
 import { type PluginContents, rootFinder } from "./contents.js";
-import { PLUGIN_HOOKS, PLUGIN_SERVERS } from "./facts.js";
+import { PLUGIN_SERVERS } from "./facts.js";
 import { qualifyHookGroup } from "./qualify.js";
 
 /** Of a settings piece, only the hooks. `checkLostSettings` names the rest. */
@@ -22,7 +23,7 @@ export function hooksEmitter(contents: PluginContents): Emitter<ResolvedPiece, E
         .filter(({ type, keys }) => type === "member" && keys[0] === "hooks")
         .map((setting): Entry => {
           const value = qualifyHookGroup(setting.value, rootFinder(contents), contents);
-          return { ...setting, file: PLUGIN_HOOKS, value };
+          return { ...setting, file: HOOKS_FILE, value };
         });
       const diagnostics = [...checkSecrets(definition, "hooks"), ...entries.flatMap(checkBuiltPrograms)];
       return { value: entries, diagnostics };

@@ -1,4 +1,5 @@
 import { MAIN_THREAD_TOOLS, OPTIONAL_TOOLS, TOOLS, toolName } from "../../../clients/claude/facts.js";
+import { inToolNames } from "../../../clients/claude/plugin/server-names.js";
 import { oneLine } from "../../../diagnostics/terminal-line.js";
 import { plural } from "../../../diagnostics/terminal-text.js";
 import { listField } from "../../../kinds/frontmatter-fields.js";
@@ -98,8 +99,7 @@ function serverItems({ preview, saved }: Session, agent: string): ListItem<strin
     .map(([name, value]) => ({ type: "key", keys: ["mcpServers", name], value }) as const);
   const compiled = preview.entriesOf("mcp");
   const items = [...handWrittenServers(saved.project.disk), ...compiled, ...inAgent].map((entry) => {
-    // As the client spells a server in the names of its tools.
-    const value = `mcp__${entry.keys[1]?.replace(/[^\w-]/g, "_")}`;
+    const value = `mcp__${inToolNames(entry.keys[1] ?? "")}`;
     return [value, { value, label: value, group: "MCP servers", about: `All tools of ${entryLine(entry)}` }] as const;
   });
   return [...new Map(items).values()];

@@ -2,9 +2,9 @@ import { CLAUDE_FOLDER } from "../../../clients/claude/facts.js";
 import { SETTINGS_FILE } from "../../../clients/claude/setup.js";
 import { plural } from "../../../diagnostics/terminal-text.js";
 import { textsIn } from "../../../kinds/data-file.js";
-import type { Setting } from "../../../kinds/settings/entries.js";
+import { mayRunScripts } from "../../../kinds/script/resolve.js";
 import { outputFile } from "../../../output/artifact.js";
-import { type Entry, hashValue } from "../../../output/entries/entry.js";
+import type { Entry } from "../../../output/entries/entry.js";
 import { mappingField } from "../../../syntax/fields.js";
 
 /** A setting, a hook, a permission rule or a server. Its `origin` is the file that it is imported from. */
@@ -22,15 +22,10 @@ export function isEntryInPlace({ origin, file }: Entry): boolean {
   return origin === outputFile(CLAUDE_FOLDER, file);
 }
 
-/** The same for two entries only if they say the same. */
-export function identityOf({ type, keys, value }: Setting): string {
-  return hashValue([type, keys, value]);
-}
-
-/** The texts in which entries may name a script. A rule or a folder's setting names paths too, and runs none. */
+/** The texts in which entries may name a script. */
 export function commandsIn(entries: ImportEntry[]): string[] {
   return entries.flatMap(({ keys: [top = ""], value }) =>
-    /^(?:permissions|sandbox|claudeMdExcludes|\w+Directory)$/.test(top) ? [] : textsIn(value).map(({ text }) => text),
+    mayRunScripts(top) ? textsIn(value).map(({ text }) => text) : [],
   );
 }
 

@@ -1,23 +1,23 @@
 import { CLAUDE_FOLDER } from "../../../clients/claude/facts.js";
 import type { Diagnostic } from "../../../diagnostics/diagnostic.js";
-import { Collector, type Result } from "../../../diagnostics/result.js";
+import { Collector, orFail, type Result } from "../../../diagnostics/result.js";
 import { lazy } from "../../../fs/cache.js";
 import type { Definition, Index } from "../../../kinds/definition.js";
 import { SOURCES } from "../../../kinds/layer.js";
 import { scriptPaths } from "../../../kinds/script/paths.js";
-import { type Setting, settingsOf } from "../../../kinds/settings/entries.js";
+import { entriesIn, identityOf, type Setting, settingsOf } from "../../../kinds/settings/entries.js";
 import { outputFile } from "../../../output/artifact.js";
 import type { Entry } from "../../../output/entries/entry.js";
 import { planEntries } from "../../../output/entries/plan-entries.js";
 import { kinOf } from "../../../output/entries/records.js";
 import { emptyManifest } from "../../../output/manifest-format.js";
-import { jsonFields } from "../../../syntax/json.js";
+import { jsonFields, unplaced } from "../../../syntax/json.js";
 import { notImported, skippedBecause } from "../item.js";
 import { type Destination, ownDefinition } from "../placement.js";
-import { commandsIn, type ImportEntry, identityOf, isEntryInPlace, SHARED_FILES } from "./entry.js";
+import { commandsIn, type ImportEntry, isEntryInPlace, SHARED_FILES } from "./entry.js";
 import type { FoundEntry } from "./read-entries.js";
 import { checkSecret } from "./secrets.js";
-import { entriesIn, usersEntries } from "./users-entries.js";
+import { usersEntries } from "./users-entries.js";
 
 export interface PlacedEntries {
   /** Entries to add to the sources. */
@@ -87,7 +87,7 @@ function ownEntries({ catalogue, config }: Destination): Setting[] {
   return [
     ...shipped(catalogue.settings, config.exclude?.settings).flatMap(settingsOf),
     ...shipped(catalogue.mcp, config.exclude?.mcp).flatMap(({ read, source }) =>
-      entriesIn(SHARED_FILES.mcp, read().value?.data ?? {}).map((entry) => ({ ...entry, origin: source.file })),
+      entriesIn(SHARED_FILES.mcp, orFail(read())).map((entry) => ({ ...entry, origin: source.file })),
     ),
   ];
 }
@@ -97,7 +97,13 @@ function handWrittenEntries({ disk }: Destination): Setting[] {
   const all = (["settings", "mcp"] as const).flatMap((kind) => {
     const file = SHARED_FILES[kind];
     const origin = outputFile(CLAUDE_FOLDER, file);
-    return entriesIn(file, jsonFields(disk.find(origin))).map((entry) => ({ ...entry, kind, id: "", file, origin }));
+    return entriesIn(file, unplaced(jsonFields(disk.find(origin)))).map((entry) => ({
+      ...entry,
+      kind,
+      id: "",
+      file,
+      origin,
+    }));
   });
   return usersEntries(disk, all);
 }

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { attempt, Collector, orFail, type Result } from "../../../diagnostics/result.js";
-import { changeText, type Original, readOriginal } from "../../../fs/editable.js";
+import { afterMark, changeText, type Original, readOriginal } from "../../../fs/editable.js";
 import type { SourceChange } from "../../../fs/write-sources.js";
 import { readDataFile } from "../../../kinds/data-file.js";
 import { SOURCES } from "../../../kinds/layer.js";
 import { withServers } from "../../../kinds/mcp/kind.js";
-import { splitSettings } from "../../../kinds/settings/entries.js";
+import { identityOf, splitSettings } from "../../../kinds/settings/entries.js";
 import { dataOf } from "../../../output/entries/entry.js";
 import { Ledger } from "../../../output/entries/ledger.js";
 import { addToJson, mergeJson } from "../../../output/entries/merge-json.js";
@@ -14,7 +14,7 @@ import { formatJson } from "../../../syntax/json.js";
 import { editYaml } from "../../../syntax/yaml-edit/patch.js";
 import { notImported } from "../item.js";
 import { type Destination, ownDefinition } from "../placement.js";
-import { type ImportEntry, identityOf } from "./entry.js";
+import type { ImportEntry } from "./entry.js";
 import type { PlacedEntries } from "./place-entries.js";
 
 /** A source with the entries that it gains. */
@@ -67,13 +67,13 @@ function withSettings(
 function addInOrder(original: Original, ordered: ImportEntry[], fresh: ImportEntry[]): SourceChange {
   // This throws when a key has another value.
   addToJson(original, fresh);
-  const [, mark = "", text = ""] = /^(\ufeff?)(.*)/s.exec(original.text) ?? [];
+  const { text, change } = afterMark(original);
   const options = { file: original.file, forceHint: "", adopt: true };
   // The first pass finds the entries that the source has, so that the second may place others among them.
   const first = new Ledger({ written: new Map(), pending: new Map() }, options);
   mergeJson(text, ordered, first);
   const second = new Ledger({ written: first.before, pending: new Map() }, options);
-  return changeText(original, mark + mergeJson(text, ordered, second));
+  return change(mergeJson(text, ordered, second) ?? "");
 }
 
 function addToData(data: Fields, more: Fields): void {
