@@ -1,3 +1,5 @@
+import type { Locate } from "../diagnostics/position.js";
+
 /** A file that the load stage found. Its content is read on demand, and reading may throw a Failure. */
 export interface SourceFile {
   /** Relative to the project, with forward slashes. */
@@ -8,10 +10,16 @@ export interface SourceFile {
   bytes(): Buffer;
   /** Decoded, with no BOM and with LF line ends. */
   text(): string;
+  /** Set when its content is rendered from this template, in which `locate` finds the places of a text. */
+  readonly rendered?: { template: SourceFile; locate(text: string, firstLine: number): Locate };
 }
 
 /** A source that is not on disk, or not yet. Nothing cached is ever reused for it. */
 export function textSource(file: string, text: string): SourceFile {
   const clean = text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
   return { file, stamp: Math.random(), mode: 0o644, bytes: () => Buffer.from(text), text: () => clean };
+}
+
+export function isLiquid({ file }: { file: string }): boolean {
+  return file.endsWith(".liquid");
 }

@@ -3,7 +3,7 @@
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import type { Locate } from "../diagnostics/position.js";
 import { Collector, type Result } from "../diagnostics/result.js";
-import type { SourceFile } from "../fs/source-file.js";
+import { isLiquid } from "../fs/source-file.js";
 import type { Workspace } from "../fs/workspace.js";
 import type { Artifact } from "../output/artifact.js";
 import { cachedArtifact } from "../output/cached-artifact.js";
@@ -57,7 +57,7 @@ export function markdownKind({ name, folder, starterText, check = checkCopiedFil
     render({ source, diagnostics }, path, { cache, renderer, shared, stamp }) {
       const liquid = isLiquid(source);
       const make = (): Result<Buffer> => {
-        const text = renderer.text(source, shared);
+        const text = renderer.markdown(source, shared);
         const markdown = parseMarkdown(source.file, text);
         const locate = placesFor(renderer, source, markdown.body, markdown.bodyLine);
         const value = liquid ? Buffer.from(text) : asUtf8(source);
@@ -73,10 +73,6 @@ export function markdownKind({ name, folder, starterText, check = checkCopiedFil
 
 export function markdownPath(folder: string, id: string): string {
   return `${folder}/${id.replaceAll(":", "/")}.md`;
-}
-
-function isLiquid({ file }: SourceFile): boolean {
-  return file.endsWith(".liquid");
 }
 
 function findFiles(workspace: Workspace, layerFolder: LayerFolder, kind: string, folder: string): Result<Definition[]> {

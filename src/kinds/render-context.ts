@@ -1,5 +1,7 @@
 import { type Locate, locator } from "../diagnostics/position.js";
 import type { Cache } from "../fs/cache.js";
+import { lazy } from "../fs/cache.js";
+import { sha256 } from "../fs/hash.js";
 import type { SourceFile } from "../fs/source-file.js";
 import { markedEncoding } from "../fs/text.js";
 import type { Fields } from "../syntax/fields.js";
@@ -33,4 +35,25 @@ export function placesFor(renderer: Renderer, source: SourceFile, text: string, 
 export function asUtf8(source: SourceFile): Buffer {
   const bytes = source.bytes();
   return markedEncoding(bytes)?.startsWith("utf-16") ? Buffer.from(source.text()) : bytes;
+}
+
+/** A `.md.liquid` source as the file that it renders to. It is rendered on first use, which may throw a Failure. */
+export function renderedFile(
+  template: SourceFile,
+  { renderer, shared, stamp }: Omit<RenderContext, "cache">,
+): SourceFile {
+  const text = lazy(() => renderer.markdown(template, shared));
+  return {
+    file: template.file,
+    mode: template.mode,
+    stamp: stampOfText(`${template.stamp} ${stamp}`),
+    text,
+    bytes: () => Buffer.from(text()),
+    rendered: { template, locate: (part, firstLine) => placesFor(renderer, template, part, firstLine) },
+  };
+}
+
+/** A stamp for a file whose content follows from this text. */
+export function stampOfText(text: string): number {
+  return Number.parseInt(sha256(text).slice(0, 13), 16);
 }

@@ -21,7 +21,7 @@ export const templateKind: Kind<TemplateDefinition> = {
   find(workspace, { layer, dir, boundary }) {
     const [own, plain] = [childOf(dir, OWN_FOLDER), childOf(dir, "templates")];
     const roots =
-      layer.kind === "project" ? [own, ".claude/templates"] : layer.kind === "builtin" ? [plain] : [own, plain];
+      layer.kind === "project" ? [own, plain, ".claude/templates"] : layer.kind === "builtin" ? [plain] : [own, plain];
     const found = new Collector();
     const templates = roots.flatMap((root) =>
       found.take(listTree(workspace, root, { boundary: boundary ?? root })).map((name) => {

@@ -3,20 +3,18 @@ import type { Client, EmitContext, Emitter, Output, Scope } from "../clients/cli
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import { Collector } from "../diagnostics/result.js";
 import type { Disk } from "../fs/disk.js";
-import { sha256 } from "../fs/hash.js";
 import { EMITTED_KINDS } from "../kinds/catalogue.js";
 import type { Definition, Index } from "../kinds/definition.js";
 import type { KindName } from "../kinds/registry.js";
 import { nounOf } from "../kinds/registry.js";
-import { templatesByName } from "../kinds/template.js";
 import type { Artifact } from "../output/artifact.js";
 import type { Entry } from "../output/entries/entry.js";
 import { isEntry } from "../output/entries/entry.js";
 import { checkCollisions } from "../output/placement.js";
 import type { Project } from "../project/load.js";
+import { renderContextOf } from "../project/render-sources.js";
 import { type Resolution, resolveProject } from "../project/resolve.js";
 import { checkTemplatesUsed } from "../project/unused-templates.js";
-import { Renderer } from "../syntax/liquid/renderer.js";
 
 export type Progress = (done: number, total: number) => void;
 
@@ -102,24 +100,17 @@ export function projectScope(disk: Disk, dir: string, { folder }: Client = claud
   return { type: "project", dir, inPlace: dir === folder || disk.real(dir) === disk.real(folder) };
 }
 
-function emitContext({ disk, cache, config, catalogue }: Project, resolution: Resolution, scope: Scope): EmitContext {
-  const { team } = resolution;
-  const renderer = new Renderer(templatesByName(catalogue.templates), team.broken);
-  const { name = "", description = "", author = "" } = config;
-  const shared = { vars: team.vars, project: { name, description, author, stack: team.stacks.at(-1)?.id ?? "" } };
-  const stamp = sha256(JSON.stringify([renderer.stamp, shared]));
+function emitContext(project: Project, resolution: Resolution, scope: Scope): EmitContext {
+  const { disk, config, catalogue } = project;
   return {
+    ...renderContextOf(project, resolution.team),
     disk,
-    cache,
     catalogue,
     values: resolution,
     partial: resolution.partial,
     chosenAgents: resolution.used.agents,
     scope,
     instructionsAt: config.instructions,
-    renderer,
-    shared,
-    stamp,
   };
 }
 

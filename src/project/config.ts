@@ -60,7 +60,7 @@ export const configSchema = keys({
   overrides: z
     .record(z.string(), override.nullable())
     .optional()
-    .describe("Fields to change, by agent. null removes one."),
+    .describe('Fields to change, by agent or "*" for all. null removes one.'),
   sources: z.array(z.union([z.string(), sourceEntry])).optional(),
   source: z.string().optional(),
   agentsSource: z.string().optional().describe("A source that comes first, and whose templates are used."),

@@ -9,6 +9,7 @@ import { HOOKS_FILE } from "../kinds/script/layer-scripts.js";
 
 const NAMES = [
   ...DEFINITION_FOLDERS,
+  "templates",
   ...["config.yaml", "config.yml", "CLAUDE.md", "CLAUDE.md.liquid", "lock.yaml"],
   ...["settings.json", "settings.yaml", "settings.yml", ...SERVER_FILES],
 ];
@@ -49,7 +50,7 @@ function checkEntry(disk: Disk, name: string, names: string[]): Diagnostic | und
     const winner = OUTRANKED.get(name);
     return winner && names.includes(winner) ? unused(`${winner} is used instead. Delete one of the two.`) : undefined;
   }
-  if (/^_?templates$/.test(name)) return unused(`A project's templates go in ${SOURCES}/agents/_templates/.`);
+  if (name === "_templates") return unused(`A project's templates go in ${SOURCES}/templates/.`);
   const home = CLIENT_ONLY.get(name);
   if (home) return unused(`agentcc does not compile this. Claude Code reads it from ${home}.`);
   const meant =

@@ -12,6 +12,7 @@ import { findConfig } from "./find-config.js";
 import { findCatalogue, type OuterLayers } from "./find-definitions.js";
 import { checkLayout } from "./layout.js";
 import { availablePluginSkills } from "./plugin-skills.js";
+import { bindTemplates } from "./render-sources.js";
 import { type FoundSources, findSources, type SourceOptions } from "./sources/find-sources.js";
 
 /** A project with all that it can use. Nothing has been chosen or rendered yet. */
@@ -41,7 +42,12 @@ export async function loadProject(
   const skills = availablePluginSkills(workspace.disk, lock.pluginSkills);
   const layers = { sources, plugins: { skills, aboveBuiltins: config.installMode === "plugin" } };
   const kinds = await loadKinds();
-  const catalogue = found.take(findCatalogue(workspace, kinds, layers));
+  const catalogue = bindTemplates({
+    ...workspace,
+    config,
+    configFile,
+    catalogue: found.take(findCatalogue(workspace, kinds, layers)),
+  });
   return found.result({
     ...workspace,
     ...layers,
@@ -63,7 +69,13 @@ export async function openProject(workspace: Workspace, options?: SourceOptions)
 /** The project with unsaved definitions laid over it. Its config and its sources stay, so nothing is fetched. */
 export function withUnsaved(project: Project, unsaved: UnsavedFile[]): Project {
   const workspace = { disk: new Disk(project.disk.root, unsaved), cache: project.cache };
-  return { ...project, ...workspace, catalogue: findCatalogue(workspace, project.kinds, project).value };
+  const { value: catalogue } = findCatalogue(workspace, project.kinds, project);
+  return withConfig({ ...project, ...workspace, catalogue }, project.config);
+}
+
+/** The project under another config with the same sources, whose variables its templates then get. */
+export function withConfig(project: Project, config: Config): Project {
+  return { ...project, config, catalogue: bindTemplates({ ...project, config }) };
 }
 
 /** What a kind needs in order to describe or copy one of its definitions. */

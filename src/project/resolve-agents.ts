@@ -6,7 +6,7 @@ import { mergeAgent } from "../kinds/agent/merge.js";
 import { type ResolvedAgent, resolveAgentSkills } from "../kinds/agent/skills.js";
 import { type IdReference, lookUp } from "../kinds/lookup.js";
 import type { SkillResolver } from "../kinds/skill/resolver.js";
-import { assignmentsOf } from "../kinds/stack/assignments.js";
+import { assignmentsOf, EVERY_AGENT } from "../kinds/stack/assignments.js";
 import { idsAt } from "../syntax/fields.js";
 import { placesIn } from "../syntax/frontmatter.js";
 import { type Selectable, selectDefinitions } from "./select.js";
@@ -19,9 +19,10 @@ export function chooseAgents(project: Selectable, team: Team, own: IdReference[]
   const keysOf = (mapping: object | undefined, ...path: string[]): IdReference[] =>
     Object.keys(mapping ?? {}).map((id) => ({ id, place: (): Place => placesIn(configFile)([...path, id], "key") }));
   const named = [...keysOf(config.overrides, "overrides"), ...keysOf(config.exclude?.skillsOf, "exclude", "skillsOf")];
-  for (const reference of [...team.configured, ...named]) found.take(lookUp("agent", catalogue.agents, reference));
+  for (const reference of [...team.configured, ...named])
+    if (reference.id !== EVERY_AGENT) found.take(lookUp("agent", catalogue.agents, reference));
   const removed = new Set(team.configured.flatMap(({ id }) => (team.members.has(id) ? [] : id)));
-  const defaults = [...team.members.values(), ...own].filter(({ id }) => !removed.has(id));
+  const defaults = [...team.members.values(), ...own].filter(({ id }) => !removed.has(id) && id !== EVERY_AGENT);
   return found.result(found.take(selectDefinitions(project, "agent", defaults)) as AgentDefinition[]);
 }
 
@@ -55,11 +56,17 @@ export function resolveAgent(
 ): Result<ResolvedAgent | undefined> {
   const { id } = definition;
   const found = new Collector();
-  const fields = config.overrides?.[id];
-  const override = fields ? { fields, source: configFile, path: ["overrides", id] } : undefined;
-  const agent = found.take(mergeAgent(catalogue.agents, definition, override));
-  const excluded = [...(config.exclude?.skills ?? []), ...idsAt(config.exclude?.skillsOf, [id])];
-  const assignments = assignmentsOf(team.members.get(id)).filter((given) => !resolver.isAmong(given.id, excluded));
+  const keys = [id, EVERY_AGENT];
+  const overrides = keys.flatMap((key) => {
+    const fields = config.overrides?.[key];
+    return fields ? { fields, source: configFile, path: ["overrides", key] } : [];
+  });
+  const agent = found.take(mergeAgent(catalogue.agents, definition, overrides));
+  const excluded = [
+    ...(config.exclude?.skills ?? []),
+    ...keys.flatMap((key) => idsAt(config.exclude?.skillsOf, [key])),
+  ];
+  const assignments = assignmentsOf(team.members, id).filter((given) => !resolver.isAmong(given.id, excluded));
   if (!agent) {
     // Its skills are checked all the same, so that one run reports everything.
     for (const assignment of assignments) resolver.use(assignment);

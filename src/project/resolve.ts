@@ -9,6 +9,7 @@ import type { KindKey } from "../kinds/registry.js";
 import { SkillResolver } from "../kinds/skill/resolver.js";
 import { assignmentsOf } from "../kinds/stack/assignments.js";
 import type { Config } from "./config.js";
+import { linkSkills } from "./link-skills.js";
 import { chooseAgents, narrowAgents, resolveAgent } from "./resolve-agents.js";
 import { resolveListed } from "./resolve-listed.js";
 import { configIds, idsInLayer, type Selectable } from "./select.js";
@@ -81,6 +82,10 @@ export function resolveProject(project: Selectable, options: ResolveOptions = {}
   }
   resolution.skills = resolver.used;
   resolution.used.skills = resolution.skills.map(({ definition }) => definition);
+  // A build of some agents must give their skills the bytes that a whole one does.
+  const whole = (): Resolution =>
+    options.agents ? resolveProject(project, { ...options, agents: undefined }) : resolution;
+  linkSkills(project, team, resolution.skills, () => whole().used.skills ?? []);
   found.add(resolver.diagnostics);
   return resolution;
 }
@@ -105,7 +110,7 @@ function checkUnusedSkillIds(
 ): Diagnostic[] {
   const chosenIds = new Set(chosen.map(({ id }) => id));
   return [
-    ...team.configured.flatMap(({ id }) => (chosenIds.has(id) ? [] : assignmentsOf(team.members.get(id)))),
+    ...team.configured.flatMap(({ id }) => (chosenIds.has(id) ? [] : assignmentsOf(team.members, id))),
     ...configIds(project, "exclude", "skills"),
     ...Object.keys(project.config.exclude?.skillsOf ?? {}).flatMap((id) =>
       configIds(project, "exclude", "skillsOf", id),

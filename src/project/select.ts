@@ -9,7 +9,7 @@ import { fullListKey } from "./config.js";
 import type { Project } from "./load.js";
 
 /** What choosing among a project's definitions needs. */
-export type Selectable = Pick<Project, "kinds" | "config" | "configFile" | "catalogue" | "cache" | "sources">;
+export type Selectable = Pick<Project, "kinds" | "config" | "configFile" | "catalogue" | "disk" | "cache" | "sources">;
 
 /** The ids of a list in the config. */
 export function configIds({ config, configFile }: Selectable, ...path: string[]): IdReference[] {

@@ -27,7 +27,7 @@ export function mergedLock({ lock, pins }: Pick<Project, "lock" | "pins">, skill
 export function usedPluginSkills({ config, catalogue, cache }: Project, { skills, team }: Resolution): LockedSkill[] {
   // The config may also name skills that reach no agent, and those must exist too.
   const named = [
-    ...team.configured.flatMap(({ id }) => assignmentsOf(team.members.get(id))).map(({ id }) => id),
+    ...team.configured.flatMap(({ id }) => assignmentsOf(team.members, id)).map(({ id }) => id),
     ...(config.exclude?.skills ?? []),
   ];
   const all = [...skills.map(({ definition }) => definition), ...named.map((id) => catalogue.skills.get(id)?.[0])];

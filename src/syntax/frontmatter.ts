@@ -21,12 +21,16 @@ export interface Markdown extends Omit<RepairedYaml, "yaml"> {
   body: string;
   bodyLine: number;
   placeOf: PlaceOf;
+  /** That of its file. */
+  rendered?: SourceFile["rendered"];
 }
 
 /** Reads and parses a Markdown file. One that cannot be read has no fields and no body, and says why. */
 export function readMarkdown(source: SourceFile): Markdown {
   const { value: text, diagnostics } = attempt(() => source.text());
-  return text === undefined ? unreadable(source.file, diagnostics) : parseMarkdown(source.file, text);
+  if (text === undefined) return unreadable(source.file, diagnostics);
+  const markdown = parseMarkdown(source.file, text);
+  return source.rendered ? { ...markdown, rendered: source.rendered } : markdown;
 }
 
 /** Splits decoded Markdown, and parses its frontmatter with `parse`: by default, as generously as Claude Code does. */
@@ -90,8 +94,8 @@ export function repairedText(text: string, { yaml, bodyLine, diagnostics }: Mark
 }
 
 /** Turns offsets in the body into places in the file. */
-export function bodyLocator({ file, body, bodyLine }: Markdown): Locate {
-  return locator(file, body, bodyLine);
+export function bodyLocator({ file, body, bodyLine, rendered }: Markdown): Locate {
+  return rendered?.locate(body, bodyLine) ?? locator(file, body, bodyLine);
 }
 
 function unreadable(file: string, diagnostics: Diagnostic[]): Markdown {

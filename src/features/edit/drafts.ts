@@ -31,7 +31,7 @@ export function startDraft(disk: Disk, agent: MergedAgent, partial?: PartialName
   for (let count = 2; !own && disk.stat(`${AGENTS}/${name}${partial ? "" : ".md"}`); count++) name = `${id}-${count}`;
   const folder = own ? posix.dirname(source.file) : `${AGENTS}/${name}`;
   const extension = from?.file.endsWith(".liquid") ? ".md.liquid" : ".md";
-  const file = partial ? `${folder}/${partial}${extension}` : own ? source.file : `${folder}.md`;
+  const file = partial ? `${folder}/${partial}${extension}` : own ? source.file : folder + extension;
   const original = readOriginal(disk, file);
   const base = original.bytes ? original.text : (from?.text() ?? "");
   const draft = { agent: id, partial, original, base, text: base };

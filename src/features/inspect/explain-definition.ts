@@ -14,7 +14,7 @@ import { estimateTokens } from "../../llm/tokens.js";
 import { outputFile } from "../../output/artifact.js";
 import { type Build, build } from "../../pipeline/build.js";
 import { type Config, rulesOf } from "../../project/config.js";
-import { kindContext, type Project } from "../../project/load.js";
+import { kindContext, type Project, withConfig } from "../../project/load.js";
 import { type Resolution, resolveProject } from "../../project/resolve.js";
 import { idsAt } from "../../syntax/fields.js";
 import { type ExplainedEntry, explainEntries, MERGED_FILES } from "./explain-entries.js";
@@ -112,7 +112,7 @@ function buildWith(project: Project, kind: LoadedKind, id: string, used: boolean
   const { config } = project;
   if (kind.name === "stack") {
     const { agents, stack, skills, commands, include, exclude, ...rest } = config;
-    const alone = { ...project, config: { ...rest, extends: id } };
+    const alone = withConfig(project, { ...rest, extends: id });
     return build(alone, { resolution: resolveProject(alone, { withoutOwn: true }) });
   }
   if (used !== false) return build(project);

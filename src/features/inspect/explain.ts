@@ -2,9 +2,12 @@ import { toolNotes } from "../../clients/claude/check/tools.js";
 import { type Diagnostic, Failure } from "../../diagnostics/diagnostic.js";
 import { applyRules } from "../../diagnostics/rules.js";
 import type { SourceFile } from "../../fs/source-file.js";
+import { isLiquid } from "../../fs/source-file.js";
 import { promptText } from "../../kinds/agent/budget.js";
 import { PARTIAL_NAMES } from "../../kinds/agent/read.js";
+import { frameOf } from "../../kinds/agent/render.js";
 import type { AgentSkill, Delivery, ResolvedAgent } from "../../kinds/agent/skills.js";
+import { EVERY_AGENT } from "../../kinds/stack/assignments.js";
 import { templateId } from "../../kinds/template.js";
 import { estimateTokens } from "../../llm/tokens.js";
 import { build } from "../../pipeline/build.js";
@@ -74,8 +77,12 @@ export function explainAgent(project: Project, id: string): { explanation: Expla
   const sections = [
     section("frontmatter", agent.chain[0].source, estimateTokens(text.slice(0, text.indexOf("\n---", 3) + 4))),
   ];
-  if (agent.body)
-    sections.push(section("body", agent.body, estimateTokens(parseMarkdown(agent.body.file, agent.body.text()).body)));
+  if (agent.body) {
+    const alone = isLiquid(agent.body)
+      ? render({ ...agent, partials: {}, skills: [], prepend: [], append: [] }).text
+      : undefined;
+    sections.push(section("body", agent.body, estimateTokens(parseMarkdown(id, alone ?? agent.body.text()).body)));
+  }
   for (const name of PARTIAL_NAMES) {
     const { [name]: source, ...partials } = agent.partials;
     if (!source) continue;
@@ -85,9 +92,16 @@ export function explainAgent(project: Project, id: string): { explanation: Expla
       section(name, source, without === undefined ? estimateTokens(source.text()) : tokens - estimateTokens(without)),
     );
   }
+  for (const key of ["prepend", "append"] as const) {
+    for (const fragment of agent[key]) {
+      const without = render({ ...agent, [key]: agent[key].filter((other) => other !== fragment) }).text ?? text;
+      const [found] = catalogue.templates.get(templateId(fragment.id)) ?? [];
+      if (found) sections.push({ name: key, ...originOf(found), tokens: tokens - estimateTokens(without) });
+    }
+  }
   const skills = agent.skills.map((entry) => explainSkill(entry, project));
   const rest = [...sections, ...skills].reduce((left, part) => left - part.tokens, tokens);
-  const templateName = agent.body ? "skills" : templateId(agent.settings.template ?? "agent");
+  const templateName = templateId(frameOf(agent));
   const template = catalogue.templates
     .get(templateName.replace(/^builtin\//, ""))
     ?.at(templateName.startsWith("builtin/") ? -1 : 0);
@@ -98,7 +112,7 @@ export function explainAgent(project: Project, id: string): { explanation: Expla
     id,
     used: resolveProject(project, { agents: [] }).used.agents.some((chosen) => chosen.id === id),
     definitions: agent.chain.map((link) => ({ id: link.id, ...originOf(link) })),
-    overrides: Object.keys(config.overrides?.[id] ?? {}),
+    overrides: Object.keys({ ...config.overrides?.[EVERY_AGENT], ...config.overrides?.[id] }),
     toolNotes: toolNotes(agent.fields),
     sections,
     skills,

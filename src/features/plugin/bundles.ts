@@ -5,9 +5,11 @@ import { noValues, type Values } from "../../kinds/catalogue.js";
 import { lookUp, typedId } from "../../kinds/lookup.js";
 import { type ResolvedSkill, SkillResolver } from "../../kinds/skill/resolver.js";
 import type { Config } from "../../project/config.js";
+import { linkSkills } from "../../project/link-skills.js";
 import type { Project } from "../../project/load.js";
+import { withConfig } from "../../project/load.js";
 import { type Resolution, resolveOneAgent, resolveProject } from "../../project/resolve.js";
-import { emptyTeam, type Team } from "../../project/team.js";
+import { emptyTeam, resolveTeam, type Team } from "../../project/team.js";
 import { placesIn } from "../../syntax/frontmatter.js";
 import { kebabCase } from "./names.js";
 import type { Selection } from "./options.js";
@@ -74,12 +76,15 @@ function skillBundle(project: Project, skill: ResolvedSkill): Bundle {
       }
     }
   }
+  const own = [...skills.values()].map((one) => resolver.use(typedId(one.id)) ?? one);
+  const { value: team } = resolveTeam(project.catalogue.stacks, project.config, project.configFile);
+  linkSkills(project, team, own, () => own.map(({ definition }) => definition));
   return {
     name: kebabCase(skill.id),
     from: `skill ${skill.id}`,
     description: skill.info.description,
     place: () => ({ file: skill.definition.source.file }),
-    resolution: resolutionOf({ skills: [...skills.values()] }, emptyTeam(), [...diagnostics, ...resolver.diagnostics]),
+    resolution: resolutionOf({ skills: own }, emptyTeam(), [...diagnostics, ...resolver.diagnostics]),
   };
 }
 
@@ -109,7 +114,7 @@ function namedStack(project: Project, id: string): Bundle {
     from: `stack ${id}`,
     description: stack.stack?.description ?? "",
     place: () => ({ file: stack.source.file }),
-    resolution: resolveProject({ ...project, config }, { withoutOwn: true }),
+    resolution: resolveProject(withConfig(project, config), { withoutOwn: true }),
   };
 }
 

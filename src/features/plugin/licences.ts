@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { isLicenceName } from "../../fs/licences.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { listTree } from "../../fs/tree.js";
+import { promptFiles } from "../../kinds/agent/merge.js";
 import { packageRoot } from "../../package.js";
 import type { Project } from "../../project/load.js";
 import type { Bundle } from "./bundles.js";
@@ -15,7 +16,7 @@ const IMPORTED = ".claude-src/licenses";
 function promptSources({ resolution }: Bundle): SourceFile[] {
   const { agents, skills, commands, rules, outputStyles, instructions } = resolution;
   return [
-    ...agents.flatMap(({ body, partials }) => body ?? Object.values(partials)),
+    ...agents.flatMap(promptFiles),
     ...skills.flatMap(({ definition }) => (definition.plugin ? [] : definition.source)),
     ...[...commands, ...rules, ...outputStyles].map(({ source }) => source),
     ...instructions.flatMap(({ parts }) => parts),

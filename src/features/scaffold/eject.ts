@@ -12,6 +12,7 @@ import { hashValue, winningEntries } from "../../output/entries/entry.js";
 import { outputMode } from "../../output/ownership.js";
 import { build } from "../../pipeline/build.js";
 import { kindContext, openProject, type Project, withUnsaved } from "../../project/load.js";
+import { resolveProject } from "../../project/resolve.js";
 import { shownValue } from "../inspect/entry-text.js";
 import { alreadyExists, checkFree } from "./create.js";
 
@@ -57,7 +58,10 @@ function copiesOf(project: Project, kind: LoadedKind, typed: string): SourceChan
   const [first] = definitions;
   if (first && definitions.every(isOwn))
     throw alreadyExists(`the project's own ${nounOf(kind.name)} "${id}"`, first.source.file, "Edit it there.");
-  return definitions.flatMap((definition) => (isOwn(definition) ? [] : (kind.copies?.(definition, context) ?? [])));
+  // A skill's copy takes in the files that it links to.
+  const linked =
+    kind.name === "skill" ? resolveProject(project).skills.find((skill) => skill.id === first?.id) : undefined;
+  return definitions.flatMap((one) => (isOwn(one) ? [] : (kind.copies?.(linked?.definition ?? one, context) ?? [])));
 }
 
 function outputOf(project: Project): Map<string, string> {

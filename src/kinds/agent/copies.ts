@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { orFail } from "../../diagnostics/result.js";
 import type { UnsavedFile } from "../../fs/overlay.js";
+import { isLiquid } from "../../fs/source-file.js";
 import { copyInto, copyTo } from "../copy.js";
 import type { KindContext } from "../kind.js";
 import { SOURCES } from "../layer.js";
@@ -11,7 +12,7 @@ import { mergeAgent } from "./merge.js";
 export function agentCopies(agent: AgentDefinition, { index, disk }: KindContext<AgentDefinition>): UnsavedFile[] {
   const { id, source, category, partials } = agent;
   const top = posix.join("agents", category ?? "");
-  if (agent.form === "file") return [copyTo(`${top}/${id}.md`, source)];
+  if (agent.form === "file") return [copyTo(`${top}/${id}.md${isLiquid(source) ? ".liquid" : ""}`, source)];
   const merged = orFail(mergeAgent(index, agent));
 
   const format = merged.partials["output-format"];

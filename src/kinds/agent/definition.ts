@@ -8,6 +8,8 @@ export interface AgentDefinition extends Definition {
   category?: string;
   /** Undefined when its YAML cannot be parsed. */
   fields?: Fields;
+  /** Set for a single file whose frontmatter must be rendered before its fields are known. */
+  hasLiquidHead?: true;
   partials: Partial<Record<PartialName, SourceFile>>;
   /** The output-format.md of the nearest category folder. */
   categoryFormat?: SourceFile;

@@ -6,11 +6,10 @@ import { splitPath } from "../../fs/paths.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { groupByMarker } from "../../fs/tree.js";
 import type { Workspace } from "../../fs/workspace.js";
-import { readMarkdown } from "../../syntax/frontmatter.js";
 import type { Layer } from "../definition.js";
 import { isIgnored, type LayerFolder, listKindFolder, looksLikePrompt } from "../layer.js";
 import type { AgentDefinition } from "./definition.js";
-import { PARTIAL_NAMES, type PartialName, parseAgentFile, readAgentYaml } from "./read.js";
+import { PARTIAL_NAMES, type PartialName, readAgentFile, readAgentYaml } from "./read.js";
 
 const MARKER = /\/(?:agent\.ya?ml|intro\.md(?:\.liquid)?)$/;
 
@@ -34,14 +33,15 @@ export function findAgents(workspace: Workspace, folder: LayerFolder): Result<Ag
     const [category, name] = splitPath(path);
     const file = `${dir}/${path}`;
     if (PARTIAL_FILES.get(name) === "output-format") formats.set(category, disk.open(file));
-    else if (name.endsWith(".md")) {
+    else if (
+      name.endsWith(".md") ||
+      (name.endsWith(".md.liquid") && !loose.includes(path.slice(0, -".liquid".length)))
+    ) {
       const source = disk.open(file);
-      const head = cached(cache, `agent ${file}`, source.stamp, () =>
-        parseAgentFile(readMarkdown(source), name.slice(0, -3)),
-      );
+      const head = cached(cache, `agent ${file}`, source.stamp, () => readAgentFile(source));
       definitions.push({ ...head, form: "file", layer, source, category: category || undefined, partials: {} });
     } else if (layer.kind === "project" && (looksLikePrompt(name) || /\.ya?ml$/i.test(name))) {
-      const help = "An agent is NAME.md, or a folder with agent.yaml and partials.";
+      const help = "An agent is NAME.md or NAME.md.liquid, but not both, or a folder with agent.yaml and partials.";
       diagnostics.push(diagnostic("unused-file", "this file is not part of any agent", { file }, help));
     }
   }

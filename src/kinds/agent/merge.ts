@@ -9,7 +9,7 @@ import type { Index } from "../definition.js";
 import { agentFields } from "../frontmatter-fields.js";
 import { extendsChain, type IdReference } from "../lookup.js";
 import type { AgentDefinition } from "./definition.js";
-import { checkDescription, compilerFields, type PartialName } from "./read.js";
+import { additionFields, checkDescription, compilerFields, type PartialName } from "./read.js";
 
 interface AgentSettings {
   title?: string;
@@ -28,8 +28,11 @@ export interface MergedAgent {
   settings: AgentSettings;
   vars: Fields;
   partials: Partial<Record<PartialName, SourceFile>>;
-  /** Set when the prompt is the body of a single-file agent. */
+  /** Set when the prompt is the body of a single-file agent, around which any partials go. */
   body?: SourceFile;
+  /** The templates to put before and after it. */
+  prepend: IdReference[];
+  append: IdReference[];
   /** Where a field or setting got its value. */
   placeOf(key: string, part?: Parameters<PlaceOf>[1]): Place;
 }
@@ -43,11 +46,11 @@ export interface FieldSource {
   verbatim?: boolean;
 }
 
-/** The value is undefined when the agent is too broken to render. */
+/** `overrides` are nearest first. The value is undefined when the agent is too broken to render. */
 export function mergeAgent(
   index: Index<AgentDefinition>,
   definition: AgentDefinition,
-  override?: FieldSource,
+  overrides: FieldSource[] = [],
 ): Result<MergedAgent | undefined> {
   const found = new Collector();
   const chain = found.take(extendsChain("agent", index, definition, parentOf)) as MergedAgent["chain"] | undefined;
@@ -60,12 +63,14 @@ export function mergeAgent(
     path: [],
     verbatim: form === "file",
   }));
-  if (override) sources.unshift(override);
+  sources.unshift(...overrides);
   const agent: MergedAgent = {
     id: definition.id,
     chain,
     ...mergeFields(sources),
     ...choosePrompt(chain),
+    prepend: fragmentsIn(sources, "prepend"),
+    append: fragmentsIn(sources, "append"),
     placeOf(key, part) {
       const { source, path } = sources.find(({ fields }) => fields[key] !== undefined) ?? {
         source: definition.source,
@@ -105,7 +110,8 @@ function mergeFields(nearestFirst: FieldSource[]): Pick<MergedAgent, "fields" | 
   let vars: Fields = {};
   for (const { fields: given, verbatim } of nearestFirst.toReversed()) {
     for (const [key, value] of Object.entries(given)) {
-      if (key === "name" || (!verbatim && (key === "id" || key === "extends"))) continue;
+      if (key === "name" || Object.hasOwn(additionFields, key) || (!verbatim && (key === "id" || key === "extends")))
+        continue;
       const target = !verbatim && Object.hasOwn(compilerFields, key) ? settings : fields;
       if (target === settings && key === "vars") vars = isMapping(value) ? { ...vars, ...value } : {};
       else if (value === null && !verbatim) target.delete(key);
@@ -115,10 +121,22 @@ function mergeFields(nearestFirst: FieldSource[]): Pick<MergedAgent, "fields" | 
   return { fields: Object.fromEntries(fields), settings: Object.fromEntries(settings), vars };
 }
 
+/** They add up, the base's first, and each comes once. `null` drops those that came before. */
+function fragmentsIn(nearestFirst: FieldSource[], key: "prepend" | "append"): IdReference[] {
+  const found = new Map<string, IdReference>();
+  for (const { fields, source, path } of nearestFirst.toReversed()) {
+    if (fields[key] === null) found.clear();
+    for (const id of [fields[key]].flat())
+      if (typeof id === "string") found.set(id, { id, place: () => placesIn(source)([...path, key], { text: id }) });
+  }
+  return [...found.values()];
+}
+
 function choosePrompt(chain: AgentDefinition[]): Pick<MergedAgent, "partials" | "body"> {
   const partials: MergedAgent["partials"] = Object.assign({}, ...chain.map((link) => link.partials).reverse());
   const base = chain.at(-1);
-  if (base?.form === "file" && Object.keys(partials).length === 0) return { partials, body: base.source };
+  // An intro and a workflow are a whole prompt, and take the body's place.
+  if (base?.form === "file" && !(partials.intro && partials.workflow)) return { partials, body: base.source };
   const format = partials["output-format"] ?? chain.find((link) => link.categoryFormat)?.categoryFormat;
   return { partials: format ? { ...partials, "output-format": format } : partials };
 }
@@ -131,4 +149,9 @@ function checkComplete({ id, chain: [{ source }], fields, partials, body }: Merg
       diagnostic("missing-partial", `the agent "${id}" has no ${name}.md`, place, `Add ${name}.md beside this file.`),
     );
   return [...found, ...checkDescription(id, fields, source.file)];
+}
+
+/** The files that hold an agent's own text. */
+export function promptFiles({ body, partials }: MergedAgent): SourceFile[] {
+  return [...(body ? [body] : []), ...Object.values(partials)];
 }

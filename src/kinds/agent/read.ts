@@ -1,15 +1,21 @@
 import * as z from "zod";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { attempt } from "../../diagnostics/result.js";
+import { cached } from "../../fs/cache.js";
+import { splitPath } from "../../fs/paths.js";
 import type { SourceFile } from "../../fs/source-file.js";
+import { isLiquid } from "../../fs/source-file.js";
 import { type Fields, textField, withoutNulls } from "../../syntax/fields.js";
-import { type Markdown, placesIn } from "../../syntax/frontmatter.js";
+import { type Markdown, parseMarkdown, placesIn, readMarkdown } from "../../syntax/frontmatter.js";
+import { liquidHead } from "../../syntax/liquid/frontmatter.js";
 import { checkSchema, keys } from "../../syntax/schema.js";
 import type { PlaceOf } from "../../syntax/yaml-place.js";
 import { readYaml } from "../../syntax/yaml-repair.js";
 import { checkReadable } from "../checks/frontmatter.js";
 import { agentFields, checkClientNames, mapping } from "../frontmatter-fields.js";
 import { checkId } from "../ids.js";
+import type { RenderContext } from "../render-context.js";
+import type { AgentDefinition } from "./definition.js";
 
 /** Each partial's file, less `.md`, and the template variable that holds it, in the order of the prompt. */
 export const PARTIALS = {
@@ -21,12 +27,31 @@ export const PARTIALS = {
   "critical-reminders": "criticalReminders",
 } as const;
 
+/** The tag that each stands in. */
+export const PARTIAL_TAGS: Record<PartialName, string> = {
+  intro: "role",
+  "critical-requirements": "requirements",
+  workflow: "workflow",
+  examples: "examples",
+  "output-format": "output_format",
+  "critical-reminders": "reminders",
+};
+
 export type PartialName = keyof typeof PARTIALS;
 
 export const PARTIAL_NAMES = Object.keys(PARTIALS) as PartialName[];
 
+const fragments = z.union([z.string(), z.array(z.string())]).optional();
+
+/** The keys that steer the compiler in a single file's frontmatter too. */
+export const additionFields = {
+  prepend: fragments.describe("Fragments of the template folders to put before the prompt."),
+  append: fragments.describe("Fragments of the template folders to put after the prompt."),
+};
+
 /** Keys of agent.yaml that steer the compiler and stay out of the output. */
 export const compilerFields = {
+  ...additionFields,
   title: z.string().optional().describe("The heading of the prompt."),
   template: z.string().optional().describe('The template to render. Default: "agent".'),
   vars: mapping.optional().describe("Values for templates and .md.liquid files."),
@@ -41,7 +66,7 @@ export const agentSchema = keys({
   ...agentFields,
 });
 
-const singleFileSchema = keys(agentFields);
+const singleFileSchema = keys({ ...agentFields, ...additionFields });
 
 /** What the agents-inc CLI put in agent.yaml: renamed, or of no use here. */
 const OLDER_KEYS = new Map([
@@ -68,6 +93,39 @@ export function readAgentYaml(source: SourceFile, folderName: string): AgentHead
     diagnostics.push(diagnostic("invalid-value", "`tools` has no value", placesIn(source)(["tools"], "key"), help));
   }
   return check(placesIn(source), agentSchema, fields, fields.id == null ? "name" : "id", folderName, diagnostics);
+}
+
+/** A single-file agent as far as it can be read without variables. */
+export function readAgentFile(source: SourceFile): AgentHead & Pick<AgentDefinition, "hasLiquidHead"> {
+  const fileName = splitPath(source.file)[1].replace(/\.md(?:\.liquid)?$/, "");
+  const head = isLiquid(source) ? liquidHead(attempt(() => source.text()).value ?? "") : undefined;
+  if (head === undefined) return parseAgentFile(readMarkdown(source), fileName);
+  return { id: writtenId(head, "name") ?? fileName, fields: {}, diagnostics: [], hasLiquidHead: true };
+}
+
+/** The same once its frontmatter is rendered, with the project's variables and its own `vars`. */
+export function renderedAgent(agent: AgentDefinition, context: RenderContext, vars: Fields): AgentDefinition {
+  const { id, source } = agent;
+  const { cache, renderer, shared } = context;
+  const head = cached(
+    cache,
+    `head ${source.file}`,
+    JSON.stringify([source.stamp, context.stamp, vars]),
+    (): AgentHead => {
+      const scope = { ...shared, vars: { ...shared.vars, ...vars } };
+      const { value: text, diagnostics } = attempt(() => renderer.markdown(source, scope, liquidHead(source.text())));
+      const read = text === undefined ? { id, diagnostics } : parseAgentFile(parseMarkdown(source.file, text), id);
+      if (read.id === id) return read;
+      const help = "Write it out, or remove `name` so that the file's name counts.";
+      const message = "an agent's name cannot come from a variable, since the config chooses it by that name";
+      return { id, diagnostics: [diagnostic("invalid-id", message, placesIn(source)(["name"], "key"), help)] };
+    },
+  );
+  return {
+    ...agent,
+    fields: head.fields,
+    diagnostics: [...head.diagnostics, ...agent.diagnostics.filter(({ code }) => code === "duplicate-id")],
+  };
 }
 
 /** A single-file agent. `fileName` is its id when it has no `name`. */

@@ -3,17 +3,22 @@ import { locator } from "../../diagnostics/position.js";
 import { attempt, Collector, type Result } from "../../diagnostics/result.js";
 import { sha256 } from "../../fs/hash.js";
 import type { SourceFile } from "../../fs/source-file.js";
+import { isLiquid } from "../../fs/source-file.js";
 import type { Artifact } from "../../output/artifact.js";
 import { cachedArtifact } from "../../output/cached-artifact.js";
 import type { Fields } from "../../syntax/fields.js";
 import { formatFrontmatter } from "../../syntax/format-frontmatter.js";
-import { bodyLocator, parseMarkdown } from "../../syntax/frontmatter.js";
+import { parseMarkdown } from "../../syntax/frontmatter.js";
+import { section } from "../../syntax/liquid/engine.js";
+import type { Renderer } from "../../syntax/liquid/renderer.js";
 import { maskCode } from "../../syntax/markdown/mask.js";
 import { checkText } from "../checks/text.js";
+import type { IdReference } from "../lookup.js";
 import { placesFor, type RenderContext } from "../render-context.js";
 import { checkBudget } from "./budget.js";
 import { checkRendered, type Piece, type RenderedParts } from "./check-rendered.js";
-import { PARTIAL_NAMES, PARTIALS } from "./read.js";
+import type { MergedAgent } from "./merge.js";
+import { PARTIAL_NAMES, PARTIAL_TAGS, PARTIALS } from "./read.js";
 import { sanitizePartial } from "./sanitize.js";
 import type { ResolvedAgent } from "./skills.js";
 import { type AgentMetadata, type AgentTarget, agentMetadata, agentVariable, type Qualifier } from "./variables.js";
@@ -38,9 +43,10 @@ export function renderAgent(
   const { cache, renderer } = context;
   const found = new Collector();
   const sanitize = agent.settings.sanitize ?? true;
-  // A single-file agent keeps its own text, and only the section on its skills is rendered.
-  const template = agent.body ? "skills" : (agent.settings.template ?? "agent");
-  if (!found.take(attempt(() => renderer.template(template, () => agent.placeOf("template"))))) return found.result([]);
+  const template = frameOf(agent);
+  const named = [{ id: template, place: () => agent.placeOf("template") }, ...agent.prepend, ...agent.append];
+  if (named.map(({ id, place }) => found.take(attempt(() => renderer.template(id, place)))).includes(undefined))
+    return found.result([]);
   // Outside the cache, because these warnings can point into the config, whose lines move.
   const metadata = found.take(agentMetadata(agent, sanitize, target));
   const sources = [agent.body, ...Object.values(agent.partials)].map(
@@ -48,7 +54,17 @@ export function renderAgent(
   );
   const skills = agent.skills.map(({ skill, delivery }) => `${delivery} ${skill.definition.source.stamp}`);
   const stamp = sha256(
-    JSON.stringify([context.stamp, target.qualifier?.stamp, metadata, sanitize, template, agent.vars, sources, skills]),
+    JSON.stringify([
+      context.stamp,
+      target.qualifier?.stamp,
+      metadata,
+      sanitize,
+      named,
+      agent.prepend.length,
+      agent.vars,
+      sources,
+      skills,
+    ]),
   );
   const make = (): Result<Buffer | undefined> => {
     const { value, diagnostics } = render({ agent, metadata, sanitize, template, target, context });
@@ -56,14 +72,23 @@ export function renderAgent(
   };
   const artifacts = found.take(cachedArtifact(cache, { path, origin: agent.chain[0].source.file, stamp, make }));
   for (const artifact of artifacts) found.add(checkBudget(agent, artifact, cache));
-  return found.result(artifacts.map((artifact) => ({ ...artifact, parts: () => partsOf(agent) })));
+  return found.result(artifacts.map((artifact) => ({ ...artifact, parts: () => partsOf(agent, renderer) })));
 }
 
-function partsOf({ body, partials, skills }: ResolvedAgent): string[] {
+/** The template around an agent's text. A single file keeps its own, and gets only the section on its skills. */
+export function frameOf({ body, settings }: MergedAgent): string {
+  return body ? "skills" : (settings.template ?? "agent");
+}
+
+function partsOf({ body, partials, skills, prepend, append }: ResolvedAgent, renderer: Renderer): string[] {
+  const fragments = [...prepend, ...append].map(({ id }) => renderer.template(id));
   const embedded = skills.filter(({ delivery }) => delivery === "embedded" || delivery === "both");
-  return [body, ...Object.values(partials), ...embedded.map(({ skill }) => skill.definition.source)].flatMap(
-    (source) => source?.file ?? [],
-  );
+  return [
+    body,
+    ...Object.values(partials),
+    ...fragments,
+    ...embedded.map(({ skill }) => skill.definition.source),
+  ].flatMap((source) => source?.file ?? []);
 }
 
 function render(inputs: Inputs): Result<string | undefined> {
@@ -93,12 +118,17 @@ function render(inputs: Inputs): Result<string | undefined> {
   });
   if (!partials.every((piece) => piece !== undefined)) return found.result(undefined);
   for (const [index, name] of PARTIAL_NAMES.entries()) scope[PARTIALS[name]] = partials[index]?.text;
-  const body = agent.body && found.take(readBody(agent.body, inputs.sanitize));
+  const body = agent.body && found.take(readBody(inputs, agent.body, scope));
+  const [before, after] = [agent.prepend, agent.append].map((names) =>
+    found.take(renderFragments(names, renderer, scope)),
+  );
+  if ((agent.body && body === undefined) || before === undefined || after === undefined) return found.result(undefined);
 
   const needsTemplate = body === undefined || skills.length > 0;
   const rendered = needsTemplate ? found.take(attempt(() => renderer.render(template, scope))) : "";
   if (rendered === undefined) return found.result(undefined);
-  const output = body === undefined ? trimToLine(rendered) : joinSingleFile(frontmatter, body, rendered.trim());
+  const output =
+    body === undefined ? trimToLine(rendered) : joinSingleFile(frontmatter, body, rendered.trim(), partials);
 
   const source = renderer.template(template);
   const parts = found.take(
@@ -106,7 +136,8 @@ function render(inputs: Inputs): Result<string | undefined> {
       output,
       fields: metadata.fields,
       pieces: [
-        ...(body === undefined ? partials : [{ text: body.trim(), mayHaveProblems: true }]),
+        ...partials,
+        { text: body?.trim() ?? "", mayHaveProblems: true },
         // A skill's own problems are reported once, at the skill.
         ...skills.map(({ content }) => ({ text: content, mayHaveProblems: true })),
       ],
@@ -118,14 +149,41 @@ function render(inputs: Inputs): Result<string | undefined> {
       findInTemplates: (text) => renderer.find(text, source),
     }),
   );
-  return found.result(parts && target.qualifier ? qualified(output, parts, target.qualifier) : output);
+  if (!parts) return found.result(output);
+  const whole = { ...parts, body: around(parts.body, before, after) };
+  const text = whole.body === parts.body ? output : output.slice(0, output.length - parts.body.length) + whole.body;
+  return found.result(target.qualifier ? qualified(text, whole, target.qualifier) : text);
 }
 
 const NO_PIECE: Piece = { text: "", mayHaveProblems: false };
 
-function joinSingleFile(frontmatter: string, body: string, skillSection: string): string {
-  const gap = body.endsWith("\n") ? "\n" : "\n\n";
-  return `---\n${frontmatter}\n---\n${body}${skillSection && `${gap}${skillSection}\n`}`;
+/** Partials that were added to a single file stand where, and in the tags that, the built-in template gives them. */
+function joinSingleFile(frontmatter: string, body: string, skillSection: string, partials: Piece[]): string {
+  const sections = PARTIAL_NAMES.map((name, index) => section(partials[index]?.text, PARTIAL_TAGS[name]).trim());
+  const workflow = PARTIAL_NAMES.indexOf("workflow");
+  const [before, after] = [sections.slice(0, workflow), [skillSection, ...sections.slice(workflow)]];
+  return `---\n${frontmatter}\n---${around(`\n${body}`, paragraphs(before), paragraphs(after))}`;
+}
+
+function paragraphs(texts: string[]): string {
+  return texts.filter(Boolean).join("\n\n");
+}
+
+/** `body` starts with the line end of the closing `---`. */
+function around(body: string, before: string, after: string): string {
+  const start = before === "" ? body : `\n${before}\n\n${body.replace(/^\s*\n/, "")}`;
+  return after === "" ? start : `${start}${start.endsWith("\n") && start !== "\n" ? "\n" : "\n\n"}${after}\n`;
+}
+
+function renderFragments(names: IdReference[], renderer: Renderer, scope: Fields): Result<string | undefined> {
+  const found = new Collector();
+  const texts = names.map(({ id }) => {
+    const text = found.take(attempt(() => renderer.render(id, scope)));
+    if (text !== undefined)
+      found.add(checkText(text, placesFor(renderer, renderer.template(id), text), { keepDelimiters: true }));
+    return text?.replace(/^\s*\n/, "").trimEnd();
+  });
+  return found.result(texts.every((text) => text !== undefined) ? paragraphs(texts) : undefined);
 }
 
 /**
@@ -170,8 +228,14 @@ function readPartial(
   });
 }
 
-function readBody(source: SourceFile, sanitize: boolean): Result<string> {
-  const markdown = parseMarkdown(source.file, source.text());
-  const { body } = markdown;
-  return { value: body, diagnostics: checkText(body, bodyLocator(markdown), { keepDelimiters: !sanitize }) };
+function readBody(
+  { sanitize, context: { renderer } }: Inputs,
+  source: SourceFile,
+  scope: Fields,
+): Result<string | undefined> {
+  const { value: text, diagnostics } = attempt(() => renderer.markdown(source, scope));
+  if (text === undefined) return { value: undefined, diagnostics };
+  const { body, bodyLine } = parseMarkdown(source.file, text);
+  const keepDelimiters = !sanitize || isLiquid(source);
+  return { value: body, diagnostics: checkText(body, placesFor(renderer, source, body, bodyLine), { keepDelimiters }) };
 }

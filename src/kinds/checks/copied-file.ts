@@ -30,7 +30,7 @@ export function checkCopiedFile(markdown: Markdown, options: Options = {}): Diag
 /** The same, but for the frontmatter. */
 export function checkCopiedText(
   markdown: Markdown,
-  { locate = bodyLocator(markdown), keepDelimiters }: Options = {},
+  { locate = bodyLocator(markdown), keepDelimiters = markdown.rendered !== undefined }: Options = {},
 ): Diagnostic[] {
   return [
     ...checkFilledIn(markdown.fields?.description, () => markdown.placeOf(["description"])),

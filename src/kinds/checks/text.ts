@@ -36,8 +36,7 @@ export function checkText(
     const place = locate(start, end - start);
     // `${{ vars.X }}` belongs to GitHub Actions.
     if (prose[start - 1] !== "$" && OWN_VARIABLE.test(prose.slice(start, Math.min(end, start + 100)))) {
-      const help =
-        "Put the text in backticks. Only a partial, a command or a CLAUDE.md is rendered, when it is named *.md.liquid.";
+      const help = "Put the text in backticks. A file is rendered only when it is named *.md.liquid.";
       found.push(diagnostic("template-artifact", "this template variable was never rendered", place, help));
     } else if (!keepDelimiters) {
       const help = "If the model should see them, put the text in backticks.";

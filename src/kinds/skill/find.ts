@@ -2,6 +2,7 @@ import { diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Result } from "../../diagnostics/result.js";
 import type { Disk } from "../../fs/disk.js";
 import { splitPath } from "../../fs/paths.js";
+import { isLiquid } from "../../fs/source-file.js";
 import { groupByMarker } from "../../fs/tree.js";
 import type { Workspace } from "../../fs/workspace.js";
 import type { Layer } from "../definition.js";
@@ -13,7 +14,7 @@ export function findSkills(workspace: Workspace, folder: LayerFolder): Result<Sk
   const { dir, files, diagnostics } = listKindFolder(workspace, folder, "skills");
   const { disk } = workspace;
   const { layer } = folder;
-  const { groups, loose } = groupByMarker(files, /\/SKILL\.md$/i);
+  const { groups, loose } = groupByMarker(files, /\/SKILL\.md(?:\.liquid)?$/i);
   const definitions = [...groups]
     .filter(([path]) => !isIgnored(path))
     .map(([path, names]) => folderSkill(disk, layer, `${dir}/${path}`, names));
@@ -21,8 +22,8 @@ export function findSkills(workspace: Workspace, folder: LayerFolder): Result<Sk
   for (const path of loose) {
     if (isIgnored(path) || !looksLikePrompt(path) || !path.includes(".")) continue;
     const file = `${dir}/${path}`;
-    if (!path.includes("/") && path.endsWith(".md") && path !== "SKILL.md") {
-      const id = path.slice(0, -3);
+    const id = /^([^/]+)\.md(?:\.liquid)?$/.exec(path)?.[1];
+    if (id !== undefined && id !== "SKILL" && !(isLiquid({ file }) && loose.includes(`${id}.md`))) {
       const source = disk.open(file);
       definitions.push({
         id,
@@ -43,7 +44,11 @@ export function findSkills(workspace: Workspace, folder: LayerFolder): Result<Sk
 export function folderSkill(disk: Disk, layer: Layer, dir: string, names: string[]): SkillDefinition {
   const [, id] = splitPath(dir);
   const files = new Map(names.map((name) => [name, disk.open(`${dir}/${name}`)]));
-  const main = files.has("SKILL.md") ? "SKILL.md" : (names.find((name) => /^SKILL\.md$/i.test(name)) ?? "SKILL.md");
+  const template = files.has("SKILL.md") || layer.kind === "hand-written" ? undefined : files.get("SKILL.md.liquid");
+  if (template) files.set("SKILL.md", template).delete("SKILL.md.liquid");
+  const main = files.has("SKILL.md")
+    ? "SKILL.md"
+    : (names.find((name) => /^SKILL\.md(?:\.liquid)?$/i.test(name)) ?? "SKILL.md");
   const source = files.get(main) ?? disk.open(`${dir}/${main}`);
   const diagnostics = checkId(id, () => ({ file: source.file }));
   if (main !== "SKILL.md") {

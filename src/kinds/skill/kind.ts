@@ -12,6 +12,7 @@ import { fillIn, markdownText } from "../starter.js";
 import type { SkillDefinition } from "./definition.js";
 import { findSkills } from "./find.js";
 import { inspectSkill } from "./read.js";
+import { writtenFiles } from "./rendered.js";
 import type { ResolvedSkill } from "./resolver.js";
 
 export const skillKind: Kind<SkillDefinition> = {
@@ -20,10 +21,12 @@ export const skillKind: Kind<SkillDefinition> = {
   isAlias: (id, { plugin }) => plugin !== undefined && plugin.ref !== id,
   describe: (skill, { cache }) => inspectSkill(skill, cache).value?.description ?? "",
   check: (skill) => ({ value: [skill.source.file], diagnostics: inspectSkill(skill, NO_CACHE).diagnostics }),
-  contents: ({ source, files }) => contentsOf(source, Object.fromEntries(files)),
+  contents: (skill) =>
+    contentsOf(skill.source.rendered?.template ?? skill.source, Object.fromEntries(writtenFiles(skill))),
   permissionChanges: skillPermissionChanges,
-  copies({ id, files, plugin, layer }) {
-    if (!plugin) return [...files].map(([name, source]) => copyTo(`skills/${id}/${name}`, source));
+  copies(skill) {
+    const { id, plugin, layer } = skill;
+    if (!plugin) return writtenFiles(skill).map(([name, source]) => copyTo(`skills/${id}/${name}`, source));
     const message = `"${plugin.ref}" belongs to ${layer.name}, and agents load it from there`;
     throw new Failure(
       diagnostic("eject-changes-output", message, {}, `\`agentcc new skill ${id}\` starts one of your own.`),

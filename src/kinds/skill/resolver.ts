@@ -1,6 +1,7 @@
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { attempt, Collector } from "../../diagnostics/result.js";
 import type { Cache } from "../../fs/cache.js";
+import { lazy } from "../../fs/cache.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { parseMarkdown } from "../../syntax/frontmatter.js";
 import { withoutArguments } from "../checks/expansion.js";
@@ -92,15 +93,15 @@ export class SkillResolver {
     const { value: info, diagnostics } = inspectSkill(definition, this.cache);
     // The problems of someone else's plugin are not the project's to fix.
     if (!definition.plugin || !info) this.found.add(definition.diagnostics, diagnostics);
-    let body: string | undefined;
-    return (
-      info && {
-        id: definition.id,
-        definition,
-        info,
-        body: () => (body ??= preloadedText(definition.source)),
-      }
-    );
+    if (!info) return undefined;
+    // Its definition may yet gain the files that it links to.
+    const skill: ResolvedSkill = {
+      id: definition.id,
+      definition,
+      info,
+      body: lazy(() => preloadedText(skill.definition.source)),
+    };
+    return skill;
   }
 }
 

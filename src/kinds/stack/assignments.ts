@@ -20,10 +20,14 @@ export interface TeamMember extends IdReference {
   categories: Map<string, Assignment[]>;
 }
 
-/** An agent's skills in order. When one is given twice, the later entry decides how. */
-export function assignmentsOf(member: TeamMember | undefined): Assignment[] {
+/** Stands for every agent, under `stack` and `overrides` and in a stack's `agents`. */
+export const EVERY_AGENT = "*";
+
+/** An agent's skills in order, after those that all have. When one is given twice, the later entry decides how. */
+export function assignmentsOf(members: Map<string, TeamMember>, agent: string): Assignment[] {
   const byId = new Map<string, Assignment>();
-  for (const entries of member?.categories.values() ?? []) {
+  const categories = [EVERY_AGENT, agent].flatMap((id) => [...(members.get(id)?.categories.values() ?? [])]);
+  for (const entries of categories) {
     for (const entry of entries) {
       // After merging, the config's entry can come before the stack's, and must still win.
       const earlier = byId.get(entry.id);

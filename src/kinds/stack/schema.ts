@@ -32,7 +32,9 @@ export const assignmentsSchema = z
     z.string(),
     z.union([z.string(), z.array(skillEntry), z.record(z.string(), skillEntries.nullable())]).nullable(),
   )
-  .describe("Each agent's skills, as a list or by category. null removes an inherited agent or category.");
+  .describe(
+    'Each agent\'s skills, as a list or by category. "*" is every agent. null removes an inherited agent or category.',
+  );
 
 export const stackSchema = keys({
   id: z.string().optional(),

@@ -7,11 +7,12 @@ import { CheckedLayoutTag, DirectBlockTag } from "./layout-tags.js";
 import { templateFs } from "./template-files.js";
 
 /** A strict, bounded Liquid that reads only `templates` and gives the same text on every machine. */
-export function createEngine(templates: Map<string, SourceFile>): Liquid {
+export function createEngine(templates: Map<string, SourceFile>, outputEscape?: (value: unknown) => string): Liquid {
   const liquid = new Liquid({
     fs: templateFs(templates),
     root: ".",
     cache: true,
+    outputEscape,
     strictVariables: true,
     strictFilters: true,
     // Under lenientIf, `{% if missing != "" %}` is true.
@@ -30,7 +31,7 @@ export function createEngine(templates: Map<string, SourceFile>): Liquid {
 }
 
 /** `{{ text | section: "role" }}` wraps text in a tag, unless it is empty or already opens with that tag. */
-function section(value: unknown, name: unknown): string {
+export function section(value: unknown, name: unknown): string {
   const text = refuseObjects(value).trimEnd();
   if (text === "") return "";
   const open = `<${name}>\n`;
@@ -38,7 +39,7 @@ function section(value: unknown, name: unknown): string {
   return text.startsWith(open, afterHeading) ? `\n${text}\n` : `\n${open}${text}\n</${name}>\n`;
 }
 
-function refuseObjects(value: unknown): string {
+export function refuseObjects(value: unknown): string {
   const plain = toValue(value);
   if (Array.isArray(plain)) return plain.map(refuseObjects).join("");
   if (!isMapping(plain) || plain instanceof Date) return String(plain ?? "");
@@ -64,17 +65,17 @@ function removeClockAndRandom(liquid: Liquid): void {
 function bound({ renderer }: Liquid): void {
   const renderTemplates = renderer.renderTemplates.bind(renderer);
   // Keyed by Liquid's time-limit object, which a render shares with everything that it includes.
-  const budgets = new WeakMap<object, { depth: number; steps: number }>();
+  const budgets = new WeakMap<object, { files: (string | undefined)[]; steps: number }>();
   const prepared = new WeakSet<Template[]>();
   renderer.renderTemplates = function* (
     templates: Template[],
     ctx: Context,
     emitter?: Emitter,
   ): IterableIterator<unknown> {
-    const budget = budgets.get(ctx.renderLimit) ?? { depth: 0, steps: 0 };
+    const budget = budgets.get(ctx.renderLimit) ?? { files: [], steps: 0 };
     if (budget.steps === 0) budgets.set(ctx.renderLimit, budget);
     if (++budget.steps > LIMITS.templateSteps) throw overLimit(`takes more than ${LIMITS.templateSteps} steps`);
-    if (++budget.depth > LIMITS.templateDepth) throw overLimit(`nests deeper than ${LIMITS.templateDepth} levels`);
+    if (budget.files.push(templates[0]?.token.file) > LIMITS.templateDepth) throw tooDeep(budget.files);
     if (!prepared.has(templates)) {
       prepared.add(templates);
       allowDefaults(templates);
@@ -86,9 +87,17 @@ function bound({ renderer }: Liquid): void {
       if (LiquidError.is(error)) error.token.file ??= templates[0]?.token.file;
       throw error;
     } finally {
-      budget.depth--;
+      budget.files.pop();
     }
   };
+}
+
+/** `files` has the file of each level. One that comes again after another has gone round in a circle. */
+function tooDeep(files: (string | undefined)[]): TemplateError {
+  const chain = files.filter((file, index) => file !== undefined && file !== files[index - 1]);
+  const end = chain.findIndex((file, index) => chain.indexOf(file) < index);
+  const circle = end === -1 ? "" : `: ${chain.slice(chain.indexOf(chain[end]), end + 1).join(" renders ")}`;
+  return overLimit(`nests deeper than ${LIMITS.templateDepth} levels${circle}`);
 }
 
 function overLimit(what: string): TemplateError {

@@ -80,10 +80,6 @@ function reword(message: string, { templates, filters, scope }: ErrorContext): [
 }
 
 export function suggestTemplate(name: string, templates: Map<string, SourceFile>): string {
-  const names = [...templates.keys()].map((known) => known.replace(/(?:\.md)?\.liquid$/, ""));
-  return didYouMean(
-    name,
-    names,
-    "Templates are read only from .claude-src/agents/_templates/ and the other template roots.",
-  );
+  const names = [...templates.keys()].map((known) => known.replace(/(?:\.md)?(?:\.liquid)?$/, ""));
+  return didYouMean(name, names, "Templates are read only from .claude-src/templates/ and the other template roots.");
 }

@@ -1,12 +1,14 @@
-import type { Liquid } from "liquidjs";
+import { type Liquid, toValue } from "liquidjs";
 import { diagnostic, Failure, type Place } from "../../diagnostics/diagnostic.js";
 import { locator } from "../../diagnostics/position.js";
 import { attempt } from "../../diagnostics/result.js";
 import { sha256 } from "../../fs/hash.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import type { Fields } from "../fields.js";
-import { createEngine } from "./engine.js";
+import { createEngine, refuseObjects } from "./engine.js";
 import { explainLiquidError, suggestTemplate, unknownVariable } from "./errors.js";
+import type { Printed } from "./frontmatter.js";
+import { liquidHead, markFor, withValidFrontmatter } from "./frontmatter.js";
 import { fullName } from "./template-files.js";
 
 /** Renders through the layered template roots. An error is thrown as a Failure at the template's line. */
@@ -14,6 +16,9 @@ export class Renderer {
   /** Changes when any template does, or when a new one shadows another. */
   readonly stamp: string;
   private liquid: Liquid | undefined;
+  /** An engine that prints a mark for each value, and keeps the value in `printed`. */
+  private marking: Liquid | undefined;
+  private printed: Printed[] = [];
   /** A template that ran into a limit is not run again for each of a thousand agents. */
   private readonly runaways = new Map<string, Failure>();
 
@@ -52,10 +57,24 @@ export class Renderer {
   /** The text of a Markdown source, rendered first if its name ends in `.liquid`. */
   text(source: SourceFile, scope: Fields): string {
     const text = source.text();
+    return source.file.endsWith(".liquid") ? this.renderText(this.engine, source, text, scope) : text;
+  }
+
+  /** The same for a file with frontmatter, which stays valid whatever the variables hold. `text` may be its start alone. */
+  markdown(source: SourceFile, scope: Fields, text = source.text()): string {
     if (!source.file.endsWith(".liquid")) return text;
-    return this.guarded(source.file, scope, () =>
-      this.engine.renderSync(this.engine.parse(text, source.file), {}, { globals: scope }),
+    const plain = this.renderText(this.engine, source, text, scope);
+    if (liquidHead(text) === undefined) return plain;
+    this.printed = [];
+    this.marking ??= createEngine(this.templates, (value) =>
+      markFor(this.printed.push({ value: toValue(value), text: refuseObjects(value) }) - 1),
     );
+    const marked = attempt(() => this.renderText(this.marking as Liquid, source, text, scope)).value;
+    return marked === undefined ? plain : withValidFrontmatter(source, plain, marked, this.printed);
+  }
+
+  private renderText(engine: Liquid, { file }: SourceFile, text: string, scope: Fields): string {
+    return this.guarded(file, scope, () => engine.renderSync(engine.parse(text, file), {}, { globals: scope }));
   }
 
   /** Where `text` first stands in the template `first`, or else in one of the user's other templates. */

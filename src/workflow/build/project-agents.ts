@@ -4,6 +4,7 @@ import type { AgentDefinition } from "../../kinds/agent/definition.js";
 import type { Index } from "../../kinds/definition.js";
 import { findCatalogue, type SourceFolder } from "../../project/find-definitions.js";
 import type { Project } from "../../project/load.js";
+import { bindTemplates } from "../../project/render-sources.js";
 import { resolveProject } from "../../project/resolve.js";
 
 export interface ProjectAgents {
@@ -19,8 +20,9 @@ export function findProjectAgents(
   sources: SourceFolder[],
 ): ProjectAgents {
   // What is wrong with the prompts is for their own job to report.
-  const { value: catalogue } = findCatalogue(workspace, project.kinds, { sources });
-  const { agents } = resolveProject({ ...project, catalogue, sources, cache: workspace.cache });
+  const found = findCatalogue(workspace, project.kinds, { sources }).value;
+  const catalogue = bindTemplates({ ...project, ...workspace, catalogue: found });
+  const { agents } = resolveProject({ ...project, ...workspace, catalogue, sources });
   const installed = new Map([
     ...[...handWrittenAgentsByName(workspace)].map(([name, { file }]) => [name, file] as const),
     ...agents.map(({ id, chain }) => [id, chain[0].source.file] as const),

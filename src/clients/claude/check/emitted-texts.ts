@@ -3,9 +3,11 @@
 
 import { type Diagnostic, diagnostic } from "../../../diagnostics/diagnostic.js";
 import { attempt } from "../../../diagnostics/result.js";
-import { cached } from "../../../fs/cache.js";
+import { cached, lazy } from "../../../fs/cache.js";
 import type { SourceFile } from "../../../fs/source-file.js";
+import { isLiquid } from "../../../fs/source-file.js";
 import { decode } from "../../../fs/text.js";
+import { promptFiles } from "../../../kinds/agent/merge.js";
 import type { ResolvedAgent } from "../../../kinds/agent/skills.js";
 import { checkRawText, mayHaveRawProblems } from "../../../kinds/checks/raw-text.js";
 import { asWarnings } from "../../../kinds/checks/text.js";
@@ -29,6 +31,11 @@ const TEXT_FILE = /\.(?:md|txt|ya?ml|json|toml|sh|py|rb|[cm]?[jt]s)$/;
 
 export function checkEmittedTexts(context: EmitContext, outputs: Output[], where: Destination): Diagnostic[] {
   const { disk, cache, values } = context;
+  const fragments = lazy(() =>
+    [...context.catalogue.templates.values()].flatMap(([one]) =>
+      one && one.layer.kind !== "builtin" ? one.source : [],
+    ),
+  );
   const agents = new Map(values.agents.map((agent) => [agent.id, agent]));
   return outputs.flatMap(({ kind, id, artifacts, entries }) =>
     [...artifacts, ...entries.flatMap(asText)].flatMap((artifact, index) => {
@@ -38,11 +45,13 @@ export function checkEmittedTexts(context: EmitContext, outputs: Output[], where
       if (!scan) return [];
       const agent = kind === "agent" ? agents.get(id) : undefined;
       const own = agent
-        ? promptParts(agent)
+        ? promptFiles(agent)
         : kind === "instructions"
           ? values.instructions.flatMap(({ parts }) => parts)
           : [disk.open(origin)];
-      const inOwnText = placeFinder(own);
+      // Its text may come from a fragment.
+      const hasFragments = own.some(isLiquid) || (agent && agent.prepend.length + agent.append.length > 0);
+      const inOwnText = placeFinder(hasFragments ? [...own, ...fragments()] : own);
       const isSupport = kind === "script" || (kind === "skill" && index > 0);
       const from: Referrer = {
         kind,
@@ -83,10 +92,6 @@ function scanText({ path, content }: Artifact): Scan | null {
   const hasRawProblems = mayHaveRawProblems(latin1) && checkRawText(path, text()).length > 0;
   // A copy, since a slice of a string keeps all of that string in memory.
   return references.length > 0 || hasRawProblems ? structuredClone({ references, hasRawProblems }) : null;
-}
-
-function promptParts({ body, partials }: ResolvedAgent): SourceFile[] {
-  return body ? [body] : Object.values(partials);
 }
 
 function otherSources({ chain, skills }: ResolvedAgent): SourceFile[] {

@@ -4,6 +4,7 @@ import type { Result } from "../../../diagnostics/result.js";
 import { sha256 } from "../../../fs/hash.js";
 import type { SourceFile } from "../../../fs/source-file.js";
 import { decode } from "../../../fs/text.js";
+import { promptFiles } from "../../../kinds/agent/merge.js";
 import type { AgentTarget } from "../../../kinds/agent/variables.js";
 import type { Definition } from "../../../kinds/definition.js";
 import { type Artifact, textArtifact } from "../../../output/artifact.js";
@@ -62,11 +63,9 @@ export function pluginEmitters(context: EmitContext, plugin: string): Emitters {
           Object.entries(agent.fields).filter(([key]) => !IGNORED_IN_PLUGINS.includes(key)),
         );
         const informed = instructions !== "" && fields.omitClaudeMd !== true;
-        return adapt(
-          project.agents.emit({ ...agent, fields }),
-          agent.body ? [agent.body] : Object.values(agent.partials),
-          (file) => [informed ? withText(file, withInstructions(file.content().toString(), instructions)) : file],
-        );
+        return adapt(project.agents.emit({ ...agent, fields }), promptFiles(agent), (file) => [
+          informed ? withText(file, withInstructions(file.content().toString(), instructions)) : file,
+        ]);
       },
     },
     skills: {

@@ -22,7 +22,7 @@ export function chooseSkill(project: Project, agent: string, id: string, use?: S
   const { config } = project;
   const matches = namesOf(project, id);
   const given = (to: string, from = config): Assignment[] =>
-    assignmentsOf(teamOf(project, from).members.get(to)).filter((entry) => matches(entry.id));
+    assignmentsOf(teamOf(project, from).members, to).filter((entry) => matches(entry.id));
   const withhold = (from: string): void => {
     for (const { id: name } of given(from))
       if (!idsAt(config, withheldFrom(from)).includes(name)) addId(config, withheldFrom(from), name);
