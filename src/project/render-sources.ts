@@ -1,5 +1,9 @@
+import type { SourceFile } from "../fs/source-file.js";
+import type { Config } from "./config.js";
+
 // Skills and single-file agents may be templates, and what they say of themselves is needed before anything is emitted.
 
+import type { Cache } from "../fs/cache.js";
 import { lazy } from "../fs/cache.js";
 import { sha256 } from "../fs/hash.js";
 import { renderedAgent } from "../kinds/agent/read.js";
@@ -11,11 +15,15 @@ import { EVERY_AGENT } from "../kinds/stack/assignments.js";
 import { templatesByName } from "../kinds/template.js";
 import type { Fields } from "../syntax/fields.js";
 import { Renderer } from "../syntax/liquid/renderer.js";
-import type { Project } from "./load.js";
 import type { Team } from "./team.js";
 import { resolveTeam } from "./team.js";
 
-type Bindable = Pick<Project, "config" | "configFile" | "catalogue" | "cache">;
+interface Bindable {
+  config: Config;
+  configFile: SourceFile;
+  catalogue: Catalogue;
+  cache: Cache;
+}
 
 /** What every template of a project is rendered with. */
 export function renderContextOf({ config, catalogue, cache }: Omit<Bindable, "configFile">, team: Team): RenderContext {

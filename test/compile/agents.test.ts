@@ -220,10 +220,10 @@ test("an agent with invalid YAML is still known by its id, so that the fault its
   ]);
 });
 
-test("a template variable in a single-file agent is not answered with a name that no agent can have", () => {
+test("a template variable in a plain single-file agent is answered with the name that renders it", () => {
   const p = project({ ".claude-src/agents/qa.md": "---\ndescription: Tests\n---\nRun {{ vars.runner }}.\n" });
   expect(p.json("compile").diagnostics).toMatchObject([
-    { code: "template-artifact", help: expect.stringContaining("Only a partial, a command or a CLAUDE.md") },
+    { code: "template-artifact", help: expect.stringContaining("*.md.liquid") },
   ]);
 });
 

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { Disk } from "../../fs/disk.js";
 import { type Original, readOriginal } from "../../fs/editable.js";
 import type { MergedAgent } from "../../kinds/agent/merge.js";
-import type { PartialName } from "../../kinds/agent/read.js";
+import type { PartialName } from "../../kinds/agent/partials.js";
 import { inline } from "../../syntax/yaml-edit/format.js";
 
 const AGENTS = ".claude-src/agents";

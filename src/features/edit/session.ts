@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { Disk } from "../../fs/disk.js";
 import type { Original } from "../../fs/editable.js";
-import type { PartialName } from "../../kinds/agent/read.js";
+import type { PartialName } from "../../kinds/agent/partials.js";
 import { type KindName, keyOfKind } from "../../kinds/registry.js";
 import { readConfigFile } from "../../project/find-config.js";
 import { openProject, type Project, withUnsaved } from "../../project/load.js";

@@ -1,4 +1,4 @@
-import type { PartialName } from "../../kinds/agent/read.js";
+import type { PartialName } from "../../kinds/agent/partials.js";
 import { blank, maskCode } from "../../syntax/markdown/mask.js";
 import { findTags, unmatchedTags } from "../../syntax/markdown/tags.js";
 

@@ -1,7 +1,7 @@
 import type { SourceFile } from "../../fs/source-file.js";
 import type { Fields } from "../../syntax/fields.js";
 import type { Definition } from "../definition.js";
-import type { PartialName } from "./read.js";
+import type { PartialName } from "./partials.js";
 
 export interface AgentDefinition extends Definition {
   form: "folder" | "file";

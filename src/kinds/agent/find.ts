@@ -9,7 +9,9 @@ import type { Workspace } from "../../fs/workspace.js";
 import type { Layer } from "../definition.js";
 import { isIgnored, type LayerFolder, listKindFolder, looksLikePrompt } from "../layer.js";
 import type { AgentDefinition } from "./definition.js";
-import { PARTIAL_NAMES, type PartialName, readAgentFile, readAgentYaml } from "./read.js";
+import type { PartialName } from "./partials.js";
+import { PARTIAL_NAMES } from "./partials.js";
+import { readAgentFile, readAgentYaml } from "./read.js";
 
 const MARKER = /\/(?:agent\.ya?ml|intro\.md(?:\.liquid)?)$/;
 

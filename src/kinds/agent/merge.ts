@@ -9,7 +9,8 @@ import type { Index } from "../definition.js";
 import { agentFields } from "../frontmatter-fields.js";
 import { extendsChain, type IdReference } from "../lookup.js";
 import type { AgentDefinition } from "./definition.js";
-import { additionFields, checkDescription, compilerFields, type PartialName } from "./read.js";
+import type { PartialName } from "./partials.js";
+import { additionFields, checkDescription, compilerFields } from "./read.js";
 
 interface AgentSettings {
   title?: string;

@@ -18,7 +18,7 @@ import { placesFor, type RenderContext } from "../render-context.js";
 import { checkBudget } from "./budget.js";
 import { checkRendered, type Piece, type RenderedParts } from "./check-rendered.js";
 import type { MergedAgent } from "./merge.js";
-import { PARTIAL_NAMES, PARTIAL_TAGS, PARTIALS } from "./read.js";
+import { PARTIAL_NAMES, PARTIAL_TAGS, PARTIALS } from "./partials.js";
 import { sanitizePartial } from "./sanitize.js";
 import type { ResolvedAgent } from "./skills.js";
 import { type AgentMetadata, type AgentTarget, agentMetadata, agentVariable, type Qualifier } from "./variables.js";

@@ -3,7 +3,7 @@ import type { Locate } from "../../diagnostics/position.js";
 import { LIMITS } from "../../fs/limits.js";
 import { findDelimiterPairs } from "../../syntax/liquid/delimiters.js";
 import { maskCode } from "../../syntax/markdown/mask.js";
-import { PARTIALS } from "../agent/read.js";
+import { PARTIALS } from "../agent/partials.js";
 import { checkXml } from "./xml.js";
 
 /** What `agentcc new` writes wherever the author has to fill something in. */

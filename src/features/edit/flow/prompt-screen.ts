@@ -1,7 +1,8 @@
 import { log } from "@clack/prompts";
 import { attempt, Collector } from "../../../diagnostics/result.js";
 import { oneLine } from "../../../diagnostics/terminal-line.js";
-import { PARTIAL_NAMES, type PartialName } from "../../../kinds/agent/read.js";
+import type { PartialName } from "../../../kinds/agent/partials.js";
+import { PARTIAL_NAMES } from "../../../kinds/agent/partials.js";
 import type { DraftFiles } from "../editor.js";
 import type { Session } from "../session.js";
 import { Cancelled, showList } from "./list.js";
