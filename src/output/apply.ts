@@ -107,10 +107,11 @@ function writePlan({ disk, cache }: Workspace, plan: Plan, staging: string, shar
 /** Writes the manifest and the local record. One that is right already is left, with the line ends that git gave it. */
 function record(disk: Disk, plan: Plan, state: "before" | "after", intended = new Map<string, string>()): void {
   const { dir, local, exact, projects } = plan;
-  const entries = plan.entries[state];
+  const [entries, localEntries] = splitHashes(plan.entries[state], local);
   const [files, localFiles] = splitHashes(plan[state], local);
   const [pending, localPending] = splitHashes(intended, local);
-  if (plan.localStale) writeLocalRecord(disk, dir, { files: localFiles, pending: localPending, exact });
+  if (plan.localStale)
+    writeLocalRecord(disk, dir, { files: localFiles, entries: localEntries, pending: localPending, exact });
   if (!plan.manifestStale) return;
   const file = `${dir}/${MANIFEST_NAME}`;
   const temporary = disk.absolute(`${dir}/${STAGING_NAME}/manifest`);

@@ -15,6 +15,8 @@ const FOLDER = "outputs";
 export interface LocalRecord {
   /** Copies of files that are not in git. */
   files: Map<string, string>;
+  /** Entries of shared files that are not in git. */
+  entries: Map<string, string>;
   pending: Map<string, string>;
   /** The hash of each copy that has CRLF, as it was written. The manifest has its hash with LF. */
   exact: Map<string, string>;
@@ -35,7 +37,7 @@ export function readLocalRecord(disk: Disk, dir: string): LocalRecord {
   const data = text === undefined ? undefined : parseJsonObject(text);
   const read = (key: keyof LocalRecord): Map<string, string> =>
     (data?.version === VERSION && hashesIn(data[key])) || new Map();
-  return { files: read("files"), pending: read("pending"), exact: read("exact") };
+  return { files: read("files"), entries: read("entries"), pending: read("pending"), exact: read("exact") };
 }
 
 export function writeLocalRecord(disk: Disk, dir: string, record: LocalRecord): void {

@@ -27,7 +27,7 @@ export function checkOutputFolder(disk: Disk, dir: string, sourceFolders: string
   return [];
 }
 
-/** Refuses two files that would be one on macOS and Windows. */
+/** Refuses two files that would be one, if only on macOS and Windows. */
 export function checkCollisions(files: Artifact[]): Diagnostic[] {
   const taken = new Map<string, { path: string; file: Artifact }>();
   const reported = new Set<string>();
@@ -40,7 +40,10 @@ export function checkCollisions(files: Artifact[]): Diagnostic[] {
         taken.set(key, { path, file });
         continue;
       }
-      if (first.path !== path && !reported.has(key)) {
+      if (first.path === path && (path === file.path || path === first.file.path)) {
+        const message = `this and ${first.file.origin} would both be written to ${path}`;
+        found.push(diagnostic("duplicate-id", message, { file: file.origin, line: 1 }, "Rename one of them."));
+      } else if (first.path !== path && !reported.has(key)) {
         reported.add(key);
         const message = `${path} and ${first.path} differ only in letter case, so they collide on macOS and Windows`;
         found.push(

@@ -22,8 +22,8 @@ export interface Plan {
   before: Map<string, string>;
   after: Map<string, string>;
   /** The same for the entries of shared files. */
-  entries: Pick<EntriesPlan, "before" | "after" | "arrivals">;
-  /** The paths among those that go in the local record instead of the manifest. */
+  entries: Pick<EntriesPlan, "before" | "after" | "arrivals" | "notes">;
+  /** The paths and keys among those that go in the local record instead of the manifest. */
   local: Set<string>;
   /** What the local record will say of copies that have CRLF. */
   exact: Map<string, string>;
@@ -76,14 +76,20 @@ export function planOutput(workspace: Workspace, request: PlanRequest): Plan {
   const sameProjects =
     String(projects) === String(manifest.projects) ||
     (manifest.projects.length === 0 && (claim?.inProject || after.size + entries.after.size === 0));
+  for (const key of entries.local) local.add(key);
   const [inManifest, inRecord] = splitHashes(after, local);
+  const [sharedEntries, localEntries] = splitHashes(entries.after, local);
   const manifestStale =
     ofManifest.length > 0 ||
     manifest.pending.size > 0 ||
     !sameProjects ||
     !sameHashes(manifest.files, inManifest) ||
-    !sameHashes(manifest.entries, entries.after);
-  const localStale = record.pending.size > 0 || !sameHashes(record.files, inRecord) || !sameHashes(record.exact, exact);
+    !sameHashes(manifest.entries, sharedEntries);
+  const localStale =
+    record.pending.size > 0 ||
+    !sameHashes(record.files, inRecord) ||
+    !sameHashes(record.entries, localEntries) ||
+    !sameHashes(record.exact, exact);
   const diagnostics = [...ofManifest, ...planner.diagnostics, ...entries.diagnostics];
   return { dir, steps, before, after, entries, local, exact, projects, manifestStale, localStale, diagnostics };
 }

@@ -79,7 +79,8 @@ export function build(project: Project, options: BuildOptions = {}): Build {
   const artifacts = outputs.flatMap((output) => output.artifacts);
   found.add(
     client.checkPlanned(context, outputs),
-    checkCollisions(artifacts),
+    // A plugin's build checks this itself, with the files that it adds.
+    checkCollisions(artifacts).filter(({ code }) => scope.type !== "plugin" || code !== "duplicate-id"),
     checkTemplatesUsed(project.catalogue.templates, resolution),
   );
 

@@ -78,7 +78,7 @@ async function buildAndWrite(run: Run): Promise<JobResult> {
     : [];
   const ofPlan = applyRules([...plan.diagnostics, ...stale], rules, options.strict);
   // If `--strict` refused what arrives, a fresh clone could never be built with it.
-  const arrivals = hasErrors(ofPlan) ? [] : (built.announce?.(plan) ?? []);
+  const arrivals = hasErrors(ofPlan) ? [] : [...(built.announce?.(plan) ?? []), ...plan.entries.notes];
   const ofOutput = [...ofPlan, ...applyRules(arrivals, rules)];
   const diff = options.diff ? await diffOf(disk, plan, lock) : undefined;
 

@@ -27,10 +27,15 @@ const CLIENT_ONLY = new Map([
 /** Names that no did-you-mean would find. */
 const MEANT: [RegExp, string][] = [
   [/^config\./i, "config.yaml"],
-  [/^settings\./i, "settings.json"],
-  [/^\.?mcp(?:\.|$)/i, "mcp.json"],
+  [/^settings\.(?:jsonc?|json5|ya?ml|toml)\b/i, "settings.json"],
+  [/^\.?mcp\.(?:jsonc?|json5|ya?ml|toml)\b/i, "mcp.json"],
   [/^hooks\.(?:json|ya?ml)$/i, HOOKS_FILE],
+  [/^rules?$/i, "rules"],
+  [/^hooks?$/i, "hooks"],
+  [/^settings?$/i, "settings"],
 ];
+/** Ordinary names, such as roles/, books/ and settings.md, lie too near these for a guess. */
+const NOT_GUESSED = /^(?:rules|hooks|settings|\.?mcp)\b/;
 
 /** Finds misnamed files and folders in .claude-src/. Ignoring one would silently apply defaults and prune outputs. */
 export function checkLayout(disk: Disk): Diagnostic[] {
@@ -54,7 +59,13 @@ function checkEntry(disk: Disk, name: string, names: string[]): Diagnostic | und
   const home = CLIENT_ONLY.get(name);
   if (home) return unused(`agentcc does not compile this. Claude Code reads it from ${home}.`);
   const meant =
-    MEANT.find(([pattern]) => pattern.test(name))?.[1] ?? (/^[._]/.test(name) ? undefined : nearest(name, NAMES));
+    MEANT.find(([pattern]) => pattern.test(name))?.[1] ??
+    (/^[._]/.test(name)
+      ? undefined
+      : nearest(
+          name,
+          NAMES.filter((other) => !NOT_GUESSED.test(other)),
+        ));
   // If the correct name exists too, this one is a backup or a note.
   if (!meant || names.includes(meant) || disk.stat(`${SOURCES}/${meant}`)) return undefined;
   const help = `Did you mean ${meant}? If it is only a note, start its name with _. Until then, old outputs are kept.`;

@@ -53,8 +53,11 @@ const written = (p: Project) => Object.entries(p.files()).filter(([name]) => !na
 
 function succeeds(p: Project, ...args: string[]) {
   const { status, diagnostics } = p.json(...args);
-  // The one warning is of the user's comments.
-  expect({ status, others: diagnostics.filter(({ code }) => code !== "invalid-json") }).toEqual({
+  // The warnings are of the user's comments, and of what they had first.
+  expect({
+    status,
+    others: diagnostics.filter(({ code }) => !["invalid-json", "entry-not-owned"].includes(code)),
+  }).toEqual({
     status: 0,
     others: [],
   });

@@ -281,3 +281,44 @@ describe("instructions: root", () => {
     expect(places(p.json("compile"))).toEqual(["dead-reference .claude-src/CLAUDE.md:2"]);
   });
 });
+
+describe("the record of entries", () => {
+  test("its loss is reported once, and does not fail --strict", () => {
+    const p = compiled({ ...deny("Bash(a)", "Bash(b)") });
+    fs.rmSync(p.path(MANIFEST));
+    p.write({ [SOURCE]: json(deny("Bash(a)", "Bash(b)", "Bash(c)")) });
+    const result = p.json("compile", "--strict");
+    expect([result.ok, ...places(result)]).toEqual([true, `entry-not-owned ${SETTINGS}:4`]);
+    expect(p.json("compile").diagnostics).toEqual([]);
+  });
+
+  test("a block that it no longer knows is reported", () => {
+    const p = project({ [CONFIG]: "instructions: root", ".claude-src/CLAUDE.md": "Be exact.\n" });
+    p.run("compile");
+    fs.rmSync(p.path(".claude"), { recursive: true });
+    p.write({ [CONFIG]: "instructions: folder" });
+    expect(places(p.json("compile"))).toEqual(["output-kept CLAUDE.md:1"]);
+  });
+
+  test("it stays with a file that git ignores, so a pull takes a permission back in every clone", () => {
+    const allow = (...rules: string[]) => json({ permissions: { allow: rules } });
+    const p = project({ ".gitignore": `${SETTINGS}\n`, [SOURCE]: allow("Bash(a)", "Bash(b)"), ...agent("qa") });
+    commitAll(p);
+    p.run("compile");
+    const manifest = p.read(MANIFEST);
+    expect(manifest).not.toContain("settings.json");
+    p.write({ [SOURCE]: allow("Bash(b)") });
+    expect(p.json("compile").diagnostics).toEqual([]);
+    expect([read(p).permissions.allow, p.read(MANIFEST)]).toEqual([["Bash(b)"], manifest]);
+    p.run("clean");
+    expect(fs.existsSync(p.path(SETTINGS))).toBe(false);
+  });
+
+  test("a command that the user puts first in agentcc's hook is an edit, and the hook is not doubled", () => {
+    const p = compiled(guards(hook("ours")));
+    const edited = json(guards({ matcher: "Bash", hooks: [...hook("theirs").hooks, ...hook("ours").hooks] }));
+    p.write({ [SETTINGS]: edited });
+    expect(p.json("compile").diagnostics).toMatchObject([{ code: "output-conflict" }]);
+    expect(p.read(SETTINGS)).toBe(edited);
+  });
+});

@@ -1,3 +1,9 @@
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { diagnostic } from "../../diagnostics/diagnostic.js";
+import { locator } from "../../diagnostics/position.js";
+import { findBlocks } from "../../output/entries/blocks.js";
+import { usersText } from "../../output/entries/plan-entries.js";
+
 // `instructions: root`: the instructions as a marked block of the project's own CLAUDE.md.
 
 import { attempt } from "../../diagnostics/result.js";
@@ -35,6 +41,21 @@ export function withRootBlock(
       return { value: entries, diagnostics };
     },
   };
+}
+
+/** A block that no manifest knows is never removed, so the instructions would arrive twice, or stale. */
+export function checkStrayBlock({ disk, scope, instructionsAt, values, partial }: EmitContext): Diagnostic[] {
+  const isWanted = instructionsAt === "root" && values.instructions.length > 0;
+  if (isWanted || partial || scope.type !== "project" || !scope.inPlace) return [];
+  const path = "../CLAUDE.md";
+  const file = outputFile(scope.dir, path);
+  if (readRootClaudeMd(disk, file).block === undefined) return [];
+  const left = attempt(() => findBlocks(file, usersText(disk, scope.dir, path) ?? "")).value?.get(BLOCK);
+  if (!left) return [];
+  const message =
+    "this block is no longer generated, and no manifest says whether it was edited, so it is left in place";
+  const place = locator(file, disk.open(file).text())(left.start);
+  return [diagnostic("output-kept", message, place, "Delete it, or else delete only its two markers.")];
 }
 
 /** Sources are written for `.claude/CLAUDE.md`, whose imports and links start one folder down. */

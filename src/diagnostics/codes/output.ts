@@ -6,6 +6,9 @@ export const outputCodes = {
   "output-unreadable": fatal("The markers of a block in a shared file do not pair up."),
   "output-stale": fatal("Under `--check`, an output is not what the sources give."),
   "output-taken": fatal("The output folder holds another project's output."),
+  "entry-not-owned": warning(
+    "An entry of a shared file equals its source, and no manifest says that agentcc wrote it.",
+  ),
   "output-kept": warning("An output that is no longer wanted was edited, and is left in place."),
   "output-backed-up": warning("`--force` replaced a file, and kept a copy."),
   "manifest-damaged": warning("`.agentcc.json` holds an unresolved merge, or cannot be read."),

@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from "node:util";
-import ignore from "ignore";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Result } from "../../diagnostics/result.js";
@@ -9,6 +8,8 @@ import { checkSettings } from "../checks/settings.js";
 import type { Index, Layer } from "../definition.js";
 import type { Setting } from "./entries.js";
 import { isRestriction, pathRule, settingsOf } from "./entries.js";
+import type { RuleGroup } from "./exceptions.js";
+import { checkExceptions } from "./exceptions.js";
 import type { Piece } from "./piece.js";
 import { checkPiece, unnamedId } from "./piece.js";
 
@@ -34,6 +35,7 @@ export function resolvePieces(
   const height = ({ layer }: Piece): number =>
     layer.kind === "project" ? 1 : layer.kind === "builtin" ? -layers.length : -layers.indexOf(layer);
   const isMain = ({ id, layer }: Piece): number => Number(id === unnamedId("settings", layer));
+  const groups: RuleGroup[] = [];
   const pieces = chosen
     .toSorted((a, b) => height(a) - height(b) || isMain(a) - isMain(b))
     .map((definition): ResolvedPiece => {
@@ -41,10 +43,14 @@ export function resolvePieces(
       const hidden = asked.has(id) ? (index.get(id) ?? []).slice(1).reverse() : [];
       found.add(definition.diagnostics, checkPiece(definition));
       for (const piece of hidden) found.add(piece.read().diagnostics);
-      const kept = hidden.flatMap((piece) => found.take(restrictionsOf(piece)));
-      return { id, definition, settings: [...kept, ...settingsOf(definition)] };
+      const kept = hidden.map((piece) => ({ layer: piece.layer, settings: found.take(restrictionsOf(piece)) }));
+      const own = settingsOf(definition);
+      groups.push(...kept, { layer: definition.layer, settings: own });
+      // Nobody asked for a hidden piece's exceptions, and they would lift other rules too.
+      const rules = kept.flatMap(({ settings }) => settings).filter((setting) => !pathRule(setting).isException);
+      return { id, definition, settings: [...rules, ...own] };
     });
-  found.add(checkOverruled(pieces), checkExceptions(pieces));
+  found.add(checkOverruled(pieces), checkTypes(pieces.flatMap(({ settings }) => settings)), checkExceptions(groups));
   return found.result(pieces);
 }
 
@@ -76,27 +82,24 @@ function checkOverruled(pieces: ResolvedPiece[]): Diagnostic[] {
   );
 }
 
-/** An exception may lift the rules of its own layer, and no other's. */
-function checkExceptions(pieces: ResolvedPiece[]): Diagnostic[] {
-  const rules = pieces.flatMap(({ definition: { layer }, settings }) =>
-    settings.filter(isRestriction).map((setting) => ({ ...pathRule(setting), setting, layer })),
-  );
-  return rules.flatMap(({ isException, tool, pattern, setting, layer }, index) => {
-    if (!isException) return [];
-    const overlaps = (a: string, b: string): boolean =>
-      ignore({ allowRelativePaths: true })
-        .add(a)
-        .ignores(b.replace(/^\/+|\*\*\//g, "") || "*");
-    const lifted = rules
-      .slice(0, index)
-      .filter((other) => other.layer !== layer && !other.isException && other.tool === tool)
-      .find(
-        (other) =>
-          other.setting.keys[1] === setting.keys[1] &&
-          (overlaps(other.pattern, pattern) || overlaps(pattern, other.pattern)),
-      );
-    if (!lifted) return [];
-    const message = `this exception lifts the rule ${lifted.setting.value} of ${lifted.setting.origin}`;
-    return diagnostic("deny-lifted", message, setting.place(), "Remove it, or take that piece out under `exclude`.");
+/** A value of another type would replace a whole list or object, with every hook or rule in it. */
+function checkTypes(settings: Setting[]): Diagnostic[] {
+  const known = new Map<string, { setting: Setting; type: string }>();
+  return settings.flatMap((setting) => {
+    const { keys, value } = setting;
+    const isList = setting.type === "member" || (setting.type === "container" && Array.isArray(value));
+    const last = isList ? "a list" : setting.type === "key" ? "a single value" : "an object";
+    for (let depth = 1; depth <= keys.length; depth++) {
+      const [path, type] = [keys.slice(0, depth), depth === keys.length ? last : "an object"];
+      const earlier = known.get(JSON.stringify(path));
+      known.set(JSON.stringify(path), { setting, type });
+      if (!earlier || earlier.type === type) continue;
+      const describe = (one: Setting, its: string): string =>
+        one.value === null && one.keys.length === depth ? "empty" : its;
+      const there = `${describe(earlier.setting, earlier.type)} in ${earlier.setting.origin}`;
+      const message = `\`${path.join(".")}\` is ${describe(setting, type)} here and ${there}, so one would replace the other`;
+      return diagnostic("invalid-value", message, setting.place(), "Give both the same form, or remove one.");
+    }
+    return [];
   });
 }

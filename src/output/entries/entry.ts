@@ -31,7 +31,10 @@ export type EntryTree =
   | { type: "array"; first: Entry; members: Map<string, Entry> }
   | { type: "value"; first: Entry };
 
-/** Lists add up and hold each member once. Of two values for one key, the later wins. */
+/**
+ * Lists add up and hold each member once, in its last place, since an exception lifts only the rules before it. Of two
+ * values for one key, the later wins.
+ */
 export function entryTree(entries: readonly Entry[]): EntryTree | undefined {
   const add = (tree: EntryTree | undefined, entry: Entry, depth: number): EntryTree => {
     const key = entry.keys[depth];
@@ -39,7 +42,9 @@ export function entryTree(entries: readonly Entry[]): EntryTree | undefined {
     if (key === undefined && (entry.type === "member" || Array.isArray(entry.value))) {
       const list = tree?.type === "array" ? tree : ({ type: "array", first: entry, members: new Map() } as const);
       const hash = hashValue(entry.value);
-      if (entry.type === "member" && !list.members.has(hash)) list.members.set(hash, entry);
+      if (entry.type !== "member") return list;
+      list.members.delete(hash);
+      list.members.set(hash, entry);
       return list;
     }
     const object = tree?.type === "object" ? tree : ({ type: "object", first: entry, children: new Map() } as const);

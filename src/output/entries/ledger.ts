@@ -41,6 +41,8 @@ export class Ledger {
   readonly after: Hashes = new Map();
   /** The entries that are written with a value they never had. */
   readonly arrivals: Entry[] = [];
+  /** Where the user has an entry that equals its source. */
+  readonly theirs: (() => Place)[] = [];
   readonly diagnostics: Diagnostic[] = [];
   /** Set once `--force` has given up something of the user's. */
   displaces = false;
@@ -81,8 +83,8 @@ export class Ledger {
 
     if (actual?.hash === wanted.hash) {
       if (this.options.adopt) this.before.set(wanted.id, wanted.hash);
-      // Otherwise the user had it first, and it stays theirs.
       if (written !== undefined || unedited || marked) this.after.set(wanted.id, wanted.hash);
+      else this.theirs.push(actual.place);
       return "keep";
     }
     if (actual && !unedited && !this.mayReplace(name, wanted.entry, actual.place, written !== undefined)) return "keep";

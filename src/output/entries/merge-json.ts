@@ -14,7 +14,7 @@ import { entryTree, hashValue } from "./entry.js";
 import { Ledger } from "./ledger.js";
 import { pairMembers } from "./pair-members.js";
 import type { Recorded } from "./records.js";
-import { keyId, kinOf, memberId, noteId, recordedTree } from "./records.js";
+import { keyId, kinsOf, memberId, noteId, recordedTree } from "./records.js";
 
 /**
  * The text of a JSON file once it holds `entries`, and none that agentcc wrote and no longer wants. `text` is undefined
@@ -157,12 +157,13 @@ class Merger {
     const changes: Changes = { own: [], removed: new Set() };
     const present = container.items.map((item) => {
       const value: unknown = item.node && getNodeValue(item.node);
-      return { item, hash: hashValue(value), kin: kinOf(value) };
+      const [kin, ...otherKins] = kinsOf(value);
+      return { item, hash: hashValue(value), kin, otherKins };
     });
     const members = [...(wanted?.type === "array" ? wanted.members : [])].map(([hash, entry]) => ({
       hash,
       entry,
-      kin: kinOf(entry.value),
+      kin: kinsOf(entry.value)[0],
     }));
     const records = recorded?.members ?? [];
     for (const pair of pairMembers(members, records, present, (record) => ledger.wasWritten(record.id))) {

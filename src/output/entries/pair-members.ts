@@ -3,6 +3,8 @@ import { shortHash } from "./records.js";
 interface Member {
   hash: string;
   kin: string;
+  /** Those of its later commands, since the user may have put one of their own first. */
+  otherKins?: string[];
 }
 
 /** One member of a list as it is wanted, as it was recorded and as the file has it. */
@@ -51,10 +53,11 @@ export function pairMembers<W extends Member, R extends Member, A extends Member
 }
 
 /** Returns a function that hands out each of `members` once, by its hash or its kin. Of equal ones, the last goes first. */
-function taker<T extends Member>(members: T[]): (by: keyof Member, value: string) => T | undefined {
+function taker<T extends Member>(members: T[]): (by: "hash" | "kin", value: string) => T | undefined {
   const groups = new Map<string, T[]>();
   for (const member of members) {
-    for (const key of [`hash ${shortHash(member.hash)}`, `kin ${member.kin}`]) {
+    const kins = [member.kin, ...(member.otherKins ?? [])].map((kin) => `kin ${kin}`);
+    for (const key of [`hash ${shortHash(member.hash)}`, ...kins]) {
       const group = groups.get(key) ?? [];
       if (group.push(member) === 1) groups.set(key, group);
     }

@@ -5,9 +5,12 @@ import { diagnostic, Failure, hasErrors } from "../../diagnostics/diagnostic.js"
 import { attempt } from "../../diagnostics/result.js";
 import type { Disk } from "../../fs/disk.js";
 import { afterMark, readOriginal } from "../../fs/editable.js";
+import { isKeptOutOfGit } from "../../fs/git-ignore.js";
 import { isWithin } from "../../fs/paths.js";
+import { decode } from "../../fs/text.js";
 import { outputFile } from "../artifact.js";
-import { generatedIn } from "../manifest.js";
+import { readLocalRecord } from "../local-record.js";
+import { generatedIn, MANIFEST_NAME, readManifest } from "../manifest.js";
 import type { Manifest } from "../manifest-format.js";
 import { isEntryKey } from "../manifest-format.js";
 import type { PlanRequest, Step } from "../step.js";
@@ -25,6 +28,10 @@ export interface EntriesPlan {
   steps: Step[];
   before: Hashes;
   after: Hashes;
+  /** The keys among those that go in the local record instead of the manifest. */
+  local: Set<string>;
+  /** Warnings that `--strict` leaves as they are. */
+  notes: Diagnostic[];
   /** The entries that get a value they never had. */
   arrivals: Entry[];
   diagnostics: Diagnostic[];
@@ -34,8 +41,16 @@ export interface EntriesPlan {
 export function planEntries(disk: Disk, manifest: Manifest, request: PlanRequest, adopt = false): EntriesPlan {
   const { dir, entries = [], force, forceHint = "run again with --force", mayPrune = () => true } = request;
   const wanted = entriesByFile(entries);
-  const records = recordsByFile(manifest);
-  const plan: EntriesPlan = { steps: [], before: new Map(), after: new Map(), arrivals: [], diagnostics: [] };
+  const records = recordsByFile([manifest, readLocalRecord(disk, dir)]);
+  const plan: EntriesPlan = {
+    steps: [],
+    before: new Map(),
+    after: new Map(),
+    local: new Set(),
+    notes: [],
+    arrivals: [],
+    diagnostics: [],
+  };
 
   for (const path of new Set([...wanted.keys(), ...records.keys()])) {
     const known = records.get(path) ?? { written: new Map(), pending: new Map() };
@@ -50,18 +65,49 @@ export function planEntries(disk: Disk, manifest: Manifest, request: PlanRequest
     plan.steps.push(...(diagnostics.length > 0 ? [{ path, action: "conflict" } as const] : step ? [step] : []));
     plan.diagnostics = [...plan.diagnostics, ...diagnostics.map(asLeftAlone), ...ledger.diagnostics];
     plan.arrivals = [...plan.arrivals, ...ledger.arrivals];
-    for (const side of ["before", "after"] as const)
-      for (const [id, hash] of ledger[side]) plan[side].set(`/${path}#${id}`, hash);
+    if (!records.has(path)) plan.notes.push(...checkUnrecorded(ledger));
+    // A pull changes a committed manifest and not an ignored file, so that file's record must stay with it.
+    const isLocal = isKeptOutOfGit(disk, ledger.options.file) && !isKeptOutOfGit(disk, `${dir}/${MANIFEST_NAME}`);
+    for (const side of ["before", "after"] as const) {
+      for (const [id, hash] of ledger[side]) {
+        plan[side].set(`/${path}#${id}`, hash);
+        if (isLocal) plan.local.add(`/${path}#${id}`);
+      }
+    }
   }
   return plan;
 }
 
-function recordsByFile({ entries, pending }: Manifest): Map<string, Records> {
+/** With no record of a file, what agentcc wrote before its manifest was lost looks like the user's own. */
+function checkUnrecorded({ theirs }: Ledger): Diagnostic[] {
+  const [first] = theirs;
+  if (!first) return [];
+  const what =
+    theirs.length === 1
+      ? "this entry equals its source"
+      : `this entry and ${theirs.length - 1} more equal their sources`;
+  const message = `${what}, but no manifest says that agentcc wrote that, so it will not be updated or removed`;
+  const help = "To hand it to agentcc, delete it here and compile again, or restore the lost manifest.";
+  return [diagnostic("entry-not-owned", message, first(), help)];
+}
+
+/** A file's text without what agentcc wrote in it. Undefined when that leaves nothing. */
+export function usersText(disk: Disk, dir: string, path: string): string | undefined {
+  const request = { dir, files: [], force: true, mayPrune: (other: string): boolean => other === path };
+  const [step] = planEntries(disk, readManifest(disk, dir).value, request).steps;
+  const bytes = step?.change ? step.change.content : attempt(() => disk.find(outputFile(dir, path))?.bytes()).value;
+  return bytes === undefined ? undefined : decode(Buffer.from(bytes));
+}
+
+function recordsByFile(all: Pick<Manifest, "entries" | "pending">[]): Map<string, Records> {
   const byFile = new Map<string, Records>();
-  for (const [side, hashes] of [
-    ["written", entries],
-    ["pending", pending],
-  ] as const) {
+  for (const [side, hashes] of all.flatMap(
+    ({ entries, pending }) =>
+      [
+        ["written", entries],
+        ["pending", pending],
+      ] as const,
+  )) {
     for (const [key, hash] of hashes) {
       if (!isEntryKey(key)) continue;
       const path = key.slice(1, key.indexOf("#"));

@@ -60,17 +60,19 @@ export function shortHash(hash: string): string {
 }
 
 /**
- * What a member shares with an edited copy of itself: the first script, command or address in it. That is how a hook
- * whose timeout was changed by hand is told from one that was deleted.
+ * What a member shares with an edited copy of itself: a script, command or address in it. That is how a hook whose
+ * timeout was changed by hand is told from one that was deleted. The first is the one that is recorded.
  */
-export function kinOf(value: unknown): string {
-  const action = (inner: unknown): string | undefined => {
-    if (typeof inner !== "object" || inner === null) return undefined;
+export function kinsOf(value: unknown): [string, ...string[]] {
+  const actions = (inner: unknown): string[] => {
+    if (typeof inner !== "object" || inner === null) return [];
     const { command, url, prompt } = inner as Fields;
     const own = [command, url, prompt].find((text) => typeof text === "string");
-    return own ?? Object.values(inner).map(action).find(Boolean);
+    return own === undefined ? Object.values(inner).flatMap(actions) : [own];
   };
-  const text = action(value);
-  const script = text?.split(/\s+/).find((word) => /\/[\w.-]+\.\w+["']?$/.test(word));
-  return hashValue(script ?? text ?? value).slice(0, SHORT);
+  const scriptIn = (text: string): string =>
+    text.split(/\s+/).find((word) => /\/[\w.-]+\.\w+["']?$/.test(word)) ?? text;
+  const kin = (of: unknown): string => hashValue(of).slice(0, SHORT);
+  const [first = value, ...others] = actions(value).map(scriptIn);
+  return [kin(first), ...others.map(kin)];
 }

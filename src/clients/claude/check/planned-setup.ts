@@ -1,3 +1,10 @@
+import { SOURCES } from "../../../kinds/layer.js";
+import type { Setting } from "../../../kinds/settings/entries.js";
+import { isRestriction, pathRule, splitSettings } from "../../../kinds/settings/entries.js";
+import { checkExceptions } from "../../../kinds/settings/exceptions.js";
+import { usersText } from "../../../output/entries/plan-entries.js";
+import { parseJsonObject, unplaced } from "../../../syntax/json.js";
+
 // What will go wrong with the entries of a build once they are in the client's files.
 
 import type { Diagnostic, Place } from "../../../diagnostics/diagnostic.js";
@@ -33,7 +40,9 @@ export function checkPlannedSetup(context: EmitContext, outputs: Output[], where
   const { scope } = context;
   return [
     ...entries.flatMap((entry) => checkEntryReferences(context, entry, where)),
-    ...(scope.type === "plugin" ? [] : checkChosenStyle(context, scope.dir, entries)),
+    ...(scope.type === "plugin"
+      ? []
+      : [...checkChosenStyle(context, scope.dir, entries), ...checkUsersRules(context, scope.dir)]),
     ...(scope.type === "plugin"
       ? []
       : [...entriesByFile(entries)].flatMap(([path, own]) =>
@@ -78,6 +87,30 @@ function checkChosenStyle(context: EmitContext, dir: string, entries: Entry[]): 
       : `A style goes by its \`name\`, so write "${styleName(meant.source)}".`;
   const message = `the project has no output style "${chosen}", so Claude Code uses its default`;
   return [{ ...diagnostic("unknown-name", message, entry.place(), help), subject: chosen }];
+}
+
+/** New rules go after the user's own, where an exception lifts those too. */
+function checkUsersRules({ disk, values }: EmitContext, dir: string): Diagnostic[] {
+  const outer = values.settings.filter(({ definition }) => definition.layer.kind !== "project");
+  const settings = outer.flatMap((piece) => piece.settings).filter((setting) => pathRule(setting).isException);
+  if (settings.length === 0) return [];
+  const file = outputFile(dir, SETTINGS_FILE);
+  const rulesIn = (text = ""): Setting[] =>
+    splitSettings(unplaced(parseJsonObject(text) ?? {}), file).filter(isRestriction);
+  const [all, theirs] = [attempt(() => disk.find(file)?.text()).value, usersText(disk, dir, SETTINGS_FILE)].map(
+    rulesIn,
+  );
+  const above = ["deny", "ask"].flatMap((list) => {
+    const [present = [], own = []] = [all, theirs].map((rules) => rules?.filter(({ keys }) => keys[1] === list));
+    // Those that the user put below agentcc's stay there.
+    while (present.length > own.length && own.length > 0 && present.pop()?.value === own.at(-1)?.value) own.pop();
+    return own;
+  });
+  const help = `Move that rule to ${SOURCES}/settings.json, whose rules come last.`;
+  return checkExceptions([
+    { layer: "hand-written", settings: above, help },
+    { layer: "outer", settings },
+  ]);
 }
 
 /** What the user wrote in a shared file can void agentcc's entries too. The plan reports one that does not parse. */

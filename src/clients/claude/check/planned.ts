@@ -12,6 +12,7 @@ import { agentPath } from "../emit.js";
 import { handWrittenAgents } from "../hand-written.js";
 import { checkSkillSpec } from "../plugin/skill-spec.js";
 import { destinationOf } from "../references/destination.js";
+import { checkStrayBlock } from "../root-block.js";
 import { checkEmittedTexts } from "./emitted-texts.js";
 import { checkAgentListing, type Listed } from "./listing.js";
 import { checkPlannedSetup } from "./planned-setup.js";
@@ -36,6 +37,7 @@ export function checkPlanned(context: EmitContext, outputs: Output[]): Diagnosti
     ...agents.flatMap(checkTools),
     ...checkEmittedTexts(context, outputs, where),
     ...checkPlannedSetup(context, outputs, where),
+    ...checkStrayBlock(context),
     // The output is right although one of its files is hidden, so a compile goes on.
     ...asWarnings(
       checkHidden(

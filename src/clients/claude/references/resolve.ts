@@ -131,6 +131,9 @@ function checkScript({ target, text }: Reference, from: Referrer, where: Destina
   if (path === undefined)
     return checkVariable(target, from, where) ?? (isLeft ? notShipped(text, from.kind) : undefined);
   if (where.exists(path)) return undefined;
+  const skill = /^skills\/([^/]+)\//.exec(posix.relative(where.dir, path))?.[1];
+  if (skill !== undefined && where.couldHave?.("skill", skill))
+    return [`this runs a file of the skill "${skill}", which is not there`, `Run \`agentcc add skill ${skill}\`.`];
   const inSkill = from.skillDir !== undefined && where.exists(posix.join(from.skillDir, text));
   const help = inSkill
     ? `It runs in the project, and not in the skill's folder. Write "$CLAUDE_PROJECT_DIR"/${posix.join(".claude/skills", posix.basename(from.skillDir ?? ""), text)}.`

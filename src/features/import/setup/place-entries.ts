@@ -9,7 +9,7 @@ import { entriesIn, identityOf, type Setting, settingsOf } from "../../../kinds/
 import { outputFile } from "../../../output/artifact.js";
 import type { Entry } from "../../../output/entries/entry.js";
 import { planEntries } from "../../../output/entries/plan-entries.js";
-import { kinOf } from "../../../output/entries/records.js";
+import { kinsOf } from "../../../output/entries/records.js";
 import { emptyManifest } from "../../../output/manifest-format.js";
 import { jsonFields, unplaced } from "../../../syntax/json.js";
 import { notImported, skippedBecause } from "../item.js";
@@ -146,7 +146,7 @@ function hasOlderHook(entry: ImportEntry, dropped: Setting[]): Diagnostic | unde
   const [top, event] = entry.keys;
   if (top !== "hooks") return undefined;
   const other = dropped.find(
-    ({ keys, value }) => keys[0] === top && keys[1] === event && kinOf(value) === kinOf(entry.value),
+    ({ keys, value }) => keys[0] === top && keys[1] === event && kinsOf(value)[0] === kinsOf(entry.value)[0],
   );
   const help = "To take this one, remove the other and import again. To run both, copy this one by hand.";
   return (

@@ -1,20 +1,15 @@
 import { CLAUDE_FOLDER } from "../../../clients/claude/facts.js";
 import type { Disk } from "../../../fs/disk.js";
-import { decode } from "../../../fs/text.js";
 import { entriesIn, identityOf } from "../../../kinds/settings/entries.js";
-import { planEntries } from "../../../output/entries/plan-entries.js";
-import { readManifest } from "../../../output/manifest.js";
+import { usersText } from "../../../output/entries/plan-entries.js";
 import { parseJsonObject, unplaced } from "../../../syntax/json.js";
 import { type ImportEntry, isEntryInPlace } from "./entry.js";
 
 /** Those of `entries` that agentcc did not write: what `clean --force` would leave. */
 export function usersEntries<T extends ImportEntry>(disk: Disk, entries: T[]): T[] {
-  const { value: manifest } = readManifest(disk, CLAUDE_FOLDER);
-  const { steps } = planEntries(disk, manifest, { dir: CLAUDE_FOLDER, files: [], force: true });
   const left = new Map<string, string[]>();
-  for (const { path, change } of steps) {
-    if (!change) continue;
-    const data = parseJsonObject(decode(Buffer.from(change.content ?? "")) ?? "") ?? {};
+  for (const path of new Set(entries.filter(isEntryInPlace).map(({ file }) => file))) {
+    const data = parseJsonObject(usersText(disk, CLAUDE_FOLDER, path) ?? "") ?? {};
     left.set(path, entriesIn(path, unplaced(data)).map(identityOf));
   }
   return entries.filter((entry) => {
