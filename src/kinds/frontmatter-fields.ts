@@ -19,6 +19,7 @@ import { keys } from "../syntax/schema.js";
 import type { KeyPath, PlaceOf } from "../syntax/yaml-place.js";
 import { checkHooks } from "./checks/hooks.js";
 import { checkAgentServers } from "./checks/servers.js";
+import { clientsField } from "./client-fields.js";
 
 export const mapping = z.record(z.string(), z.unknown());
 const list = z.union([z.string(), z.array(z.string())]);
@@ -75,6 +76,7 @@ export const skillFieldsSchema = keys({
   license: z.unknown(),
   compatibility: z.unknown(),
   version: z.unknown(),
+  clients: clientsField,
 }).partial();
 
 /** Whether the client takes a flag of a skill or a command to be on. An agent's flags take only `true`. */

@@ -6,13 +6,14 @@ import type { SourceFile } from "../fs/source-file.js";
 import { markedEncoding } from "../fs/text.js";
 import type { Fields } from "../syntax/fields.js";
 import type { Renderer } from "../syntax/liquid/renderer.js";
+import type { ClientId } from "./client-fields.js";
 
 /** What every emitter of one build shares. */
 export interface RenderContext {
   cache: Cache;
   renderer: Renderer;
   /** The variables that every template and `.md.liquid` file has. */
-  shared: { vars: Fields; project: Fields };
+  shared: { vars: Fields; project: Fields; client: ClientId };
   /** Changes when a template or one of those variables does. */
   stamp: string;
 }

@@ -9,6 +9,8 @@ export interface Recipe {
   path: string;
   origin: string;
   mode?: number;
+  /** Set where several clients make a file of one path from one source. */
+  client?: string;
   /** Covers everything that the content and its diagnostics depend on. */
   stamp: string | number;
   /** Makes the content, which is undefined if that fails. May throw a Failure. */
@@ -22,8 +24,8 @@ interface Made {
 }
 
 /** One artifact, or none if it cannot be made. While the stamp holds, its hash and diagnostics come from the cache. */
-export function cachedArtifact(cache: Cache, { path, origin, mode, stamp, make }: Recipe): Result<Artifact[]> {
-  const key = `file ${path} ${origin}`;
+export function cachedArtifact(cache: Cache, { path, origin, mode, client, stamp, make }: Recipe): Result<Artifact[]> {
+  const key = `${client ?? "file"} ${path} ${origin}`;
   const known = cache.get<Made>(key, stamp);
   if (known) {
     const { hash, lfHash, diagnostics } = known;

@@ -7,6 +7,8 @@ import type { Rules } from "../diagnostics/rules.js";
 import { didYouMean } from "../diagnostics/suggest.js";
 import type { SourceFile } from "../fs/source-file.js";
 import { compilerFields } from "../kinds/agent/read.js";
+import type { ClientId } from "../kinds/client-fields.js";
+import { CLIENT_IDS } from "../kinds/client-fields.js";
 import { agentFields, checkClientNames } from "../kinds/frontmatter-fields.js";
 import type { KindKey } from "../kinds/registry.js";
 import { kindsFor } from "../kinds/registry.js";
@@ -48,6 +50,7 @@ export const configSchema = keys({
   name: z.string().optional(),
   description: z.string().optional(),
   author: z.string().optional(),
+  clients: z.array(z.enum(CLIENT_IDS)).min(1).optional().describe("The coding tools to write for. Default: [claude]."),
   extends: z.string().optional().describe("The stack to start from."),
   agents: ids.describe("Default: the stack's agents and all of the project's own."),
   stack: z.union([z.string(), assignmentsSchema]).optional().describe("Skills laid over the stack's, or a stack's id."),
@@ -98,6 +101,11 @@ export function fullListKey(key: KindKey): "agents" | "commands" | undefined {
 /** The severities that a config sets, under either name. */
 export function rulesOf({ rules, diagnostics }: Config = {}): Rules {
   return { ...rules, ...diagnostics };
+}
+
+/** The clients that a config asks for, each once and in a fixed order. */
+export function clientsOf({ clients = ["claude"] }: Config = {}): ClientId[] {
+  return CLIENT_IDS.filter((id) => clients.includes(id));
 }
 
 export interface ParsedConfig {

@@ -5,6 +5,7 @@ import type { UnsavedFile } from "../fs/overlay.js";
 import type { SourceFile } from "../fs/source-file.js";
 import type { Workspace } from "../fs/workspace.js";
 import { type Catalogue, type LoadedKind, loadKinds } from "../kinds/catalogue.js";
+import type { ClientId } from "../kinds/client-fields.js";
 import type { Definition } from "../kinds/definition.js";
 import type { KindContext } from "../kinds/kind.js";
 import type { Config } from "./config.js";
@@ -21,6 +22,8 @@ export interface Project extends Workspace, OuterLayers, Pick<FoundSources, "loc
   config: Config;
   configFile: SourceFile;
   catalogue: Catalogue;
+  /** The client that its templates are bound for. Default: Claude Code. */
+  client?: ClientId;
   /** What is wrong with the config and the layout. Each definition carries its own problems. */
   diagnostics: Diagnostic[];
 }

@@ -1,4 +1,5 @@
 import type { SourceFile } from "../fs/source-file.js";
+import type { ClientId } from "../kinds/client-fields.js";
 import type { Config } from "./config.js";
 
 // Skills and single-file agents may be templates, and what they say of themselves is needed before anything is emitted.
@@ -23,13 +24,22 @@ interface Bindable {
   configFile: SourceFile;
   catalogue: Catalogue;
   cache: Cache;
+  /** The client that templates are rendered for. Default: Claude Code. */
+  client?: ClientId;
 }
 
 /** What every template of a project is rendered with. */
-export function renderContextOf({ config, catalogue, cache }: Omit<Bindable, "configFile">, team: Team): RenderContext {
+export function renderContextOf(
+  { config, catalogue, cache, client = "claude" }: Omit<Bindable, "configFile">,
+  team: Team,
+): RenderContext {
   const renderer = new Renderer(templatesByName(catalogue.templates), team.broken);
   const { name = "", description = "", author = "" } = config;
-  const shared = { vars: team.vars, project: { name, description, author, stack: team.stacks.at(-1)?.id ?? "" } };
+  const shared = {
+    vars: team.vars,
+    project: { name, description, author, stack: team.stacks.at(-1)?.id ?? "" },
+    client,
+  };
   return { cache, renderer, shared, stamp: sha256(JSON.stringify([renderer.stamp, shared])) };
 }
 

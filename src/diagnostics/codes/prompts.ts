@@ -30,6 +30,13 @@ export const promptCodes = {
   "unknown-command": fatal("No layer has a command of this id."),
   "unknown-stack": fatal("No layer has a stack of this id."),
   "unknown-id": fatal("No layer has a definition of this id, for a kind that has no code of its own."),
+  "left-out": warning("A client has no form for some of what the sources say. The subject is the client."),
+  "not-enforced": warning(
+    "A client does not enforce a tool list, a deny rule or a guard hook. The subject is the client.",
+  ),
+  "client-overlap": warning(
+    "A client reads another's files, and so gets a text twice, or one that is not meant for it.",
+  ),
   "unsupported-kind": warning("A client, or a plugin, cannot take this kind of source, so it is left out."),
   "missing-skill": error("An agent's own `skills` field names a skill that no layer has."),
   "extends-cycle": fatal("Agents or stacks extend each other in a circle."),

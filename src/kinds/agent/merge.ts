@@ -5,6 +5,8 @@ import type { SourceFile } from "../../fs/source-file.js";
 import { type Fields, isMapping } from "../../syntax/fields.js";
 import { placesIn } from "../../syntax/frontmatter.js";
 import type { KeyPath, PlaceOf } from "../../syntax/yaml-place.js";
+import type { ClientFields } from "../client-fields.js";
+import { mergeClientFields } from "../client-fields.js";
 import type { Index } from "../definition.js";
 import { agentFields } from "../frontmatter-fields.js";
 import { extendsChain, type IdReference } from "../lookup.js";
@@ -34,6 +36,7 @@ export interface MergedAgent {
   /** The templates to put before and after it. */
   prepend: IdReference[];
   append: IdReference[];
+  clients: ClientFields;
   /** Where a field or setting got its value. */
   placeOf(key: string, part?: Parameters<PlaceOf>[1]): Place;
 }
@@ -72,6 +75,7 @@ export function mergeAgent(
     ...choosePrompt(chain),
     prepend: fragmentsIn(sources, "prepend"),
     append: fragmentsIn(sources, "append"),
+    clients: mergeClientFields(...sources.toReversed().map(({ fields }) => fields.clients)),
     placeOf(key, part) {
       const { source, path } = sources.find(({ fields }) => fields[key] !== undefined) ?? {
         source: definition.source,

@@ -12,6 +12,7 @@ import { checkSchema, keys } from "../../syntax/schema.js";
 import type { PlaceOf } from "../../syntax/yaml-place.js";
 import { readYaml } from "../../syntax/yaml-repair.js";
 import { checkReadable } from "../checks/frontmatter.js";
+import { clientsField } from "../client-fields.js";
 import { agentFields, checkClientNames, mapping } from "../frontmatter-fields.js";
 import { checkId } from "../ids.js";
 import type { RenderContext } from "../render-context.js";
@@ -23,6 +24,7 @@ const fragments = z.union([z.string(), z.array(z.string())]).optional();
 export const additionFields = {
   prepend: fragments.describe("Fragments of the template folders to put before the prompt."),
   append: fragments.describe("Fragments of the template folders to put after the prompt."),
+  clients: clientsField,
 };
 
 /** Keys of agent.yaml that steer the compiler and stay out of the output. */

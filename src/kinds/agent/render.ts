@@ -110,6 +110,7 @@ function render(inputs: Inputs): Result<string | undefined> {
     preloadedSkillIds: preloadedSkills.map((skill) => skill.id),
     vars: { ...context.shared.vars, ...agent.vars },
     project: context.shared.project,
+    client: context.shared.client,
   };
 
   const partials = PARTIAL_NAMES.map((name) => {

@@ -15,6 +15,8 @@ export interface AgentTarget {
   skillName(skill: ResolvedSkill): string;
   /** The folder from which a skill's links resolve. Null when it has none that could be named. */
   skillFolder(skill: ResolvedSkill): string | null;
+  /** Set for a client that has no tool named Skill, so that an agent is told which file to read. */
+  namesSkillFiles?: true;
   /** Set where agents and skills go by other names than their ids, as in a plugin. */
   qualifier?: Qualifier;
 }
@@ -34,6 +36,8 @@ interface SkillVariable {
   description: string;
   usage: string;
   path: string | null;
+  /** Its SKILL.md, for a client that may have to read it. */
+  file: string | null;
   preloaded: boolean;
   embedded: boolean;
   pluginRef: string | null;
@@ -90,6 +94,7 @@ function skillVariable(
       assignment?.usage === undefined ? usagePlace : place,
     ),
     path: target.skillFolder(skill),
+    file: target.namesSkillFiles ? `${target.skillFolder(skill)}/SKILL.md` : null,
     preloaded: delivery !== "dynamic",
     embedded: delivery === "embedded" || delivery === "both",
     pluginRef: id === skill.id && !definition.plugin ? null : id,

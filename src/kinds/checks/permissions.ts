@@ -51,12 +51,18 @@ export function checkPermissions(permissions: Fields, placeOf: PlaceOf, above: K
   return [...found, ...checkEntry(permissionsSchema, rest, { placeOf, above, code: "invalid-permission", loss })];
 }
 
+/** The parts of `Tool(pattern)`. `tool` is empty for text of any other form. */
+export function splitRule(rule: string): { tool: string; pattern?: string } {
+  const [, tool = "", pattern] = /^([^()]+)(?:\((.*)\))?$/s.exec(rule.trim()) ?? [];
+  return { tool, pattern };
+}
+
 function checkPermissionRule(rule: unknown, list: string, siblings: unknown[], place: () => Place): Diagnostic[] {
   const skipped = (why: string, help: string): Diagnostic[] => [
     diagnostic("invalid-permission", `${why}, so Claude Code skips this ${list} rule`, place(), help),
   ];
-  const [, tool, pattern] = (typeof rule === "string" && /^([^()]+)(?:\((.*)\))?$/s.exec(rule.trim())) || [];
-  if (tool === undefined) return skipped("this is neither Tool nor Tool(pattern)", "Write it as in Bash(npm run *).");
+  const { tool, pattern } = splitRule(typeof rule === "string" ? rule : "");
+  if (tool === "") return skipped("this is neither Tool nor Tool(pattern)", "Write it as in Bash(npm run *).");
   const problem = toolProblem(tool, list) ?? (pattern === undefined ? undefined : patternProblem(tool, pattern, list));
   if (problem) return skipped(...problem);
   if (/[\u00a0\u200b]/.test(String(rule))) {

@@ -1,4 +1,5 @@
 import type { SourceFile } from "../../fs/source-file.js";
+import type { ClientFields } from "../client-fields.js";
 import type { Definition } from "../definition.js";
 
 /** What a skill says of itself, in SKILL.md and metadata.yaml. */
@@ -18,6 +19,7 @@ export interface SkillInfo {
   conditional?: boolean;
   /** Its fields that have no effect when it is preloaded. */
   invocationFields?: string[];
+  clients?: ClientFields;
 }
 
 export interface SkillDefinition extends Definition {

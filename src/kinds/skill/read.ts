@@ -8,6 +8,7 @@ import { type Fields, textField } from "../../syntax/fields.js";
 import { type Markdown, readMarkdown } from "../../syntax/frontmatter.js";
 import { repairFrontmatter } from "../../syntax/yaml-repair.js";
 import { checkSkillFile } from "../checks/copied-file.js";
+import { mergeClientFields } from "../client-fields.js";
 import { isTrue, listField } from "../frontmatter-fields.js";
 import type { SkillDefinition, SkillInfo } from "./definition.js";
 
@@ -38,6 +39,7 @@ export function describeSkill({ fields = {}, body }: Markdown, metadata: Fields 
     invocationFields: INVOCATION_FIELDS.filter(
       (key) => fields[key] != null && (key !== "context" || fields[key] === "fork"),
     ),
+    clients: fields.clients === undefined ? undefined : mergeClientFields(fields.clients),
   };
 }
 

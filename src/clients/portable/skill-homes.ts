@@ -1,0 +1,54 @@
+import { sha256 } from "../../fs/hash.js";
+import { isWithin } from "../../fs/paths.js";
+import type { ResolvedSkill } from "../../kinds/skill/resolver.js";
+import { followLinks } from "../../output/placement.js";
+import { moveSkillPaths, SKILL_PATH } from "../claude/skill-paths.js";
+import type { FolderContext } from "../other-client.js";
+import { AGENTS_FOLDER } from "../registry.js";
+import type { Mover } from "./prompts.js";
+
+// Where a client finds each skill, and how prompts name that place.
+
+import { homedir } from "node:os";
+import { sep } from "node:path";
+
+export interface SkillHomes extends Mover {
+  /** The folder that holds a skill's `skills/ID/`, from the project. */
+  dirOf(id: string): string;
+  /** The skill's own folder, as a prompt spells it. */
+  folderOf(id: string): string;
+}
+
+/** The folder of the skills that all clients share. Where `.claude/skills` is a link to it, or from it, that is one folder. */
+export function sharedSkillsDir({ disk, scope }: FolderContext): string {
+  const [claudes, agents] = [scope.dir, AGENTS_FOLDER].map((dir) => followLinks(disk.absolute(`${dir}/skills`)));
+  return claudes !== undefined && claudes === agents ? scope.dir : AGENTS_FOLDER;
+}
+
+/** The skills of `own` differ between clients, so each has them in its folder `dir`. */
+export function skillHomes(context: FolderContext, skills: ResolvedSkill[], own: Set<string>, dir: string): SkillHomes {
+  const { disk, scope } = context;
+  const shared = sharedSkillsDir(context);
+  const dirOf = (id: string): string => (own.has(id) ? dir : shared);
+  // A user's skills must be found from any project. Within quotes, a shell does not expand `~`.
+  const spell = (folder: string): [plain: string, quoted: string] => {
+    const absolute = disk.absolute(folder).replaceAll(sep, "/");
+    if (scope.type !== "user") return [folder, folder];
+    return [isWithin(homedir(), disk.absolute(folder)) ? `~/${folder}` : absolute, absolute];
+  };
+  const ids = new Set(skills.flatMap(({ id, definition }) => (definition.plugin ? [] : id)));
+  const move = (text: string): string => {
+    if (!text.includes(".claude/skills/")) return text;
+    if (scope.type !== "user")
+      return text.replace(SKILL_PATH, (path, id: string) =>
+        ids.has(id) ? path.replace(".claude/", `${dirOf(id)}/`) : path,
+      );
+    return moveSkillPaths(moveSkillPaths(text, own, ...spell(dir)), ids, ...spell(shared));
+  };
+  return {
+    dirOf,
+    folderOf: (id) => `${spell(dirOf(id))[0]}/skills/${id}`,
+    move,
+    stamp: sha256(JSON.stringify([spell(shared), own.size > 0 && spell(dir), [...own], [...ids]])),
+  };
+}

@@ -1,0 +1,72 @@
+import type { Disk } from "../../fs/disk.js";
+import type { Entry } from "../../output/entries/entry.js";
+import { maskCode } from "../../syntax/markdown/mask.js";
+import { pathStarts, readRootClaudeMd } from "../claude/instructions.js";
+import { IMPORT } from "../claude/references/find.js";
+import type { Loss, StandingText } from "../other-client.js";
+
+// The instructions and the always-on rules, as the one text that most clients take.
+
+import { posix } from "node:path";
+
+/** The name of its block, in AGENTS.md or in a user's own file. */
+export const STANDING_BLOCK = "shared-instructions";
+
+/** A piece of that text. */
+export interface Passage {
+  kind: "instructions" | "rule";
+  id: string;
+  text: string;
+  origin: string;
+  /** The folder that its imports and links start from. */
+  from: string;
+}
+
+/** The text for a file in the folder `to`. Undefined when there is none. */
+export function standingText(passages: Passage[], to: string): StandingText | undefined {
+  const texts = passages.map(({ text, from }) => rebased(text, from, to).trim()).filter(Boolean);
+  const [first] = passages;
+  return first && texts.length > 0 ? { text: `${texts.join("\n\n")}\n`, origin: first.origin } : undefined;
+}
+
+function rebased(text: string, from: string, to: string): string {
+  const starts = from === to ? [] : pathStarts(text);
+  return [0, ...starts]
+    .map((start, index) => {
+      const piece = text.slice(start, starts[index]);
+      if (index === 0) return piece;
+      return piece.replace(/^(?:\.\.?\/)+/, (steps) => {
+        const way = posix.relative(`/${to}`, posix.join("/", from, steps));
+        return way === "" ? "" : `${way}/`;
+      });
+    })
+    .join("");
+}
+
+export function blockEntry(file: string, { text, origin }: StandingText, name = STANDING_BLOCK): Entry {
+  return { file, type: "block", keys: [name], value: text, origin, place: () => ({ file: origin }) };
+}
+
+/** What the user wrote in an instructions file, outside agentcc's blocks. Empty when there is no such file. */
+export function ownText(disk: Disk, file: string): string {
+  return readRootClaudeMd(disk, file).own?.trim() ?? "";
+}
+
+/** Whether an instructions file is a link to the project's AGENTS.md, or imports it. */
+export function bringsAgentsMd(disk: Disk, file: string): boolean {
+  if (!disk.stat(file)) return false;
+  const imports = [...maskCode(ownText(disk, file)).prose.matchAll(IMPORT)];
+  return (
+    disk.real(file) === disk.real("AGENTS.md") ||
+    imports.some(({ 1: path = "" }) => posix.join(posix.dirname(file), path) === "AGENTS.md")
+  );
+}
+
+/** For a client that follows no `@file` import. */
+export function lostImports({ text, origin }: StandingText): Loss[] {
+  return [...maskCode(text).prose.matchAll(IMPORT)].map(({ 0: of }) => ({
+    lost: "imported files",
+    of,
+    place: () => ({ file: origin }),
+  }));
+}
