@@ -6,7 +6,14 @@ const ABOVE = ["features", "api", "cli"];
 const SOURCE_FORMAT = "^src/clients/claude/facts\\.ts$";
 
 // Features stand alone, but for these.
-const FEATURE_IMPORTS = { compile: ["import"], edit: ["inspect"], scaffold: ["inspect"], validate: ["compile"] };
+const FEATURE_IMPORTS = {
+  compile: ["import"],
+  edit: ["inspect"],
+  import: ["repeats"],
+  inspect: ["repeats"],
+  scaffold: ["inspect"],
+  validate: ["compile"],
+};
 const FEATURES = require("node:fs").readdirSync(`${__dirname}/src/features`);
 
 const rule = (name, from, to, comment) => ({ name, severity: "error", comment, from, to });

@@ -9,6 +9,7 @@ import type { Artifact } from "../output/artifact.js";
 import { cachedArtifact } from "../output/cached-artifact.js";
 import { textField } from "../syntax/fields.js";
 import { type Markdown, parseMarkdown, readMarkdown } from "../syntax/frontmatter.js";
+import { renderedBytes } from "../syntax/liquid/keep-encoding.js";
 import { checkCopiedFile } from "./checks/copied-file.js";
 import { contentsOf } from "./contents.js";
 import { copyTo } from "./copy.js";
@@ -60,7 +61,7 @@ export function markdownKind({ name, folder, starterText, check = checkCopiedFil
         const text = renderer.markdown(source, shared);
         const markdown = parseMarkdown(source.file, text);
         const locate = placesFor(renderer, source, markdown.body, markdown.bodyLine);
-        const value = liquid ? Buffer.from(text) : asUtf8(source);
+        const value = liquid ? renderedBytes(source, text) : asUtf8(source);
         return { value, diagnostics: check(markdown, { locate, keepDelimiters: liquid }) };
       };
       const recipe = { path, origin: source.file, stamp: liquid ? `${source.stamp} ${stamp}` : source.stamp, make };

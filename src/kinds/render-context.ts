@@ -5,6 +5,7 @@ import { sha256 } from "../fs/hash.js";
 import type { SourceFile } from "../fs/source-file.js";
 import { markedEncoding } from "../fs/text.js";
 import type { Fields } from "../syntax/fields.js";
+import { renderedBytes } from "../syntax/liquid/keep-encoding.js";
 import type { Renderer } from "../syntax/liquid/renderer.js";
 
 /** What every emitter of one build shares. */
@@ -48,7 +49,7 @@ export function renderedFile(
     mode: template.mode,
     stamp: stampOfText(`${template.stamp} ${stamp}`),
     text,
-    bytes: () => Buffer.from(text()),
+    bytes: () => renderedBytes(template, text()),
     rendered: { template, locate: (part, firstLine) => placesFor(renderer, template, part, firstLine) },
   };
 }

@@ -1,7 +1,10 @@
+import { diagnostic, Failure } from "../../diagnostics/diagnostic.js";
 import { definitionText, mergedText } from "../../features/inspect/definition-text.js";
 import { explainAgent } from "../../features/inspect/explain.js";
 import { explainDefinition } from "../../features/inspect/explain-definition.js";
 import { explainMerged } from "../../features/inspect/explain-entries.js";
+import { explainRepeats } from "../../features/inspect/repeats.js";
+import { repeatsText } from "../../features/inspect/repeats-text.js";
 import { findSubject } from "../../features/inspect/subject.js";
 import { explanationText } from "../../features/inspect/text.js";
 import { readOnlyWorkspace } from "../../fs/workspace.js";
@@ -9,9 +12,19 @@ import { openProject } from "../../project/load.js";
 import type { Call, Outcome } from "../command.js";
 import { textStyle } from "../inspection.js";
 
-export async function run(call: Call): Promise<Outcome> {
+export async function run(call: Call<{ repeats?: boolean }>): Promise<Outcome> {
+  const { repeats = false, verbose = false } = call.options;
+  if (repeats !== (call.args.length === 0)) {
+    const message = repeats ? "--repeats looks at every source, and takes no id" : "name what to explain";
+    const help = "Run `agentcc explain ID`, `agentcc explain KIND ID` or `agentcc explain --repeats`.";
+    throw new Failure(diagnostic("usage", message, {}, help));
+  }
   const project = await openProject(readOnlyWorkspace(call.root()));
   const style = textStyle(call, project);
+  if (repeats) {
+    const { value: data, diagnostics } = explainRepeats(project);
+    return { diagnostics, text: repeatsText(data, verbose, style), essential: true, data };
+  }
   const subject = findSubject(project, call.args[0] ?? "", call.args[1]);
   if ("merged" in subject) {
     const { value: entries, diagnostics } = explainMerged(project, subject.kind, subject.merged);

@@ -1,18 +1,43 @@
 import { resolve } from "node:path";
 import { plural, printable } from "../../diagnostics/terminal-text.js";
-import { type ImportResult, importProject } from "../../features/import/import.js";
+import { type ImportOptions, type ImportResult, importProject } from "../../features/import/import.js";
 import { chosenFolder } from "../../fs/project-root.js";
 import { KINDS, nounOf } from "../../kinds/registry.js";
+import { writesNothing } from "../../pipeline/job.js";
+import { describeChanges, paintDiff } from "../changes.js";
 import type { Call, Outcome } from "../command.js";
 
-export async function run({ args: [dir], options, cwd, paint }: Call<{ split?: boolean }>): Promise<Outcome> {
+export async function run({ args: [dir], options, cwd, paint }: Call<Omit<ImportOptions, "from">>): Promise<Outcome> {
   const root = chosenFolder(options.project, cwd);
   const from = dir === undefined ? undefined : resolve(cwd, dir);
-  const result = await importProject(root, { from, split: options.split });
+  const { split, dedupe, dryRun, diff, verbose = false } = options;
+  const result = await importProject(root, { from, split, dedupe, dryRun, diff });
   const { ok: _, diagnostics, ...data } = result;
-  const listed = options.verbose ? result.imported : [];
-  const lines = listed.map(({ from, to }) => `${paint("green", "import")} ${printable(`${from} → ${to}`)}`);
-  return { root, diagnostics, data, text: [...lines, ...summary(result, options.verbose === true)].join("\n") };
+  if (result.diff) return { root, diagnostics, data, text: paintDiff(result.diff, paint), essential: true };
+  if (writesNothing(options)) {
+    const text = [...dedupeSummary(result, "Would move"), describeChanges(result.files, paint, { preview: true })];
+    return { root, diagnostics, data, text: text.join("\n") };
+  }
+  const lines = [
+    ...result.imported.map(({ from, to }) => `${paint("green", "import")} ${printable(`${from} → ${to}`)}`),
+    ...(result.deduped?.fragments ?? []).map(
+      ({ name, places }) => `${paint("green", "  move")} ${printable(name)}, from ${plural(places, "place")}`,
+    ),
+  ];
+  return { root, diagnostics, data, text: [...(verbose ? lines : []), ...summary(result, verbose)].join("\n") };
+}
+
+function dedupeSummary({ deduped }: ImportResult, verb: string): string[] {
+  if (!deduped) return [];
+  const { fragments, sources, bytes, backup } = deduped;
+  if (fragments.length === 0) return ["No repeated passage to move."];
+  const size = (count: number): string => `${(count / 1024).toFixed(1)} KB`;
+  const share = (100 * (1 - bytes.after / bytes.before)).toFixed(1);
+  return [
+    `${verb} ${plural(fragments.length, "repeated passage")} from ${plural(sources.length, "source")} into .claude-src/templates/. The output stays the same.`,
+    `The Markdown sources go from ${size(bytes.before)} to ${size(bytes.after)}, which is ${share}% smaller.`,
+    ...(backup ? [`The sources as they were are in ${backup}/.`] : []),
+  ];
 }
 
 /** Past this many, `--verbose` lists them. */
@@ -45,6 +70,7 @@ function summary(result: ImportResult, verbose: boolean): string[] {
     shown.length < unsaid.length && `  and ${unsaid.length - shown.length} more, which --verbose lists`,
     agentsSource && `Added \`agentsSource: ${agentsSource}\` to the config. The next compile fetches it.`,
     backup && `agentcc now owns ${owned.join(", and ")}. The originals are in ${backup}/.`,
+    ...dedupeSummary(result, "Moved"),
     ok
       ? changed && "Next: `agentcc compile --diff` shows what changes, and `agentcc compile` writes it."
       : "Fix the errors above, then run `agentcc compile`.",

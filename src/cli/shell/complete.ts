@@ -37,7 +37,7 @@ export async function complete(table: CommandTable, line: string, cwd: string): 
     const given = operands.slice(spec.name.split(" ").length);
     const last = spec.arguments?.at(-1);
     const argument = spec.arguments?.[given.length] ?? (last?.name.includes("...") ? last : undefined);
-    if (argument?.name === "<kind-or-id>") candidates = new Map([...(await ids("agent")), ...plain(EXPLAINED_KINDS)]);
+    if (argument?.name === "[kind-or-id]") candidates = new Map([...(await ids("agent")), ...plain(EXPLAINED_KINDS)]);
     else candidates = argument?.choices ? plain(argument.choices) : await ids(argument && kindOf(argument, operands));
   } else {
     candidates = operands.length === 0 ? firstWords(table) : subcommands(table, `${operands.join(" ")} `);

@@ -5,8 +5,13 @@ export const adoptionCommands: CommandSpec[] = [
     name: "import",
     summary: "Turn .claude/ and .mcp.json, a plugin or a folder into sources",
     arguments: [{ name: "[dir]", help: "the folder to import (default: .claude/)" }],
-    options: [{ flags: "--split", help: "turn single-file agents into partials" }],
-    examples: ["import", "import --split", "import ../plugins/code-review"],
+    options: [
+      { flags: "--split", help: "turn single-file agents into partials" },
+      { flags: "--dedupe", help: "move each repeated passage of the sources into a fragment" },
+      { flags: "--dry-run", help: "write nothing, and list the sources that would change" },
+      { flags: "--diff", help: "write nothing, and show how the sources would change" },
+    ],
+    examples: ["import", "import --split", "import --dedupe --diff", "import ../plugins/code-review"],
     load: () => import("../commands/import.js"),
   },
   {

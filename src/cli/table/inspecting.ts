@@ -53,15 +53,17 @@ export const inspectingCommands: CommandSpec[] = [
     name: "explain",
     summary: "Show where something comes from, why it is used, what it becomes and its estimated tokens",
     arguments: [
-      { name: "<kind-or-id>", help: `an id, or one of ${EXPLAINED_KINDS.join(", ")}` },
+      { name: "[kind-or-id]", help: `an id, or one of ${EXPLAINED_KINDS.join(", ")}` },
       { name: "[id]", help: "which one of that kind (default for settings and mcp: all, merged)" },
     ],
+    options: [{ flags: "--repeats", help: "list the passages that stand in several sources instead" }],
     examples: [
       "explain reviewer",
       "explain skill react",
       "explain settings",
       "explain mcp tracker",
       "explain instructions",
+      "explain --repeats",
     ],
     load: () => import("../commands/explain.js"),
   },

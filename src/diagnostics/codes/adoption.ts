@@ -4,6 +4,7 @@ export const adoptionCodes = {
   "nothing-found": fatal("A path given to `import` or `validate` holds nothing that Claude Code loads."),
   "not-imported": warning("`import` left a file or an entry as it is, and says why."),
   "not-split": warning("`--split` imported an agent as one file, since partials would not hold it as it is."),
+  "not-deduped": warning("`--dedupe` left a source as it is, and says why. An error when it could move nothing."),
   "import-differs": warning("Something imported will work differently in this project than where it came from."),
   "rule-lowered": warning("`import` made an error a warning in the config it created, so that the project compiles."),
   "not-loaded": error("Claude Code passes over a file because of its name or its place."),

@@ -19,25 +19,29 @@ import { readManifest } from "../../output/manifest.js";
 import type { Manifest } from "../../output/manifest-format.js";
 import { outputMode } from "../../output/ownership.js";
 import { takeOwnership } from "../../output/take-ownership.js";
-import type { FileChange } from "../../pipeline/job.js";
+import { type FileChange, type WriteOptions, writesNothing } from "../../pipeline/job.js";
 import { jobName } from "../../pipeline/run.js";
 import { findConfig, readConfigFile } from "../../project/find-config.js";
 import { AGENTS_INC_SOURCE, agentsIncAgents } from "./agents-inc.js";
 import { configFor } from "./config.js";
+import { type Deduped, planDedupe } from "./dedupe/dedupe.js";
 import { type ImportItem, pathOf } from "./item.js";
 import type { Left } from "./left.js";
 import { findLicences } from "./licences.js";
+import { combine, diffSources, fileChange } from "./preview.js";
 import { isInPlace, nothingFound, readOrigin } from "./read-origin.js";
 import { countEntries } from "./setup/entry.js";
 import type { EntrySource } from "./setup/write-entries.js";
 import { survey } from "./survey.js";
 import { findObstacles, plannedEntries, tryCompile } from "./trial.js";
 
-export interface ImportOptions {
+export interface ImportOptions extends Pick<WriteOptions, "dryRun" | "diff"> {
   /** Absolute, or relative to the project. Default: `.claude`. */
   from?: string;
   /** Turn single-file agents into partials. */
   split?: boolean;
+  /** Then move each repeated passage of the sources into a fragment. */
+  dedupe?: boolean;
 }
 
 export interface ImportResult {
@@ -59,6 +63,9 @@ export interface ImportResult {
   agentsSource?: string;
   /** The sources written, the config among them. */
   files: FileChange[];
+  /** What `dedupe` did. `backup` is the folder with a copy of each source that it changed. */
+  deduped?: Deduped & { backup?: string };
+  diff?: string;
 }
 
 /**
@@ -66,18 +73,73 @@ export interface ImportResult {
  * there is none. It neither compiles nor fetches. Throws a Failure, having written nothing, when it cannot start.
  */
 export async function importProject(root: string, options: ImportOptions = {}): Promise<ImportResult> {
+  const workspace = readOnlyWorkspace(root);
+  // Sources that were never compiled can be deduplicated too.
+  const onlySources =
+    options.dedupe &&
+    options.from === undefined &&
+    isProject(root) &&
+    ![CLAUDE_FOLDER, ".mcp.json"].some((path) => workspace.disk.stat(path));
   // Fail before taking the mutex, which would leave `.agentcc/` in a folder with nothing to import.
-  readOrigin(readOnlyWorkspace(root), options.from);
-  return withMutex(root, jobName("prompts", CLAUDE_FOLDER), async () => {
+  if (!onlySources) readOrigin(workspace, options.from);
+  const preview = writesNothing(options);
+
+  const work = async (): Promise<ImportResult> => {
     const configIsNew = !readConfigFile(new Disk(root)).bytes;
-    const done = await adopt(readOnlyWorkspace(root), options);
-    const obstacles = isProject(root) ? await findObstacles(root, configIsNew && done.files.length > 0) : [];
-    const diagnostics = applyRules(merge(done.diagnostics, obstacles));
-    return { ...done, ok: !hasErrors(diagnostics), diagnostics };
-  });
+    const { changes, ...done } = onlySources ? NOTHING_ADOPTED : await adopt(readOnlyWorkspace(root), options);
+    const moved = options.dedupe ? await dedupe(root, preview ? changes : [], preview) : undefined;
+    const obstacles = isProject(root) && !preview ? await findObstacles(root, configIsNew && changes.length > 0) : [];
+    // An error that stops `--dedupe` stops a compile too, and is reported once.
+    const notes = (moved?.diagnostics ?? []).filter(({ code }) => preview || code === "not-deduped");
+    const diagnostics = applyRules([...merge(done.diagnostics, obstacles), ...notes]);
+    const all = combine([...changes, ...(moved?.changes ?? [])]);
+    const diff = options.diff ? diffSources(all) : undefined;
+    return {
+      ...done,
+      ok: !hasErrors(diagnostics),
+      diagnostics,
+      files: all.map(fileChange),
+      deduped: moved?.deduped,
+      diff,
+    };
+  };
+  return preview ? work() : withMutex(root, jobName("prompts", CLAUDE_FOLDER), work);
 }
 
-async function adopt(workspace: Workspace, { from, split }: ImportOptions): Promise<Omit<ImportResult, "ok">> {
+/** What the import itself did, or would do. */
+type Adopted = Omit<ImportResult, "ok" | "files"> & { changes: SourceChange[] };
+
+const NOTHING_ADOPTED: Adopted = {
+  diagnostics: [],
+  imported: [],
+  adopted: [],
+  shared: [],
+  entries: [],
+  left: [],
+  changes: [],
+};
+
+async function dedupe(
+  root: string,
+  unsaved: SourceChange[],
+  preview: boolean,
+): Promise<Pick<Adopted, "deduped" | "changes" | "diagnostics">> {
+  const { value: plan, diagnostics } = await planDedupe(root, unsaved);
+  if (!plan || plan.changes.length === 0 || preview) return { changes: [], ...plan, diagnostics };
+  const { changes, deduped } = plan;
+  const disk = new Disk(root);
+  const replaced = changes.flatMap(({ path, original }) => (original ? path : []));
+  const backup = backupFolder(backUp(disk, replaced));
+  await writeSources(disk, changes);
+  return { deduped: { ...deduped, backup }, changes, diagnostics };
+}
+
+function backupFolder([first]: Map<string, string>): string | undefined {
+  return first?.[1].slice(0, -first[0].length - 1);
+}
+
+async function adopt(workspace: Workspace, options: ImportOptions): Promise<Adopted> {
+  const { from, split } = options;
   const { disk } = workspace;
   const original = readConfigFile(disk);
   const { config, diagnostics: configProblems } = findConfig(workspace);
@@ -128,18 +190,13 @@ async function adopt(workspace: Workspace, { from, split }: ImportOptions): Prom
   // The manifest comes last: until it is written, no compile may replace anything.
   const shared = [...new Set(setup.adopted.map(({ origin: file }) => file))];
   const left = found.left();
-  const copies = backUp(disk, [...adopted, ...shared]);
-  await writeSources(disk, changes);
-  takeOwnership(
-    disk,
-    CLAUDE_FOLDER,
-    manifest,
-    new Map([...copies].filter(([file]) => !shared.includes(file))),
-    setup.adopted,
-  );
+  const copies = backUp(disk, writesNothing(options) ? [] : [...adopted, ...shared]);
+  if (!writesNothing(options)) {
+    await writeSources(disk, changes);
+    const owned = new Map([...copies].filter(([file]) => !shared.includes(file)));
+    takeOwnership(disk, CLAUDE_FOLDER, manifest, owned, setup.adopted);
+  }
 
-  const files = changes.map(({ path, original }): FileChange => ({ path, action: original ? "update" : "create" }));
-  const [first] = copies;
   return {
     diagnostics: [
       ...diagnostics,
@@ -153,9 +210,9 @@ async function adopt(workspace: Workspace, { from, split }: ImportOptions): Prom
     shared,
     entries: countEntries(setup.sources.flatMap(({ entries }) => entries)),
     left,
-    backup: first?.[1].slice(0, -first[0].length - 1),
+    backup: backupFolder(copies),
     agentsSource: needsSource ? AGENTS_INC_SOURCE : undefined,
-    files,
+    changes,
   };
 }
 

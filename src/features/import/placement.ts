@@ -1,16 +1,20 @@
 import { CLAUDE_FOLDER } from "../../clients/claude/facts.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import { Collector, type Result } from "../../diagnostics/result.js";
+import { attempt, Collector, type Result } from "../../diagnostics/result.js";
 import type { Disk } from "../../fs/disk.js";
 import { sha256 } from "../../fs/hash.js";
 import { splitPath } from "../../fs/paths.js";
 import type { SourceFile } from "../../fs/source-file.js";
+import { decode } from "../../fs/text.js";
 import type { Catalogue } from "../../kinds/catalogue.js";
 import type { Definition, Index } from "../../kinds/definition.js";
 import { SOURCES } from "../../kinds/layer.js";
 import { keyOfKind, nounOf } from "../../kinds/registry.js";
+import { templatesByName } from "../../kinds/template.js";
 import { readOnDisk } from "../../output/ownership.js";
 import type { Config } from "../../project/config.js";
+import { Renderer } from "../../syntax/liquid/renderer.js";
+import { templateFile } from "./dedupe/rewrite.js";
 import { type ImportItem, notImported } from "./item.js";
 import { linkChecker } from "./links.js";
 import { isInPlace } from "./read-origin.js";
@@ -37,9 +41,10 @@ export function placeItems(items: ImportItem[], destination: Destination): Resul
   const placed: Placed = { fresh: [], known: [] };
   const checkLinks = linkChecker(destination.disk, items);
   const targets = new Targets(destination);
+  const renderer = new Renderer(templatesByName(destination.catalogue.templates));
   for (const item of items) {
     const source = sourceOf(item, destination);
-    const same = source !== undefined && holdsTheSame(destination.disk, source, item);
+    const same = source !== undefined && holdsTheSame(destination.disk, renderer, source, item);
     const refusal =
       checkLinks(item) ??
       excluded(item, destination) ??
@@ -72,11 +77,20 @@ function sourceOf({ kind, id }: ImportItem, { disk, catalogue }: Destination): S
   return definition && { main: definition.source, files: skill?.files };
 }
 
-function holdsTheSame(disk: Disk, { main, files }: Source, item: ImportItem): boolean {
+function holdsTheSame(disk: Disk, renderer: Renderer, { main, files }: Source, item: ImportItem): boolean {
   const [folder] = splitPath(main.file);
   return item.files.every(({ name, bytes }) => {
-    const file = files ? files.get(name)?.file : name === "" ? main.file : `${folder}/${name}`;
-    return file !== undefined && readOnDisk(disk, file)?.matches(sha256(bytes));
+    const file = files
+      ? (files.get(name) ?? files.get(`${name}.liquid`))?.file
+      : name === ""
+        ? main.file
+        : `${folder}/${name}`;
+    if (file === undefined) return false;
+    if (readOnDisk(disk, file)?.matches(sha256(bytes))) return true;
+    // `--dedupe` may have made a template of it.
+    const template = disk.find(templateFile(file));
+    const text = template && attempt(() => renderer.markdown(template, {})).value;
+    return text !== undefined && text === decode(bytes);
   });
 }
 

@@ -29,7 +29,8 @@ export async function plannedEntries(root: string): Promise<Entry[]> {
   return project ? build(project).entries : [];
 }
 
-function isOffline(workspace: Workspace): boolean {
+/** Whether the project loads without fetching anything. */
+export function isOffline(workspace: Workspace): boolean {
   const { config, source } = findConfig(workspace);
   const pins = attempt(() => readLock(workspace.disk)).value?.sources ?? [];
   return nameSources(config ?? {}, source, {}).every(

@@ -3,6 +3,7 @@ import { LIMITS } from "../../fs/limits.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { isMapping } from "../fields.js";
 import { LIMIT_HELP, TemplateError } from "./errors.js";
+import { KEEP_ENCODING, KeepEncodingTag } from "./keep-encoding.js";
 import { CheckedLayoutTag, DirectBlockTag } from "./layout-tags.js";
 import { templateFs } from "./template-files.js";
 
@@ -24,6 +25,7 @@ export function createEngine(templates: Map<string, SourceFile>, outputEscape?: 
   });
   liquid.registerTag("layout", CheckedLayoutTag);
   liquid.registerTag("block", DirectBlockTag);
+  liquid.registerTag(KEEP_ENCODING, KeepEncodingTag);
   liquid.registerFilter("section", section);
   removeClockAndRandom(liquid);
   bound(liquid);
