@@ -1,4 +1,5 @@
 import fastGlob, { type FileSystemAdapter } from "fast-glob";
+import picomatch from "picomatch";
 import { attempt } from "../diagnostics/result.js";
 import type { Disk } from "./disk.js";
 
@@ -21,4 +22,22 @@ export function findFolders(disk: Disk, dir: string, pattern: string, depth: num
     ignore: ["**/node_modules/**"],
     fs: { readdirSync } as Partial<FileSystemAdapter>,
   });
+}
+
+/** No id may hold one of these characters. */
+export function isGlob(id: string): boolean {
+  return /[*?{]/.test(id);
+}
+
+/** Whether any of `globs` matches an id. `*` reaches into groups, which are spelt `api:` or `api/`. */
+export function idMatcher(globs: readonly string[]): (id: string) => boolean {
+  if (globs.length === 0) return () => false;
+  const patterns = globs.map((glob) => glob.replaceAll("/", ":"));
+  const matches = picomatch(patterns, { dot: true, nonegate: true, noextglob: true });
+  return (id) => matches(id);
+}
+
+/** Whether a list of ids and globs has an id. */
+export function isListed(id: string, entries: readonly string[]): boolean {
+  return entries.some((entry) => entry.replaceAll("/", ":") === id) || idMatcher(entries.filter(isGlob))(id);
 }

@@ -62,7 +62,7 @@ function liveRival(dir: string, own: string): string | undefined {
   });
 }
 
-function isAlive(pid: number): boolean {
+export function isAlive(pid: number): boolean {
   try {
     process.kill(pid, 0);
     // A killed process still answers until its parent has reaped it.

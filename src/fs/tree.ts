@@ -108,7 +108,10 @@ class Walk {
 }
 
 /** Groups files by the outermost folder that holds a `marker` file, such as SKILL.md. The rest are `loose`. */
-export function groupByMarker(files: string[], marker: RegExp): { groups: Map<string, string[]>; loose: string[] } {
+export function groupByMarker(
+  files: string[],
+  marker: Pick<RegExp, "test">,
+): { groups: Map<string, string[]>; loose: string[] } {
   const marked = new Set(files.filter((path) => marker.test(path)).map((path) => splitPath(path)[0]));
   const groups = new Map<string, string[]>();
   const loose: string[] = [];

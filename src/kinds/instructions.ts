@@ -2,6 +2,7 @@ import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Locate } from "../diagnostics/position.js";
 import { attempt, Collector, type Result } from "../diagnostics/result.js";
 import type { SourceFile } from "../fs/source-file.js";
+import { existsWithin } from "../fs/tree.js";
 import type { Artifact } from "../output/artifact.js";
 import { cachedArtifact } from "../output/cached-artifact.js";
 import { asWarnings, checkText } from "./checks/text.js";
@@ -12,17 +13,20 @@ import { placesFor, type RenderContext } from "./render-context.js";
 /** The text that every conversation starts with. */
 export interface Instructions {
   id: string;
-  /** Each stack's, base first, and then the project's. */
+  /** Each stack's, base first, then each pack's, and then the project's. */
   parts: SourceFile[];
 }
 
 export const INSTRUCTIONS_ID = "CLAUDE.md";
 
-/** The project's own CLAUDE.md. A stack's belongs to the stack. */
+/** The CLAUDE.md of the project, and of each source with `include: all`. A stack's belongs to the stack. */
 export const instructionsKind: Kind = {
-  find({ disk }, { layer, dir }) {
+  find({ disk }, { layer, dir, boundary, withInstructions }) {
     const file = `${dir}/${INSTRUCTIONS_ID}`;
-    const source = layer.kind === "project" ? (disk.find(`${file}.liquid`) ?? disk.find(file)) : undefined;
+    const source =
+      layer.kind === "project" || withInstructions ? (disk.find(`${file}.liquid`) ?? disk.find(file)) : undefined;
+    const { diagnostics } = source ? existsWithin(disk, source.file, boundary) : { diagnostics: [] };
+    if (diagnostics.length > 0) return { value: [], diagnostics };
     return { value: source ? [{ id: INSTRUCTIONS_ID, layer, source, diagnostics: [] }] : [], diagnostics: [] };
   },
   // Every compile takes it in, and checks it.

@@ -26,8 +26,8 @@ export interface Kind<D extends Definition = Definition> {
   describe?(definition: D, context: KindContext<D>): string;
   /** For `validate`: what can be found without compiling it. The value is the files that this covers. */
   check?(definition: D): Result<string[]>;
-  /** For `new`. `stack` is the one that the project extends. */
-  starter?(name: string, stack: string | undefined, workspace: Workspace): Starter;
+  /** For `new`. `stacks` are those that the project extends. */
+  starter?(name: string, stacks: string[], workspace: Workspace): Starter;
   /** For `eject`, where a name may stand for several definitions. Throws a Failure when it stands for none. */
   matching?(name: string, index: Index<D>): D[];
   /** For `eject`: the files that make it the project's own. Throws a Failure when it cannot be. */

@@ -1,7 +1,7 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { childOf, splitPath } from "../fs/paths.js";
 import type { SourceFile } from "../fs/source-file.js";
-import { listTree } from "../fs/tree.js";
+import { existsWithin, listTree } from "../fs/tree.js";
 import type { Workspace } from "../fs/workspace.js";
 import type { Markdown } from "../syntax/frontmatter.js";
 import type { Layer } from "./definition.js";
@@ -19,6 +19,12 @@ export interface LayerFolder {
   boundary?: string;
   /** For a plugin: the further hooks and servers that its manifest holds or points to. */
   declared?: Record<"hooks" | "mcpServers", DataPlace[]>;
+  /** Set for a plugin: the files and folders that its manifest names in place of a kind's folder, by the kind's key. */
+  pluginPaths?: Record<string, string[] | undefined>;
+  /** One of those, while it is read. */
+  at?: string;
+  /** Set for a source whose CLAUDE.md is wanted. */
+  withInstructions?: boolean;
 }
 
 /** A JSON or YAML file, or one value in it. */
@@ -30,10 +36,15 @@ export interface DataPlace {
 /** Lists one of a layer's folders. */
 export function listKindFolder(
   workspace: Workspace,
-  { dir, boundary }: LayerFolder,
+  { dir, boundary, at }: LayerFolder,
   name: string,
 ): { dir: string; files: string[]; diagnostics: Diagnostic[] } {
-  const folder = childOf(dir, name);
+  if (at !== undefined && !workspace.disk.isFolder(at)) {
+    const [above, file] = splitPath(at);
+    const { value: exists, diagnostics } = existsWithin(workspace.disk, at, boundary);
+    return { dir: above || ".", files: exists ? [file] : [], diagnostics };
+  }
+  const folder = at ?? childOf(dir, name);
   const { value: files, diagnostics } = listTree(workspace, folder, { boundary });
   return { dir: folder, files, diagnostics: [...diagnostics] };
 }

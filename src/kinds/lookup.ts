@@ -58,29 +58,60 @@ export function lookUp<T extends Definition>(
   return { value, diagnostics: value ? [] : [unknownId(kind, reference, index.keys()), ...(index.unread ?? [])] };
 }
 
-/** `first` and all that it extends, nearest first. One that extends its own id means the next layer down. */
+/** The ids of a YAML value that is one id or a list of them. */
+export function oneOrMoreIds(value: string | string[] | undefined, source: SourceFile, path: KeyPath): IdReference[] {
+  if (typeof value !== "string") return idReferences(value, source, path);
+  return [{ id: value, place: () => placesIn(source)(path) }];
+}
+
+/** `first` and all that it extends, nearest first. */
 export function extendsChain<T extends Definition>(
   kind: KindName,
   index: Index<T>,
   first: T,
   parentOf: (definition: T) => IdReference | undefined,
 ): Result<T[] | undefined> {
-  const chain = [first];
-  for (let child = first, reference = parentOf(first); reference; reference = parentOf(child)) {
-    const layers = index.get(reference.id) ?? [];
-    const parent = layers[reference.id === child.id ? layers.indexOf(child) + 1 : 0];
-    if (!parent && reference.id !== child.id) {
-      return { value: undefined, diagnostics: [unknownId(kind, reference, index.keys())] };
+  const { value, diagnostics } = basesFirst(kind, index, [first], (one) => [parentOf(one) ?? []].flat());
+  return { value: value?.reverse(), diagnostics };
+}
+
+/**
+ * `tops` in order, each after all that it extends. A base that several share comes once, before the first of them. One
+ * that extends its own id means the next layer down.
+ */
+export function basesFirst<T extends Definition>(
+  kind: KindName,
+  index: Index<T>,
+  tops: T[],
+  parentsOf: (definition: T) => IdReference[],
+): Result<T[] | undefined> {
+  const done = new Set<T>();
+  const diagnostics: Diagnostic[] = [];
+  for (const top of tops) {
+    // The way from `top` to the definition at hand, each with the parents that are still to be visited.
+    const open = new Map(done.has(top) ? [] : [[top, parentsOf(top)]]);
+    const way = [...open.keys()];
+    for (let child = way.at(-1); child; child = way.at(-1)) {
+      const reference = open.get(child)?.shift();
+      if (!reference) {
+        done.add(child);
+        way.pop();
+        continue;
+      }
+      const layers = index.get(reference.id) ?? [];
+      const parent = layers[reference.id === child.id ? layers.indexOf(child) + 1 : 0];
+      if (parent && done.has(parent)) continue;
+      if (parent && !open.has(parent)) {
+        open.set(parent, parentsOf(parent));
+        way.push(parent);
+      } else if (!parent && reference.id !== child.id) diagnostics.push(unknownId(kind, reference, index.keys()));
+      else {
+        const message = parent
+          ? `${[...way, parent].map(({ id }) => id).join(" extends ")}, which is a circle`
+          : `"${child.id}" extends its own id, and no lower layer has it`;
+        diagnostics.push(diagnostic("extends-cycle", message, reference.place(), "Remove or change this `extends`."));
+      }
     }
-    if (!parent || chain.includes(parent)) {
-      const message = parent
-        ? `${[...chain, parent].map(({ id }) => id).join(" extends ")}, which is a circle`
-        : `"${child.id}" extends its own id, and no lower layer has it`;
-      const help = "Remove or change this `extends`.";
-      return { value: undefined, diagnostics: [diagnostic("extends-cycle", message, reference.place(), help)] };
-    }
-    chain.push(parent);
-    child = parent;
   }
-  return { value: chain, diagnostics: [] };
+  return { value: diagnostics.length === 0 ? [...done] : undefined, diagnostics };
 }

@@ -16,6 +16,7 @@ import type { Definition } from "./definition.js";
 import { checkId } from "./ids.js";
 import type { Kind } from "./kind.js";
 import { isIgnored, type LayerFolder, listKindFolder, looksLikePrompt } from "./layer.js";
+import { withoutPluginRoot } from "./plugin-root.js";
 import { asUtf8, placesFor, type RenderContext } from "./render-context.js";
 
 type Check = (markdown: Markdown, options?: { locate: Locate; keepDelimiters: boolean }) => Diagnostic[];
@@ -82,7 +83,7 @@ function findFiles(workspace: Workspace, layerFolder: LayerFolder, kind: string,
   for (const path of files.filter((file) => !isIgnored(file))) {
     const file = `${dir}/${path}`;
     if (EXTENSION.test(path)) {
-      const source = workspace.disk.open(file);
+      const source = withoutPluginRoot(workspace.disk.open(file), layerFolder);
       const names = path.replace(EXTENSION, "").split("/");
       const problems = names.flatMap((name) => checkId(name, () => source));
       definitions.push({ id: names.join(":"), layer, source, diagnostics: problems });

@@ -43,7 +43,7 @@ export function warnOf({ code, says, at }: PermissionChange, what: string, file:
 /** Each hook, server and wider permission of a source that a plan writes for the first time. */
 export function announceArrivals(
   { kinds, catalogue, sources, disk }: Project,
-  { outputs }: Build,
+  { outputs, resolution }: Build,
   plan: Plan,
 ): Diagnostic[] {
   if (sources.length === 0) return [];
@@ -54,8 +54,11 @@ export function announceArrivals(
   return outputs.flatMap((output) => {
     const kind = kindNamed(kinds, output.kind);
     const [main] = output.artifacts;
-    const layer = catalogue[kind.key].get(output.id)?.[0]?.layer;
-    if (layer?.kind !== "source") return [];
+    const own = catalogue[kind.key].get(output.id)?.[0]?.layer;
+    // A pack's `overrides` can give hooks and permissions to an agent of any layer.
+    const pack = kind.name === "agent" ? resolution.team.included.get("agents")?.get(output.id) : undefined;
+    const layer = own?.kind === "source" ? own : pack?.config.overrides && pack;
+    if (!layer) return [];
     const contents = main && files.has(main.path) ? contentsOfOutput(output) : undefined;
     const changes = [
       ...output.entries.flatMap((entry) => {

@@ -10,7 +10,7 @@ import { compilerFields } from "../kinds/agent/read.js";
 import { agentFields, checkClientNames } from "../kinds/frontmatter-fields.js";
 import type { KindKey } from "../kinds/registry.js";
 import { kindsFor } from "../kinds/registry.js";
-import { assignmentsSchema, idLists } from "../kinds/stack/schema.js";
+import { assignmentsSchema, idLists, stackIds } from "../kinds/stack/schema.js";
 import { modelsSchema } from "../llm/settings.js";
 import { type Fields, withoutNulls } from "../syntax/fields.js";
 import { placesIn } from "../syntax/frontmatter.js";
@@ -33,6 +33,8 @@ const sourceEntry = keys({
   url: z.string().describe("A local path, github:owner/repo[/subdir][#ref] or a git URL."),
   ref: z.string().optional().describe("A branch, tag or commit."),
   description: z.string().optional(),
+  include: z.literal("all").optional().describe("Takes all that it has, as its own config sets it up."),
+  plugins: ids.describe("For a marketplace: the plugins to read. Default: all that its repository holds."),
 });
 
 /** Keys of the agents-inc CLI that have no effect here. */
@@ -48,15 +50,15 @@ export const configSchema = keys({
   name: z.string().optional(),
   description: z.string().optional(),
   author: z.string().optional(),
-  extends: z.string().optional().describe("The stack to start from."),
+  extends: stackIds.describe("The stack to start from, or several, each laid over the one before."),
   agents: ids.describe("Default: the stack's agents and all of the project's own."),
   stack: z.union([z.string(), assignmentsSchema]).optional().describe("Skills laid over the stack's, or a stack's id."),
   skills: ids.describe("Skills to ship although no agent has them."),
   commands: ids.describe("Default: the stack's commands and all of the project's own."),
-  include: keys(selection).optional().describe("Additions to the defaults."),
+  include: keys(selection).optional().describe("Additions to the defaults, by id or glob."),
   exclude: keys({ ...selection, skillsOf })
     .optional()
-    .describe("Removals from the defaults."),
+    .describe("Removals from the defaults, by id or glob."),
   overrides: z
     .record(z.string(), override.nullable())
     .optional()
@@ -95,6 +97,11 @@ export function fullListKey(key: KindKey): "agents" | "commands" | undefined {
   return key === "agents" || key === "commands" ? key : undefined;
 }
 
+/** The stacks that a config names, in order. */
+export function stacksOf(config: Config): string[] {
+  return [config.extends ?? (typeof config.stack === "string" ? config.stack : [])].flat();
+}
+
 /** The severities that a config sets, under either name. */
 export function rulesOf({ rules, diagnostics }: Config = {}): Rules {
   return { ...rules, ...diagnostics };
@@ -131,7 +138,7 @@ function checkMeaning(config: Config, placeOf: PlaceOf): Diagnostic[] {
   const found = Object.entries(config.overrides ?? {}).flatMap(([agent, fields]) =>
     checkClientNames((fields ?? {}) as Fields, placeOf, ["overrides", agent]),
   );
-  if (config.extends !== undefined && typeof config.stack === "string" && config.stack !== config.extends) {
+  if (config.extends !== undefined && typeof config.stack === "string" && config.stack !== String(config.extends)) {
     const message = "`stack` and `extends` name different stacks";
     found.push(diagnostic("invalid-value", message, placeOf(["stack"]), "Keep only `extends`."));
   }

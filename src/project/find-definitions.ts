@@ -1,17 +1,19 @@
 import { handWrittenSkills } from "../clients/claude/hand-written.js";
 import type { PluginSkill } from "../clients/claude/plugin/installed-skills.js";
-import { diagnostic } from "../diagnostics/diagnostic.js";
+import { diagnostic, type Place } from "../diagnostics/diagnostic.js";
 import { Collector, type Result } from "../diagnostics/result.js";
 import type { Disk } from "../fs/disk.js";
 import { childOf } from "../fs/paths.js";
+import type { SourceFile } from "../fs/source-file.js";
 import type { Workspace } from "../fs/workspace.js";
 import type { Catalogue, LoadedKind } from "../kinds/catalogue.js";
 import type { Definition, Index, Layer } from "../kinds/definition.js";
 import type { Kind } from "../kinds/kind.js";
 import { type LayerFolder, SOURCES } from "../kinds/layer.js";
-import { DEFINITION_FOLDERS, type KindName, nounOf } from "../kinds/registry.js";
+import { DEFINITION_FOLDERS, type KindName, keyOfKind, nounOf } from "../kinds/registry.js";
 import type { SkillDefinition } from "../kinds/skill/definition.js";
 import { packageRoot } from "../package.js";
+import type { Config } from "./config.js";
 
 const PROJECT: LayerFolder = { layer: { kind: "project", name: "project" }, dir: SOURCES };
 const BUILTIN: Layer = { kind: "builtin", name: "built-in" };
@@ -21,6 +23,19 @@ export interface SourceFolder extends LayerFolder {
   top: string;
   /** The top of its repository, for a git source. */
   checkout?: string;
+  /** The name of its source. The plugins of a marketplace share it, and each has a layer of its own. */
+  sourceName: string;
+  pack?: Pack;
+}
+
+/** A source with `include: all`. */
+export interface Pack {
+  name: string;
+  /** Its own, which is empty if it has none. */
+  config: Config;
+  configFile: SourceFile;
+  /** Where the project asks for it. */
+  place(): Place;
 }
 
 /** The layers between the project and the built-in library, and below it. */
@@ -57,6 +72,12 @@ export function findIndex<D extends Definition>(
   const found = new Collector();
   const index: Index<D> = new Map();
   const inLayer = (folder: LayerFolder): D[] => {
+    const paths = folder.pluginPaths?.[keyOfKind(name)];
+    if (paths && folder.at === undefined) {
+      // A manifest may name both a folder and something in it.
+      const all = paths.flatMap((at) => inLayer({ ...folder, at }));
+      return [...new Map(all.toReversed().map((one) => [one.source.file, one])).values()].reverse();
+    }
     const { value, diagnostics } = kind.find(workspace, folder);
     if (!kind.optionalInSources || folder === PROJECT) found.add(diagnostics);
     else if (diagnostics.length > 0) index.unread = [...(index.unread ?? []), ...diagnostics];

@@ -44,6 +44,8 @@ export async function loadProject(
   const kinds = await loadKinds();
   const catalogue = bindTemplates({
     ...workspace,
+    kinds,
+    sources,
     config,
     configFile,
     catalogue: found.take(findCatalogue(workspace, kinds, layers)),

@@ -1,9 +1,5 @@
-import type { SourceFile } from "../fs/source-file.js";
-import type { Config } from "./config.js";
-
 // Skills and single-file agents may be templates, and what they say of themselves is needed before anything is emitted.
 
-import type { Cache } from "../fs/cache.js";
 import { lazy } from "../fs/cache.js";
 import { sha256 } from "../fs/hash.js";
 import { renderedAgent } from "../kinds/agent/read.js";
@@ -15,18 +11,15 @@ import { EVERY_AGENT } from "../kinds/stack/assignments.js";
 import { templatesByName } from "../kinds/template.js";
 import type { Fields } from "../syntax/fields.js";
 import { Renderer } from "../syntax/liquid/renderer.js";
+import type { Selectable } from "./select.js";
 import type { Team } from "./team.js";
 import { resolveTeam } from "./team.js";
 
-interface Bindable {
-  config: Config;
-  configFile: SourceFile;
-  catalogue: Catalogue;
-  cache: Cache;
-}
-
 /** What every template of a project is rendered with. */
-export function renderContextOf({ config, catalogue, cache }: Omit<Bindable, "configFile">, team: Team): RenderContext {
+export function renderContextOf(
+  { config, catalogue, cache }: Pick<Selectable, "config" | "catalogue" | "cache">,
+  team: Team,
+): RenderContext {
   const renderer = new Renderer(templatesByName(catalogue.templates), team.broken);
   const { name = "", description = "", author = "" } = config;
   const shared = { vars: team.vars, project: { name, description, author, stack: team.stacks.at(-1)?.id ?? "" } };
@@ -34,11 +27,14 @@ export function renderContextOf({ config, catalogue, cache }: Omit<Bindable, "co
 }
 
 /** The catalogue with those templates bound to the variables of this config. Each is rendered when it is first read. */
-export function bindTemplates(project: Bindable): Catalogue {
-  const { catalogue, config, configFile } = project;
-  const context = lazy(() => renderContextOf(project, resolveTeam(catalogue.stacks, config, configFile).value));
-  const varsOf = (id: string): Fields =>
-    Object.assign({}, ...[EVERY_AGENT, id].map((key) => config.overrides?.[key]?.vars));
+export function bindTemplates(project: Selectable): Catalogue {
+  const { catalogue, config } = project;
+  const team = lazy(() => resolveTeam(project).value);
+  const context = lazy(() => renderContextOf(project, team()));
+  const varsOf = (id: string): Fields => {
+    const configs = [team().included.get("agents")?.get(id)?.config, config];
+    return Object.assign({}, ...configs.flatMap((one) => [EVERY_AGENT, id].map((key) => one?.overrides?.[key]?.vars)));
+  };
   return {
     ...catalogue,
     skills: replaced(catalogue.skills, hasTemplates, (skill) => renderedSkill(skill, context())),

@@ -7,10 +7,10 @@ import { type ResolvedAgent, resolveAgentSkills } from "../kinds/agent/skills.js
 import { type IdReference, lookUp } from "../kinds/lookup.js";
 import type { SkillResolver } from "../kinds/skill/resolver.js";
 import { assignmentsOf, EVERY_AGENT } from "../kinds/stack/assignments.js";
-import { idsAt } from "../syntax/fields.js";
 import { placesIn } from "../syntax/frontmatter.js";
 import { type Selectable, selectDefinitions } from "./select.js";
-import type { Team } from "./team.js";
+import { exclusionsFor, keptSkills } from "./select-skills.js";
+import { includedIds, type Team } from "./team.js";
 
 /** The agents that the project has: by default its team's and its `own`, less those that `stack` sets to null. */
 export function chooseAgents(project: Selectable, team: Team, own: IdReference[]): Result<AgentDefinition[]> {
@@ -23,7 +23,8 @@ export function chooseAgents(project: Selectable, team: Team, own: IdReference[]
     if (reference.id !== EVERY_AGENT) found.take(lookUp("agent", catalogue.agents, reference));
   const removed = new Set(team.configured.flatMap(({ id }) => (team.members.has(id) ? [] : id)));
   const defaults = [...team.members.values(), ...own].filter(({ id }) => !removed.has(id) && id !== EVERY_AGENT);
-  return found.result(found.take(selectDefinitions(project, "agent", defaults)) as AgentDefinition[]);
+  const included = includedIds(team, "agents").filter(({ id }) => team.members.has(id));
+  return found.result(found.take(selectDefinitions(project, "agent", { defaults, included })) as AgentDefinition[]);
 }
 
 /** Those of the `chosen` agents that a command named. All of them if it named none. */
@@ -56,28 +57,26 @@ export function resolveAgent(
 ): Result<ResolvedAgent | undefined> {
   const { id } = definition;
   const found = new Collector();
-  const keys = [id, EVERY_AGENT];
-  const overrides = keys.flatMap((key) => {
-    const fields = config.overrides?.[key];
-    return fields ? { fields, source: configFile, path: ["overrides", key] } : [];
-  });
+  const pack = team.included.get("agents")?.get(id);
+  const overrides = [{ config, configFile }, ...(pack ? [pack] : [])].flatMap(({ config, configFile: source }) =>
+    [id, EVERY_AGENT].flatMap((key) => {
+      const fields = config.overrides?.[key];
+      return fields ? { fields, source, path: ["overrides", key] } : [];
+    }),
+  );
   const agent = found.take(mergeAgent(catalogue.agents, definition, overrides));
-  const excluded = [
-    ...(config.exclude?.skills ?? []),
-    ...keys.flatMap((key) => idsAt(config.exclude?.skillsOf, [key])),
-  ];
-  const assignments = assignmentsOf(team.members, id).filter((given) => !resolver.isAmong(given.id, excluded));
+  const assignments = keptSkills(assignmentsOf(team.members, id), exclusionsFor(config, id), resolver);
   if (!agent) {
     // Its skills are checked all the same, so that one run reports everything.
     for (const assignment of assignments) resolver.use(assignment);
     return found.result(undefined);
   }
-  const { maxTokens: own, sanitize = config.sanitize } = agent.settings;
+  const { maxTokens: own, sanitize = config.sanitize ?? pack?.config.sanitize } = agent.settings;
   const tokens = own ?? config.maxTokens;
   const place = (): Place => (own === undefined ? placesIn(configFile)(["maxTokens"]) : agent.placeOf("maxTokens"));
   return found.result({
     ...agent,
-    ...found.take(resolveAgentSkills(agent, assignments, config.preload, resolver)),
+    ...found.take(resolveAgentSkills(agent, assignments, config.preload ?? pack?.config.preload, resolver)),
     settings: { ...agent.settings, sanitize },
     budget: tokens === undefined ? undefined : { tokens, place },
   });

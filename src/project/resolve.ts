@@ -12,8 +12,9 @@ import type { Config } from "./config.js";
 import { linkSkills } from "./link-skills.js";
 import { chooseAgents, narrowAgents, resolveAgent } from "./resolve-agents.js";
 import { resolveListed } from "./resolve-listed.js";
-import { configIds, idsInLayer, type Selectable } from "./select.js";
-import { resolveTeam, type Team } from "./team.js";
+import { idsInLayer, type Selectable } from "./select.js";
+import { checkExcludedSkills, unassignedSkills } from "./select-skills.js";
+import { includedIds, resolveTeam, type Team } from "./team.js";
 
 /** What the project asks for, with every id turned into its definition. */
 export interface Resolution extends Values {
@@ -33,15 +34,15 @@ export interface ResolveOptions {
   agents?: string[];
   /** Ship every hand-written skill, because the output is not the folder they are in. */
   allHandWritten?: boolean;
-  /** Leave out the project's own definitions, unless something names them. */
+  /** Leave out the project's own definitions and its packs', unless something names them. */
   withoutOwn?: boolean;
 }
 
 /** The resolve stage. */
 export function resolveProject(project: Selectable, options: ResolveOptions = {}): Resolution {
-  const { config, configFile, catalogue, cache } = project;
+  const { catalogue, cache } = project;
   const found = new Collector();
-  const team = found.take(resolveTeam(catalogue.stacks, config, configFile));
+  const team = found.take(resolveTeam(project, options.withoutOwn));
   const own = (key: KindKey): IdReference[] => (options.withoutOwn ? [] : idsInLayer(catalogue[key], "project"));
 
   const resolver = new SkillResolver(catalogue.skills, cache);
@@ -60,23 +61,23 @@ export function resolveProject(project: Selectable, options: ResolveOptions = {}
 
   if (!options.agents) {
     const handWritten = options.allHandWritten ? idsInLayer(catalogue.skills, "hand-written") : [];
-    const unassigned = [
-      ...own("skills"),
-      ...handWritten,
-      ...configIds(project, "skills"),
-      ...configIds(project, "include", "skills"),
-    ];
-    for (const reference of unassigned)
-      if (!resolver.isAmong(reference.id, config.exclude?.skills)) resolver.use(reference);
+    const defaults = [...own("skills"), ...handWritten, ...includedIds(team, "skills")];
+    for (const reference of found.take(unassignedSkills(project, defaults, resolver))) resolver.use(reference);
     found.add(checkUnusedSkillIds(project, team, chosen, resolver));
 
-    const { used, values } = found.take(resolveListed(project, team, own));
+    // The packs' come first, the lowest-ranking one's before the others.
+    const instructions = options.withoutOwn ? [] : (catalogue.instructions.get(INSTRUCTIONS_ID)?.toReversed() ?? []);
+    const prompts = [
+      ...agents.flatMap(({ chain }) => chain),
+      ...resolver.used.map(({ definition }) => definition),
+      ...instructions,
+    ];
+    const { used, values } = found.take(resolveListed(project, team, own, prompts));
     Object.assign(resolution, values);
     Object.assign(resolution.used, used);
-    const ownInstructions = options.withoutOwn ? [] : (catalogue.instructions.get(INSTRUCTIONS_ID) ?? []);
     const parts = [
       ...team.stacks.flatMap(({ claudeMd }) => claudeMd ?? []),
-      ...ownInstructions.map(({ source }) => source),
+      ...instructions.map(({ source }) => source),
     ];
     if (parts.length > 0) resolution.instructions = [{ id: INSTRUCTIONS_ID, parts }];
   }
@@ -109,11 +110,11 @@ function checkUnusedSkillIds(
   resolver: SkillResolver,
 ): Diagnostic[] {
   const chosenIds = new Set(chosen.map(({ id }) => id));
+  const unused = team.configured.flatMap(({ id }) => (chosenIds.has(id) ? [] : assignmentsOf(team.members, id)));
+  const assigned = (): string[] =>
+    [...team.members.keys()].flatMap((id) => assignmentsOf(team.members, id)).map(({ id }) => id);
   return [
-    ...team.configured.flatMap(({ id }) => (chosenIds.has(id) ? [] : assignmentsOf(team.members, id))),
-    ...configIds(project, "exclude", "skills"),
-    ...Object.keys(project.config.exclude?.skillsOf ?? {}).flatMap((id) =>
-      configIds(project, "exclude", "skillsOf", id),
-    ),
-  ].flatMap((reference) => (resolver.has(reference.id) ? [] : unknownId("skill", reference, resolver.ids())));
+    ...unused.flatMap((reference) => (resolver.has(reference.id) ? [] : unknownId("skill", reference, resolver.ids()))),
+    ...checkExcludedSkills(project, assigned, resolver),
+  ];
 }

@@ -1,19 +1,23 @@
 import { checkNestedAgentsMd } from "../../clients/claude/instructions.js";
 import { type Diagnostic, diagnostic, Failure } from "../../diagnostics/diagnostic.js";
 import { plural, printable } from "../../diagnostics/terminal-text.js";
+import { newSourceEntry } from "../../features/edit/choices/sources.js";
 import type { Answers } from "../../features/edit/flow/init-questions.js";
-import { openForInit, type Started, startProject } from "../../features/edit/init.js";
+import { openForInit, type Start, type Started, stacksIn, startProject } from "../../features/edit/init.js";
 import { addIgnores, type MissingIgnores, missingIgnores } from "../../features/edit/prettier-ignore.js";
 import { suggestStack } from "../../features/edit/starter.js";
 import { handWritten } from "../../features/import/hand-written.js";
 import { pointToImport } from "../../features/import/hints.js";
 import { importProject } from "../../features/import/import.js";
+import { Disk } from "../../fs/disk.js";
 import { chosenFolder } from "../../fs/project-root.js";
 import { describeChanges } from "../changes.js";
 import { type Call, EXIT, type Outcome } from "../command.js";
 
 interface Options {
-  stack?: string;
+  stack?: string[];
+  source?: string;
+  includeAll?: boolean;
   yes?: boolean;
   force?: boolean;
 }
@@ -21,32 +25,46 @@ interface Options {
 export async function run(call: Call<Options>): Promise<Outcome> {
   const { options, paint } = call;
   const root = chosenFolder(options.project, call.cwd);
-  const project = await openForInit(root, options.stack);
+  if (options.includeAll && options.source === undefined)
+    throw new Failure(diagnostic("usage", "`--include-all` needs a source", {}, "Add `--source SOURCE`."));
+  const source = options.source === undefined ? undefined : newSourceEntry(new Disk(root), options.source, call.cwd);
+  const named = { stacks: options.stack ?? [], includeAll: options.includeAll };
+  const chosen = options.stack || options.includeAll ? named : undefined;
+  const project = await openForInit(root, { ...named, source });
+  const offered = source === undefined ? [] : stacksIn(project, source);
   const suggestion = suggestStack(project.disk);
   const importable = handWritten(project);
   const unignored = missingIgnores(project.disk);
-  let answers: Answers | undefined = { stack: options.stack ?? suggestion.stack, importing: false };
-  if (call.interactive && !options.yes && (options.stack === undefined || importable || unignored)) {
+  let answers: Answers | undefined;
+  if (call.interactive && !options.yes && (!chosen || importable || unignored)) {
     const { askForInit } = await import("../../features/edit/flow/init-questions.js");
     answers = await askForInit({
       stacks: project.catalogue.stacks,
       suggestion,
-      stack: options.stack,
+      chosen,
+      source: source === undefined ? undefined : { name: source, stacks: offered.map(({ id }) => id) },
       importable,
       unignored,
     });
-  } else if (!options.yes && options.stack === undefined) {
-    const help = `Run \`agentcc init --stack ${suggestion.stack} --yes\`. The stacks are ${[...project.catalogue.stacks.keys()].sort().join(", ")}.`;
-    throw new Failure(diagnostic("needs-terminal", "`init` asks for a stack, and there is no terminal", {}, help));
+  } else if (chosen) answers = { ...chosen, importing: false };
+  else {
+    // A source's stack is taken unasked only if there is no doubt which.
+    const [stack, rival] =
+      source === undefined ? [suggestion.stack] : offered.flatMap(({ id, isBase }) => (isBase ? [] : id));
+    if (!options.yes || stack === undefined || rival !== undefined) {
+      const ids = source === undefined ? [...project.catalogue.stacks.keys()].sort() : offered.map(({ id }) => id);
+      throw mustChoose(options, stack, ids);
+    }
+    answers = { stacks: [stack], importing: false };
   }
   if (!answers) return { exitCode: EXIT.cancelled };
 
-  const { stack, importing, ignoring } = answers;
+  const { stacks, includeAll, importing, ignoring } = answers;
   const imported = importing ? await importProject(root) : undefined;
   const backup = imported?.backup && `Imported ${importable}.\nThe originals are in ${imported.backup}/.`;
-  const retry = `agentcc init${stack === undefined ? "" : ` --stack ${stack}`}`;
+  const retry = commandFor({ source: options.source, stacks, includeAll });
   if (imported && !imported.ok) {
-    const next = stack === undefined ? "agentcc compile" : retry;
+    const next = stacks.length === 0 && source === undefined ? "agentcc compile" : retry;
     return {
       root,
       diagnostics: imported.diagnostics,
@@ -54,9 +72,9 @@ export async function run(call: Call<Options>): Promise<Outcome> {
     };
   }
 
-  const result = await startProject(root, stack, options.force);
+  const result = await startProject(root, { stacks, source, includeAll }, options.force);
   const diagnostics = distinct([...(imported?.diagnostics ?? []), ...result.diagnostics]);
-  const data = { stack: stack ?? null, saved: result.saved, files: result.files };
+  const data = { stack: stacks.at(-1) ?? null, stacks, saved: result.saved, files: result.files };
   if (!result.ok) {
     const text = result.saved
       ? undefined
@@ -76,7 +94,7 @@ export async function run(call: Call<Options>): Promise<Outcome> {
     backup,
     left,
     unignored && describeIgnores(unignored, added),
-    ...summary(result, stack, call),
+    ...summary(result, stacks, call),
   ];
   return {
     root,
@@ -84,6 +102,29 @@ export async function run(call: Call<Options>): Promise<Outcome> {
     data: { ...data, ...(unignored && !added && { unignored }) },
     text: lines.filter((line) => typeof line === "string").join("\n"),
   };
+}
+
+function commandFor({ source, stacks, includeAll }: Start): string {
+  const flags = [
+    ...(source === undefined ? [] : [`--source ${source}`]),
+    ...stacks.map((id) => `--stack ${id}`),
+    ...(includeAll ? ["--include-all"] : []),
+  ];
+  return ["agentcc init", ...flags].join(" ");
+}
+
+function mustChoose({ source, yes }: Options, stack: string | undefined, ids: string[]): Failure {
+  const command = commandFor({ source, stacks: stack === undefined ? [] : [stack], includeAll: stack === undefined });
+  const offer =
+    source === undefined
+      ? `The stacks are ${ids.join(", ")}.`
+      : ids.length > 0
+        ? `Its stacks are ${ids.join(", ")}. \`--include-all\` takes all that it has.`
+        : "That takes all that it has. `--stack` names a built-in stack instead.";
+  const message = yes
+    ? `${source} has ${ids.length > 0 ? "several stacks" : "no stack"}, and \`--yes\` lets \`init\` ask nothing`
+    : "`init` asks for a stack, and there is no terminal";
+  return new Failure(diagnostic("needs-terminal", message, {}, `Run \`${command} --yes\`. ${offer}`));
 }
 
 function describeIgnores({ file, entries }: MissingIgnores, added: boolean): string {
@@ -97,7 +138,7 @@ function distinct(diagnostics: Diagnostic[]): Diagnostic[] {
   return [...new Map(diagnostics.map((entry) => [JSON.stringify(entry), entry])).values()];
 }
 
-function summary({ files, agents, commands }: Started, stack: string | undefined, { paint }: Call<Options>): string[] {
+function summary({ files, agents, commands }: Started, stacks: string[], { paint }: Call<Options>): string[] {
   const skills = files.filter(({ path }) => /^\.claude\/skills\/[^/]+\/SKILL\.md$/.test(path)).length;
   const command = commands.find((id) => id === "review-changes") ?? commands[0];
   const agent = agents.find((id) => id === "reviewer") ?? agents[0];
@@ -110,7 +151,7 @@ function summary({ files, agents, commands }: Started, stack: string | undefined
   ].filter((row) => Array.isArray(row));
   const width = Math.max(...next.map(([what = ""]) => what.length));
   return [
-    `Wrote ${files[0]?.path}${stack === undefined ? "" : `, which extends ${printable(stack)}`}.`,
+    `Wrote ${files[0]?.path}${stacks.length === 0 ? "" : `, which extends ${printable(stacks.join(", "))}`}.`,
     `Compiled ${plural(agents.length, "agent")}, ${plural(skills, "skill")} and ${plural(commands.length, "command")} into .claude/.`,
     "",
     "Try next:",

@@ -15,11 +15,11 @@ import { type SourceCall, sourceFlags } from "../source-flags.js";
 const COLOURS = { added: "green", changed: "yellow", removed: "red" } as const;
 
 export async function run(
-  call: Call<SourceCall & Pick<UpdateOptions, "dryRun" | "diff" | "strict">>,
+  call: Call<SourceCall & Pick<UpdateOptions, "check" | "dryRun" | "diff" | "strict">>,
 ): Promise<Outcome> {
   const { paint } = call;
-  const { dryRun, diff, strict } = call.options;
-  const result = await update(call.root(), { target: call.args[0], dryRun, diff, strict, ...sourceFlags(call) });
+  const { check, dryRun, diff, strict } = call.options;
+  const result = await update(call.root(), { target: call.args[0], check, dryRun, diff, strict, ...sourceFlags(call) });
   const { diagnostics, ...data } = result;
   const lines = [
     ...data.sources.flatMap((move) => [heading(move, paint), ...rows(move.changes, paint)]),

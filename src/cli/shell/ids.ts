@@ -5,6 +5,7 @@ import { compare } from "../../diagnostics/compare.js";
 import { attempt } from "../../diagnostics/result.js";
 import { NO_CACHE } from "../../fs/cache.js";
 import { Disk } from "../../fs/disk.js";
+import { isGlob } from "../../fs/glob.js";
 import { findProjectRoot } from "../../fs/project-root.js";
 import { listTree } from "../../fs/tree.js";
 import { loadKinds } from "../../kinds/catalogue.js";
@@ -37,6 +38,6 @@ export async function knownIds(kind: IdKind, named: string | undefined, cwd: str
   const compiled = [...readManifest(disk, CLAUDE_FOLDER).value.files.keys()].flatMap((path) =>
     path === AS_RULE ? [] : (output.exec(path)?.[1]?.replaceAll("/", ":") ?? []),
   );
-  const configured = ["include", "exclude"].flatMap((list) => idsAt(config, [list, key]));
+  const configured = ["include", "exclude"].flatMap((list) => idsAt(config, [list, key]).filter((id) => !isGlob(id)));
   return [...catalogue[key].keys(), ...configured, ...compiled].sort(compare);
 }

@@ -13,11 +13,17 @@ export const authoringCommands: CommandSpec[] = [
     name: "init",
     summary: "Start a project from a stack, and compile it",
     options: [
-      { flags: "--stack <id>", help: "the stack to start from (default: one that suits the repository)" },
+      {
+        flags: "--stack <id>",
+        help: "a stack to start from, laid over any before it (default: one that suits the repository)",
+        repeatable: true,
+      },
+      { flags: "-s, --source <source>", help: "add this source, and offer its stacks" },
+      { flags: "--include-all", help: "take all that the source has" },
       { flags: "-y, --yes", help: "ask nothing, and import nothing" },
       force,
     ],
-    examples: ["init", "init --stack nextjs --yes"],
+    examples: ["init", "init --stack nextjs --yes", "init --source github:acme/prompts --stack acme --stack nextjs"],
     load: () => import("../commands/init.js"),
   },
   {

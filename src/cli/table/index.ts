@@ -23,6 +23,7 @@ export const commands: CommandSpec[] = [
 
 /** The first words of two-word commands. */
 export const groups: Record<string, string> = {
+  cache: "Look after the cache of git sources",
   plugin: "Package agents, skills and stacks as Claude Code plugins",
   workflow: "Compile, run and follow workflows",
 };

@@ -1,4 +1,4 @@
-import { fatal, warning } from "./entry.js";
+import { error, fatal, warning } from "./entry.js";
 
 export const sourceCodes = {
   "invalid-source": fatal("A source is not a path, `github:owner/repo` or a git URL that agentcc accepts."),
@@ -6,6 +6,9 @@ export const sourceCodes = {
   "unknown-ref": fatal("A source has no such branch, tag or commit."),
   "unsafe-source": fatal("A git source holds a path that cannot be written safely, or is past the size limit."),
   "empty-source": warning("A source holds nothing that agentcc reads."),
+  "source-incomplete": warning("A part of a source is left out, such as a plugin that its marketplace only points to."),
+  "unmatched-glob": error("A glob in the config matches no id."),
+  "pin-behind": fatal("Under `update --check`, the lock does not pin the newest commit of a source."),
   "unknown-source": fatal("`update` or `remove source` names no source or plugin of the project."),
   "lock-damaged": fatal("`lock.yaml` cannot be read."),
   "lock-stale": fatal("Under `--check`, `lock.yaml` does not pin what the project uses."),

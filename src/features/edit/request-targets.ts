@@ -1,6 +1,7 @@
 import { hideCredentials } from "../../diagnostics/credentials.js";
 import { diagnostic, Failure } from "../../diagnostics/diagnostic.js";
 import { didYouMean } from "../../diagnostics/suggest.js";
+import { isGlob } from "../../fs/glob.js";
 import type { Workspace } from "../../fs/workspace.js";
 import type { ResolvedAgent } from "../../kinds/agent/skills.js";
 import { kindNamed } from "../../kinds/catalogue.js";
@@ -34,6 +35,10 @@ interface RequestTarget<T = Config> {
 
 export function definitionTarget(project: Project, kind: KindName, request: Request): RequestTarget {
   const { key, normalizeId } = kindNamed(project.kinds, kind);
+  if (isGlob(request.id)) {
+    const help = `Put it under \`${request.adding ? "include" : "exclude"}: { ${key}: […] }\` in the config.`;
+    throw new Failure(diagnostic("usage", `"${request.id}" is a glob, and this command takes one id`, {}, help));
+  }
   const id = normalizeId?.(request.id) ?? request.id;
   const index = project.catalogue[key];
   const known = kind === "skill" ? isKnownSkill(project, id) : index.has(id);

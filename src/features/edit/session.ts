@@ -9,7 +9,7 @@ import { copyOf } from "../../syntax/yaml-edit/patch.js";
 import { dropMissing } from "./choices/missing.js";
 import { chooseSkill, type SkillUse } from "./choices/skills.js";
 import { dropSources, type SourceEntry, sourcesOf } from "./choices/sources.js";
-import { agentsOf, chooseDefinition, chooseModel, chooseStack } from "./choices/team.js";
+import { agentsOf, chooseDefinition, chooseModel, chooseStacks } from "./choices/team.js";
 import { chooseTools, type Tools } from "./choices/tools.js";
 import { type Draft, startDraft } from "./drafts.js";
 import { Preview } from "./preview.js";
@@ -17,7 +17,7 @@ import { draftRevisions, type Proposal, reviseConfig, unsavedFiles } from "./pro
 import { editingWorkspace } from "./workspace.js";
 
 export type Choice =
-  | { kind: "stack"; value: string | undefined }
+  | { kind: "stack"; value: string[] }
   | { kind: "definition"; of: KindName; id: string; value: boolean }
   | { kind: "skill"; agent: string; id: string; value: SkillUse }
   | { kind: "model"; agent: string; value: string | undefined }
@@ -144,7 +144,7 @@ export class Session {
   private play(choices: Choice[], base = this.drafted): Project {
     const project = { ...base, config: copyOf(base.config) };
     if (base.sources !== this.project.sources) dropMissing(project, this.project);
-    for (const choice of choices) if (choice.kind === "stack") chooseStack(project, choice.value);
+    for (const choice of choices) if (choice.kind === "stack") chooseStacks(project, choice.value);
     for (const choice of choices)
       if (choice.kind === "definition") chooseDefinition(project, choice.of, choice.id, choice.value);
     const agents = new Set(agentsOf(project));
@@ -160,7 +160,7 @@ export class Session {
 
 /** False for a choice of something that went with its source. */
 function isOnOffer({ catalogue }: Project, choice: Choice): boolean {
-  if (choice.kind === "stack") return choice.value === undefined || catalogue.stacks.has(choice.value);
+  if (choice.kind === "stack") return choice.value.every((id) => catalogue.stacks.has(id));
   if (choice.kind === "definition") return catalogue[keyOfKind(choice.of)].has(choice.id);
   return catalogue.agents.has(choice.agent) && (choice.kind !== "skill" || catalogue.skills.has(choice.id));
 }

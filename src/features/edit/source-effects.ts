@@ -12,23 +12,26 @@ import type { Preview } from "./preview.js";
 
 /** Such as "2 agents, 1 rule". */
 export function offerOf(project: Project, entry: SourceEntry): string {
-  const layer = layerOf(project, entry);
+  const layers = layersOf(project, entry);
   const counts = kindsFor("list").flatMap(({ name, key }) => {
     const all: Definition[] = [...project.catalogue[key].values()].flat();
-    const count = all.filter((definition) => definition.layer === layer).length;
+    const count = all.filter((definition) => layers.includes(definition.layer)).length;
     return count > 0 ? plural(count, nounOf(name)) : [];
   });
   return counts.join(", ") || "nothing that agentcc reads";
 }
 
-function layerOf({ sources, disk }: Project, entry: SourceEntry): Layer | undefined {
+/** A marketplace has one for each plugin. */
+export function layersOf({ sources, disk }: Project, entry: SourceEntry): Layer[] {
   const { name, url, ref } = typeof entry === "string" ? { url: entry } : entry;
   const address = parseAddress(url, ref);
-  return sources.find(({ layer, top }) =>
-    address.kind === "local"
-      ? top === disk.relative(address.path)
-      : address.kind === "git" && layer.name === (name ?? pinKey(address)),
-  )?.layer;
+  return sources
+    .filter(({ sourceName, top }) =>
+      address.kind === "local"
+        ? top === disk.relative(address.path)
+        : address.kind === "git" && sourceName === (name ?? pinKey(address)),
+    )
+    .map(({ layer }) => layer);
 }
 
 /** What `before` uses that `after` lacks or takes from another layer, one line for each kind. */

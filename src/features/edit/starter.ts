@@ -2,6 +2,7 @@
 
 import { attempt } from "../../diagnostics/result.js";
 import type { Disk } from "../../fs/disk.js";
+import type { Config } from "../../project/config.js";
 import { isMapping } from "../../syntax/fields.js";
 import { jsonFields } from "../../syntax/json.js";
 import { inline } from "../../syntax/yaml-edit/format.js";
@@ -31,11 +32,12 @@ export function suggestStack(disk: Disk): Suggestion {
   return { stack: "general" };
 }
 
-export function starterConfig(stack: string | undefined): string {
+export function starterConfig({ sources, extends: stacks }: Config): string {
+  const listed = sources?.map((entry) => `  - ${inline(entry)}\n`).join("");
   return `# agentcc compiles this folder into .claude/. Change this file with
 # \`agentcc edit\`, or by hand and then run \`agentcc compile\`.
 version: 1
-${stack === undefined ? "" : `extends: ${inline(stack)}\n`}
+${listed ? `sources:\n${listed}` : ""}${stacks === undefined ? "" : `extends: ${inline(stacks)}\n`}
 # Say only how the project differs from its stack. For example:
 # include: { agents: [api-developer] }
 # exclude: { commands: [update-docs] }

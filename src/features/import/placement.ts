@@ -2,6 +2,7 @@ import { CLAUDE_FOLDER } from "../../clients/claude/facts.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { Collector, type Result } from "../../diagnostics/result.js";
 import type { Disk } from "../../fs/disk.js";
+import { isListed } from "../../fs/glob.js";
 import { sha256 } from "../../fs/hash.js";
 import { splitPath } from "../../fs/paths.js";
 import type { SourceFile } from "../../fs/source-file.js";
@@ -91,7 +92,7 @@ function hasOtherSource({ kind, id, main }: ImportItem, source: SourceFile): Dia
 /** If the config excludes it, the next compile would delete the imported file. */
 function excluded({ kind, id, main }: ImportItem, { config }: Destination): Diagnostic | undefined {
   const removed = kind === "agent" && typeof config.stack === "object" && config.stack[id] === null;
-  const listed = config.exclude?.[keyOfKind(kind)]?.some((name) => name.replaceAll("/", ":") === id);
+  const listed = isListed(id, config.exclude?.[keyOfKind(kind)] ?? []);
   const help = `Remove it from \`${listed ? "exclude" : "stack"}\` there. Then import again.`;
   return removed || listed ? notImported(`the config leaves out the ${nounOf(kind)} "${id}"`, main, help) : undefined;
 }

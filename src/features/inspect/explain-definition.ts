@@ -98,11 +98,12 @@ function isUsed(resolution: Resolution, { name, key }: LoadedKind, layers: Defin
 /** The instructions of each stack, and then the project's, each under the id of what has it. */
 function partsOfInstructions({ catalogue }: Project, { team }: Resolution): Definition[] {
   const ofStacks = team.stacks.flatMap((stack) => (stack.claudeMd ? { ...stack, source: stack.claudeMd } : []));
-  return [...ofStacks, ...(catalogue.instructions.get(INSTRUCTIONS_ID) ?? [])];
+  return [...ofStacks, ...(catalogue.instructions.get(INSTRUCTIONS_ID)?.toReversed() ?? [])];
 }
 
-function partReason({ id, source }: Definition): Reason {
-  const whose = id === INSTRUCTIONS_ID ? "The project" : `The stack ${id}`;
+function partReason({ id, layer, source }: Definition): Reason {
+  const whose =
+    id !== INSTRUCTIONS_ID ? `The stack ${id}` : layer.kind === "source" ? `The source ${layer.name}` : "The project";
   const tokens = estimateTokens(attempt(() => source.text()).value ?? "");
   return { text: `${whose} gives an estimated ${tokens} tokens`, file: source.file };
 }

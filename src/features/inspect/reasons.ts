@@ -1,15 +1,18 @@
 // Why a project uses a definition, or does not.
 
 import type { Place } from "../../diagnostics/diagnostic.js";
+import { idMatcher, isGlob } from "../../fs/glob.js";
 import type { ResolvedAgent } from "../../kinds/agent/skills.js";
 import type { LoadedKind } from "../../kinds/catalogue.js";
 import type { Definition } from "../../kinds/definition.js";
+import type { IdReference } from "../../kinds/lookup.js";
 import { SkillResolver } from "../../kinds/skill/resolver.js";
 import { templateId } from "../../kinds/template.js";
 import { fullListKey } from "../../project/config.js";
 import type { Project } from "../../project/load.js";
 import type { Resolution } from "../../project/resolve.js";
 import { configIds } from "../../project/select.js";
+import { namedStacks, parentsOf } from "../../project/team.js";
 import { placesIn } from "../../syntax/frontmatter.js";
 
 export interface Reason {
@@ -31,8 +34,12 @@ export function reasonsFor(project: Project, resolution: Resolution, kind: Loade
   const { key, idInLayer = (id) => id } = kind;
   const matches = matcherOf(project, kind, found.id);
   const inConfig = (text: string, ...path: string[]): Reason[] =>
-    configIds(project, ...path).flatMap(({ id, place }) => (matches(id) ? reason(text, place()) : []));
+    configIds(project, ...path).flatMap(({ id, place }) => {
+      if (isGlob(id)) return idMatcher([id])(found.id) ? reason(`${text}, by "${id}"`, place()) : [];
+      return matches(id) ? reason(text, place()) : [];
+    });
   const { team } = resolution;
+  const pack = team.included.get(key)?.get(found.id);
   const listKey = kind.name === "skill" ? key : fullListKey(key);
   const listed = listKey ? inConfig(`The config lists it under \`${listKey}\``, listKey) : [];
   const isReplaced = kind.name !== "skill" && listKey !== undefined && listKey in project.config;
@@ -51,9 +58,10 @@ export function reasonsFor(project: Project, resolution: Resolution, kind: Loade
         .sort((a, b) => b.line - a.line);
       return reason(`The stack ${stack?.name} lists it`, at);
     }),
+    ...(pack ? [reason(`The config includes all of ${pack.name}`, pack.place())] : []),
     ...(kind.name === "skill" ? ofSkill(resolution, matches) : []),
     ...listed,
-    ...(isReplaced && listed.length === 0
+    ...(isReplaced && !pack && listed.length === 0
       ? [reason(`The config's \`${listKey}\` leaves it out`, placesIn(project.configFile)([listKey], "key"))]
       : []),
     ...inConfig("The config includes it", "include", key),
@@ -89,11 +97,13 @@ function ofSkill({ agents }: Resolution, matches: (id: string) => boolean): Reas
   );
 }
 
-function ofStack({ config, configFile }: Project, { team }: Resolution, found: Definition): Reason[] {
-  const at = team.stacks.findIndex(({ source, id }) => source === found.source && id === found.id);
-  if (at === -1) return [];
-  const child = team.stacks[at + 1];
-  return child
-    ? [reason(`The stack ${child.id} extends it`, placesIn(child.source)([...child.path, "extends"]))]
-    : [reason("The config extends it", placesIn(configFile)([config.extends === undefined ? "stack" : "extends"]))];
+function ofStack(project: Project, { team }: Resolution, found: Definition): Reason[] {
+  if (!team.stacks.some(({ source, id }) => source === found.source && id === found.id)) return [];
+  const naming = (who: string, references: IdReference[]): Reason[] =>
+    references.flatMap(({ id, place }) => (id === found.id ? reason(`${who} extends it`, place()) : []));
+  return [
+    ...team.stacks.flatMap((child) => (child.id === found.id ? [] : naming(`The stack ${child.id}`, parentsOf(child)))),
+    ...project.sources.flatMap(({ pack }) => (pack ? naming(`The source ${pack.name}`, namedStacks(pack)) : [])),
+    ...naming("The config", namedStacks(project)),
+  ];
 }

@@ -8,6 +8,7 @@ import { typedId, unknownId } from "../../kinds/lookup.js";
 import { folderOfKind, type KindName, keyOfKind, nounOf } from "../../kinds/registry.js";
 import { SkillResolver } from "../../kinds/skill/resolver.js";
 import { templateId } from "../../kinds/template.js";
+import { stacksOf } from "../../project/config.js";
 import type { Project } from "../../project/load.js";
 import { MERGED_FILES } from "./explain-entries.js";
 import { EXPLAINED_KINDS } from "./explained-kinds.js";
@@ -47,11 +48,13 @@ function knownId({ kinds, catalogue, cache }: Project, name: KindName, typed: st
 function wholeKind(project: Project, kind: KindName): Subject {
   const merged = MERGED_FILES[kind];
   if (merged !== undefined) return { kind, merged };
-  const { config } = project;
-  const id =
-    kind === "instructions" ? INSTRUCTIONS_ID : kind === "stack" ? (config.extends ?? config.stack) : undefined;
+  const stacks = kind === "stack" ? stacksOf(project.config) : [];
+  const id = kind === "instructions" ? INSTRUCTIONS_ID : stacks.length === 1 ? stacks[0] : undefined;
   if (typeof id === "string") return findSubject(project, kind, id);
-  const help = `\`agentcc list ${folderOfKind(kind)}\` shows them all.`;
+  const help =
+    stacks.length > 1
+      ? `The project extends ${stacks.join(", ")}.`
+      : `\`agentcc list ${folderOfKind(kind)}\` shows them all.`;
   throw new Failure(diagnostic("usage", `name the ${nounOf(kind)} to explain`, {}, help));
 }
 

@@ -77,7 +77,7 @@ function skillBundle(project: Project, skill: ResolvedSkill): Bundle {
     }
   }
   const own = [...skills.values()].map((one) => resolver.use(typedId(one.id)) ?? one);
-  const { value: team } = resolveTeam(project.catalogue.stacks, project.config, project.configFile);
+  const { value: team } = resolveTeam(project);
   linkSkills(project, team, own, () => own.map(({ definition }) => definition));
   return {
     name: kebabCase(skill.id),

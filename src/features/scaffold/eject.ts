@@ -11,6 +11,7 @@ import { folderOfKind, nounOf } from "../../kinds/registry.js";
 import { hashValue, winningEntries } from "../../output/entries/entry.js";
 import { outputMode } from "../../output/ownership.js";
 import { build } from "../../pipeline/build.js";
+import { stacksOf } from "../../project/config.js";
 import { kindContext, openProject, type Project, withUnsaved } from "../../project/load.js";
 import { resolveProject } from "../../project/resolve.js";
 import { shownValue } from "../inspect/entry-text.js";
@@ -20,8 +21,8 @@ import { alreadyExists, checkFree } from "./create.js";
 export async function eject(root: string, name: KindName, given: string | undefined): Promise<SourceChange[]> {
   const project = await openProject(readOnlyWorkspace(root));
   const kind = kindNamed(project.kinds, name);
-  const { config } = project;
-  const defaults: Partial<Record<KindName, unknown>> = { template: "agent", stack: config.extends ?? config.stack };
+  const [stack, another] = stacksOf(project.config);
+  const defaults: Partial<Record<KindName, unknown>> = { template: "agent", stack: another ? undefined : stack };
   const id = given ?? defaults[name];
   if (typeof id !== "string")
     throw new Failure(

@@ -1,5 +1,6 @@
 import { AS_RULE } from "../../clients/claude/instructions.js";
 import { type Diagnostic, diagnostic, Failure } from "../../diagnostics/diagnostic.js";
+import { isListed } from "../../fs/glob.js";
 import type { SourceChange } from "../../fs/write-sources.js";
 import { kindNamed, type LoadedKind } from "../../kinds/catalogue.js";
 import { type Definition, type Index, isOwn } from "../../kinds/definition.js";
@@ -7,9 +8,8 @@ import { checkId } from "../../kinds/ids.js";
 import { isIgnored, SOURCES } from "../../kinds/layer.js";
 import type { KindName } from "../../kinds/registry.js";
 import { nounOf } from "../../kinds/registry.js";
-import { type Config, fullListKey } from "../../project/config.js";
+import { type Config, fullListKey, stacksOf } from "../../project/config.js";
 import type { Project } from "../../project/load.js";
-import { resolveTeam } from "../../project/team.js";
 import { handWrittenServers } from "../inspect/shared-files.js";
 import { alreadyExists } from "./create.js";
 
@@ -22,10 +22,10 @@ export interface Scaffold {
 
 /** The files of a new definition. Throws a Failure when the name is bad or taken. */
 export function scaffold(project: Project, kindName: KindName, name: string): Scaffold {
-  const { catalogue, config, configFile, disk } = project;
+  const { catalogue, config, disk } = project;
   const kind = kindNamed(project.kinds, kindName);
-  const stack = resolveTeam(catalogue.stacks, config, configFile).value.stacks.at(-1)?.id;
-  const starter = kind.starter?.(name, stack, project);
+  const stacks = stacksOf(config).filter((id) => catalogue.stacks.has(id));
+  const starter = kind.starter?.(name, stacks, project);
   if (!starter) throw new Error(`the registry offers the kind "${kindName}" to \`new\`, and it has no starter`);
   const { id, names, path, change } = starter;
   const problems = names.flatMap((part) => checkId(part, () => ({})));
@@ -66,7 +66,8 @@ function checkTaken(kind: KindName, index: Index<Definition>, id: string): Diagn
 function nextStep(config: Config, { name, key }: LoadedKind, id: string): string {
   // If the config lists every one by id, the new one must be added to that list.
   const fullList = fullListKey(key);
-  const leftOut = (fullList && config[fullList]?.includes(id) === false) || config.exclude?.[key]?.includes(id);
+  const [listed, excluded] = [fullList && config[fullList], config.exclude?.[key] ?? []];
+  const leftOut = (listed && !isListed(id, listed)) || isListed(id, excluded);
   const run = leftOut ? `run \`agentcc add ${name} ${id}\`` : "run `agentcc compile`";
   if (name !== "output-style") return run;
   return `${run}. To apply it, put "outputStyle": "${id.split(":").at(-1)}" in ${SOURCES}/settings.json`;

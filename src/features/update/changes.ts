@@ -26,7 +26,7 @@ export interface VersionChange {
 }
 
 /** All that one source holds, whether or not the project uses it. */
-export function versionsInLayer({ kinds, catalogue }: Project, layer: Layer | undefined): Version[] {
+export function versionsInLayer({ kinds, catalogue }: Project, layer: Layer): Version[] {
   return kinds.flatMap((kind) => {
     const index: Index<Definition> = catalogue[kind.key];
     return [...index.values()].flat().flatMap((definition) => {

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Diagnostic, Failure, hasErrors } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, diagnostic, Failure, hasErrors } from "../../diagnostics/diagnostic.js";
 import { applyRules } from "../../diagnostics/rules.js";
 import { readOnlyWorkspace } from "../../fs/workspace.js";
 import type { KindName } from "../../kinds/registry.js";
@@ -25,7 +25,7 @@ import {
 } from "./changes.js";
 import { chooseTargets, currentLock, type GitSource, unpinnedLock } from "./targets.js";
 
-export interface UpdateOptions extends SourceFlags, Pick<WriteOptions, "dryRun" | "diff" | "strict"> {
+export interface UpdateOptions extends SourceFlags, Pick<WriteOptions, "check" | "dryRun" | "diff" | "strict"> {
   /** A source's name or address, or a plugin's name. Default: all of them. */
   target?: string;
 }
@@ -92,6 +92,16 @@ export async function update(root: string, options: UpdateOptions): Promise<Upda
   const errors = applyRules(now.diagnostics, rulesOf(config)).filter(({ severity }) => severity === "error");
   const diagnostics = [...errors, ...applyRules(permissions, rulesOf(config), options.strict)];
 
+  const pluginSkills = changedSkills(lock, after);
+  if (options.check) {
+    for (const { entry } of moves) {
+      const [from, to] = [commitOf(lock, entry), commitOf(after, entry)];
+      const state = from ? `is pinned at ${from.slice(0, 8)}` : "has no pin";
+      if (from !== to) diagnostics.push(behind(`${entry.name} ${state}, and is now at ${to?.slice(0, 8)}`));
+    }
+    for (const { id } of pluginSkills) diagnostics.push(behind(`the plugin skill "${id}" is not as the lock has it`));
+  }
+
   const step = hasErrors(diagnostics) ? undefined : planLock(disk, { before: lock, after });
   if (step && !writesNothing(options)) diagnostics.push(...(await writeLock(disk, step)));
   return {
@@ -100,11 +110,15 @@ export async function update(root: string, options: UpdateOptions): Promise<Upda
       ...{ name, url: address.url, ref: address.ref, from, to },
       changes: changes.map(({ kind, id, before, after }) => ({ kind, id, action: actionOf(before, after) })),
     })),
-    pluginSkills: changedSkills(lock, after),
+    pluginSkills,
     files: step && !hasErrors(diagnostics) ? [{ path: LOCK_FILE, action: step.action }] : [],
     outputs: changedOutputs(old, now),
     ...(options.diff && { diff: changes.map(diffChange).join("") }),
   };
+}
+
+function behind(message: string): Diagnostic {
+  return diagnostic("pin-behind", message, { file: LOCK_FILE }, "Run `agentcc update`, and commit the lock.");
 }
 
 async function buildUnder(root: string, lock: Lock, options: SourceOptions): Promise<State> {
@@ -118,7 +132,9 @@ function commitOf({ sources }: Lock, { address }: GitSource): string | undefined
 }
 
 function versionsIn({ project }: State, { name }: GitSource): Version[] {
-  return versionsInLayer(project, project.sources.find(({ layer }) => layer.name === name)?.layer);
+  const layers = project.sources.flatMap(({ layer, sourceName }) => (sourceName === name ? layer : []));
+  // Of a marketplace's plugins that share an id, the first wins, and so must come last here.
+  return layers.reverse().flatMap((layer) => versionsInLayer(project, layer));
 }
 
 function actionOf(before: unknown, after: unknown): Change["action"] {

@@ -21,3 +21,6 @@ export const PARTIAL_TAGS: Record<PartialName, string> = {
 export type PartialName = keyof typeof PARTIALS;
 
 export const PARTIAL_NAMES = Object.keys(PARTIALS) as PartialName[];
+
+/** What the agents-inc CLI has called three of them since August 2026, both as files and as template variables. */
+export const RENAMED_PARTIALS = { identity: "intro", playbook: "workflow", output: "output-format" } as const;

@@ -18,7 +18,7 @@ import { placesFor, type RenderContext } from "../render-context.js";
 import { checkBudget } from "./budget.js";
 import { checkRendered, type Piece, type RenderedParts } from "./check-rendered.js";
 import type { MergedAgent } from "./merge.js";
-import { PARTIAL_NAMES, PARTIAL_TAGS, PARTIALS } from "./partials.js";
+import { PARTIAL_NAMES, PARTIAL_TAGS, PARTIALS, RENAMED_PARTIALS } from "./partials.js";
 import { sanitizePartial } from "./sanitize.js";
 import type { ResolvedAgent } from "./skills.js";
 import { type AgentMetadata, type AgentTarget, agentMetadata, agentVariable, type Qualifier } from "./variables.js";
@@ -118,6 +118,7 @@ function render(inputs: Inputs): Result<string | undefined> {
   });
   if (!partials.every((piece) => piece !== undefined)) return found.result(undefined);
   for (const [index, name] of PARTIAL_NAMES.entries()) scope[PARTIALS[name]] = partials[index]?.text;
+  for (const [name, partial] of Object.entries(RENAMED_PARTIALS)) scope[name] = scope[PARTIALS[partial]];
   const body = agent.body && found.take(readBody(inputs, agent.body, scope));
   const [before, after] = [agent.prepend, agent.append].map((names) =>
     found.take(renderFragments(names, renderer, scope)),

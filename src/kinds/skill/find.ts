@@ -5,15 +5,25 @@ import { splitPath } from "../../fs/paths.js";
 import { isLiquid } from "../../fs/source-file.js";
 import { groupByMarker } from "../../fs/tree.js";
 import type { Workspace } from "../../fs/workspace.js";
+import { textField } from "../../syntax/fields.js";
+import { readMarkdown } from "../../syntax/frontmatter.js";
 import type { Layer } from "../definition.js";
 import { checkId } from "../ids.js";
 import { isIgnored, type LayerFolder, listKindFolder, looksLikePrompt } from "../layer.js";
+import { withoutPluginRoot } from "../plugin-root.js";
 import type { SkillDefinition } from "./definition.js";
 
 export function findSkills(workspace: Workspace, folder: LayerFolder): Result<SkillDefinition[]> {
   const { dir, files, diagnostics } = listKindFolder(workspace, folder, "skills");
   const { disk } = workspace;
   const { layer } = folder;
+  const inLayer = (skill: SkillDefinition): SkillDefinition => {
+    const source = withoutPluginRoot(skill.source, folder);
+    if (source === skill.source || !skill.files.has("SKILL.md")) return skill;
+    return { ...skill, source, files: new Map(skill.files).set("SKILL.md", source) };
+  };
+  if (folder.at !== undefined && files.includes("SKILL.md"))
+    return { value: [inLayer(namedByPath(disk, layer, dir, files))], diagnostics };
   const { groups, loose } = groupByMarker(files, /\/SKILL\.md(?:\.liquid)?$/i);
   const definitions = [...groups]
     .filter(([path]) => !isIgnored(path))
@@ -37,7 +47,19 @@ export function findSkills(workspace: Workspace, folder: LayerFolder): Result<Sk
       diagnostics.push(diagnostic("unused-file", "this file is not part of any skill", { file }, help));
     }
   }
-  return { value: definitions, diagnostics };
+  return { value: definitions.map(inLayer), diagnostics };
+}
+
+/** A skill that a plugin names by its own folder, or that is the whole plugin, goes by its `name`. */
+function namedByPath(disk: Disk, layer: Layer, dir: string, names: string[]): SkillDefinition {
+  const skill = folderSkill(
+    disk,
+    layer,
+    dir,
+    names.filter((name) => !name.startsWith(".claude-plugin/")),
+  );
+  const id = textField(readMarkdown(skill.source).fields?.name) || skill.id;
+  return { ...skill, id, diagnostics: checkId(id, () => skill.source) };
 }
 
 /** The skill in `dir`, which holds the files `names`. */

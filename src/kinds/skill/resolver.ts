@@ -50,6 +50,11 @@ export class SkillResolver {
     return ids.some((other) => other === id || (skill !== undefined && this.layersOf(other)?.[0] === skill));
   }
 
+  /** The id of the skill that a name stands for, which may be an alias. */
+  idOf(name: string): string {
+    return this.layersOf(name)?.[0]?.id ?? name;
+  }
+
   ids(): Iterable<string> {
     return this.index.keys();
   }

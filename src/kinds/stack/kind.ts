@@ -28,11 +28,12 @@ export const stackKind: Kind<StackDefinition> = {
       ? { path: `${SOURCES}/${dir}/stack.yaml`, content: stringify(stack, { lineWidth: 0 }) }
       : copyInto(dir, source);
     // A stack that extends its own id inherits the original's CLAUDE.md, so a copy would repeat it.
-    return claudeMd && stack.extends !== id ? [main, copyInto(dir, claudeMd)] : [main];
+    return claudeMd && ![stack.extends].flat().includes(id) ? [main, copyInto(dir, claudeMd)] : [main];
   },
   starter(id, current) {
+    const bases = current.length > 1 ? current : (current[0] ?? "general");
     const path = `stacks/${id}`;
-    const fields = { name: id, description: fillIn("the projects that this suits."), extends: current ?? "general" };
+    const fields = { name: id, description: fillIn("the projects that this suits."), extends: bases };
     const files = {
       [`${path}/stack.yaml`]: `${yamlText(fields)}# Agents to add, or skills to give them, such as \`tester: [vitest]\`.\nagents: {}\ncommands: []\n`,
       [`${path}/CLAUDE.md`]: `${fillIn("what holds in every project of this stack.")}\n`,

@@ -13,6 +13,8 @@ export function idLists(kinds: { key: string }[]): object {
   return Object.fromEntries(kinds.map(({ key }) => [key, ids])) as never;
 }
 
+export const stackIds = z.union([z.string(), z.array(z.string())]).optional();
+
 const skillEntry = z.union([
   z.string(),
   keys({
@@ -40,7 +42,7 @@ export const stackSchema = keys({
   id: z.string().optional(),
   name: z.string().optional(),
   description: z.string().optional(),
-  extends: z.string().optional().describe("The stack that this one is laid over."),
+  extends: stackIds.describe("The stack that this one is laid over, or several, each over the one before."),
   agents: assignmentsSchema.optional(),
   ...idLists(LISTED_KINDS),
   vars: mapping.optional(),

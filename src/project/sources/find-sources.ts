@@ -1,5 +1,4 @@
-import { PLUGIN_MANIFEST } from "../../clients/claude/plugin/facts.js";
-import { declaredParts } from "../../clients/claude/plugin/manifest.js";
+import { resolve } from "node:path";
 import { hideCredentials } from "../../diagnostics/credentials.js";
 import { type Diagnostic, diagnostic, Failure, hasErrors } from "../../diagnostics/diagnostic.js";
 import { attempt, type Result } from "../../diagnostics/result.js";
@@ -7,13 +6,12 @@ import type { Disk } from "../../fs/disk.js";
 import { childOf, isWithin } from "../../fs/paths.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import type { Workspace } from "../../fs/workspace.js";
-import { SERVER_FILES } from "../../kinds/mcp/server.js";
-import { DEFINITION_FOLDERS } from "../../kinds/registry.js";
 import type { Config } from "../config.js";
 import type { SourceFolder } from "../find-definitions.js";
 import { EMPTY_LOCK, LOCK_FILE, type Lock, type Pin, parseLock, pinKey } from "../lockfile.js";
 import type { GitAddress } from "./address.js";
 import { type NamedSource, nameSources, type SourceFlags } from "./named.js";
+import { type LocatedSource, readSource } from "./read-source.js";
 import type { Remote } from "./remote.js";
 
 export interface SourceOptions extends SourceFlags {
@@ -37,22 +35,27 @@ export function readLock(disk: Disk): Lock {
 
 /** Finds the project's sources, and fetches those that the cache lacks. The value is undefined when a fetch fails. */
 export async function findSources(
-  { disk }: Workspace,
+  workspace: Workspace,
   config: Config,
   configFile: SourceFile,
   options: SourceOptions,
 ): Promise<Result<FoundSources | undefined>> {
+  const { disk } = workspace;
   const { value: lock, diagnostics } = attempt(() => readLock(disk));
   if (!lock) return { value: undefined, diagnostics };
   const locked = new Map(lock.sources.map((pin) => [pinKey(pin), pin]));
   const pins = new Map<string, Pin>();
-  const folders: SourceFolder[] = [];
+  const located: LocatedSource[] = [];
 
   const fetch = async (address: GitAddress): Promise<string> => {
     const key = pinKey(address);
     const { fetchSource } = await import("./store.js");
     const remote: Remote = { ...address, project: disk.root };
-    const { commit, dir, fresh } = await fetchSource(remote, (pins.get(key) ?? locked.get(key))?.commit);
+    const { commit, dir, fresh } = await fetchSource(
+      remote,
+      disk.absolute(LOCK_FILE),
+      (pins.get(key) ?? locked.get(key))?.commit,
+    );
     pins.set(key, { url: address.url, ref: address.ref, commit });
     const checkout = disk.relative(dir);
     // Checking the last run's snapshot may have looked at the copy that was just replaced.
@@ -66,12 +69,11 @@ export async function findSources(
     try {
       const checkout = address.kind === "git" ? await fetch(address) : undefined;
       const top = address.kind === "git" && checkout ? subfolder(disk, checkout, address) : localFolder(disk, source);
-      if (folders.some((folder) => folder.top === top)) continue;
-      const layer = { kind: "source", name: name ?? (address.kind === "git" ? pinKey(address) : top) } as const;
-      const dir = partsFolder(disk, top);
-      if (dir === undefined && !disk.stat(childOf(top, "config/stacks.yaml")))
-        diagnostics.push(empty(layer.name, source));
-      folders.push({ layer, top, dir: dir ?? top, boundary: top, checkout, declared: declaredParts(disk, dir ?? top) });
+      const earlier = located.find((other) => other.top === top);
+      // `--source` may name one of the config's again, which must not switch off what the config says of it.
+      if (earlier && (source.includeAll || source.plugins)) earlier.named = source;
+      if (!earlier)
+        located.push({ named: source, name: name ?? (address.kind === "git" ? pinKey(address) : top), top, checkout });
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       if (options.pinnedOnly) continue;
@@ -79,6 +81,14 @@ export async function findSources(
         diagnostics.push(diagnostic(code, message, place(code === "unknown-ref" ? "ref" : undefined), help));
     }
   }
+  const folders: SourceFolder[] = [];
+  for (const source of located) {
+    const read = await readSource(workspace, source);
+    if (options.pinnedOnly && hasErrors(read.diagnostics)) continue;
+    folders.push(...read.value);
+    diagnostics.push(...read.diagnostics);
+  }
+  diagnostics.push(...folders.flatMap((folder) => checkPackSources(disk, folder, located)));
   if (hasErrors(diagnostics)) return { value: undefined, diagnostics };
 
   // Keep the pin of the config's agentsSource while `--agent-source` replaces it.
@@ -114,30 +124,16 @@ function subfolder(disk: Disk, checkout: string, { subdir, url }: GitAddress): s
   throw new Failure(diagnostic("source-unreachable", `the repository of ${url} has no folder ${subdir}`, {}, help));
 }
 
-/**
- * The folder of a source that holds agents/ and the rest. Folders such as templates/ and hooks/ are weak
- * evidence, since many programs have them.
- */
-function partsFolder(disk: Disk, top: string): string | undefined {
-  const candidates = [childOf(top, ".claude-src"), top, childOf(top, "src")];
-  const holding = (...parts: string[]): string | undefined =>
-    candidates.find((folder) =>
-      parts.some((part) =>
-        part.includes(".") ? disk.stat(childOf(folder, part)) : disk.isFolder(childOf(folder, part)),
-      ),
+/** A pack's own sources are not followed, so what it takes from them is missing unless the project has them too. */
+function checkPackSources(disk: Disk, { pack, top }: SourceFolder, located: LocatedSource[]): Diagnostic[] {
+  return (pack ? nameSources(pack.config, pack.configFile, {}) : []).flatMap(({ address, text, place }) => {
+    const isPresent = located.some(({ named, top: other }) =>
+      address.kind === "git"
+        ? named.address.kind === "git" && named.address.url === address.url
+        : address.kind === "local" && disk.absolute(other) === resolve(disk.absolute(top), address.path),
     );
-  const setUp = [
-    ...DEFINITION_FOLDERS,
-    "settings.json",
-    "settings.yaml",
-    "settings.yml",
-    ...SERVER_FILES,
-    PLUGIN_MANIFEST,
-  ];
-  return holding("agents", "skills", "stacks", "commands") ?? holding("templates") ?? holding(...setUp);
-}
-
-function empty(name: string, { place }: NamedSource): Diagnostic {
-  const help = `A source keeps ${DEFINITION_FOLDERS.join("/, ")}/ or templates/ at its top, in src/ or in .claude-src/.`;
-  return diagnostic("empty-source", `the source ${name} holds nothing that agentcc reads`, place(), help);
+    const message = `${pack?.name} has the source ${hideCredentials(text)}, which this project lacks`;
+    const help = "The sources of a source are not followed. Add it to this project's `sources`.";
+    return isPresent ? [] : diagnostic("source-incomplete", message, place(), help);
+  });
 }

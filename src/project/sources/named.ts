@@ -18,7 +18,11 @@ export interface NamedSource {
   text: string;
   name?: string;
   address: Address;
-  place(key?: "ref"): Place;
+  includeAll?: boolean;
+  /** The plugins to read, if it is a marketplace. */
+  plugins?: string[];
+  /** Of one of its keys, or else of its address. */
+  place(key?: "ref" | "include" | "plugins", index?: number): Place;
 }
 
 /** The project's sources, in the order in which they are searched. */
@@ -32,10 +36,15 @@ export function nameSources(config: Config, configFile: SourceFile, flags: Sourc
     ...plain(config.source, "source"),
     ...(config.sources ?? []).flatMap((entry, index): NamedSource[] => {
       if (typeof entry === "string") return plain(entry, "sources", index);
-      const { url, name, ref } = entry;
-      const place = (key?: "ref"): Place =>
-        placesIn(configFile)(["sources", index, key && ref !== undefined ? key : "url"]);
-      return [{ text: url, name, address: parseAddress(url, ref), place }];
+      const { url, name, ref, include, plugins } = entry;
+      const place: NamedSource["place"] = (key, item) =>
+        placesIn(configFile)([
+          "sources",
+          index,
+          key && entry[key] !== undefined ? key : "url",
+          ...(item === undefined ? [] : [item]),
+        ]);
+      return [{ text: url, name, address: parseAddress(url, ref), includeAll: include === "all", plugins, place }];
     }),
   ];
 }

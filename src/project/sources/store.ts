@@ -6,6 +6,7 @@ import { explainSystemError, isSystemError } from "../../diagnostics/system-erro
 import { renameWithRetry } from "../../fs/rename.js";
 import { pinKey } from "../lockfile.js";
 import type { GitAddress } from "./address.js";
+import { recordUse } from "./cache-use.js";
 import { FILES } from "./cached-file.js";
 import { exportCommit } from "./export.js";
 import { fetchProgress } from "./progress.js";
@@ -22,11 +23,16 @@ export interface Fetched {
   fresh?: boolean;
 }
 
-/** The files of a git source, at `pinned` or else where its ref is now. A pinned commit in the cache needs no git. */
-export async function fetchSource(address: GitAddress, pinned?: string): Promise<Fetched> {
+/**
+ * The files of a git source, at `pinned` or else where its ref is now. A pinned commit in the cache needs no git.
+ * `lockFile` is the lock that will pin it.
+ */
+export async function fetchSource(address: GitAddress, lockFile: string, pinned?: string): Promise<Fetched> {
   const cache = cacheFolder();
   const entryOf = (commit: string): string => cacheEntry(address, commit);
   const at = (commit: string): Fetched => ({ commit, dir: join(entryOf(commit), FILES) });
+  const keep = (commit: string): Promise<void> => recordUse(cache, commit, lockFile);
+  if (pinned) await keep(pinned);
   if (pinned && isIntact(entryOf(pinned))) return at(pinned);
 
   const again = pinned && existsSync(entryOf(pinned)) ? " again, since its copy in the cache is damaged" : "";
@@ -37,10 +43,12 @@ export async function fetchSource(address: GitAddress, pinned?: string): Promise
     const [repository, draft] = [join(work, "git"), join(work, "entry")];
     for (const folder of [repository, draft]) mkdirSync(folder);
     const wanted = pinned ?? (await resolveRef(repository, address));
+    if (!pinned) await keep(wanted);
     if (isIntact(entryOf(wanted))) return at(wanted);
     const commit = await fetchCommit(repository, address, wanted);
     await exportCommit(repository, commit, join(draft, FILES), address.url);
     seal(draft);
+    if (commit !== wanted) await keep(commit);
     publish(draft, entryOf(commit), join(work, "damaged"));
     return { ...at(commit), fresh: true };
   } catch (error) {
@@ -64,7 +72,7 @@ function cacheEntry({ remote }: GitAddress, commit: string): string {
   return join(cacheFolder(), "sources", `${name}-${commit}`);
 }
 
-function cacheFolder(): string {
+export function cacheFolder(): string {
   const { AGENTCC_CACHE_DIR, XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
   return resolve(AGENTCC_CACHE_DIR || join(XDG_CACHE_HOME || LOCALAPPDATA || join(homedir(), ".cache"), "agentcc"));
 }

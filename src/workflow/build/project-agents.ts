@@ -21,7 +21,7 @@ export function findProjectAgents(
 ): ProjectAgents {
   // What is wrong with the prompts is for their own job to report.
   const found = findCatalogue(workspace, project.kinds, { sources }).value;
-  const catalogue = bindTemplates({ ...project, ...workspace, catalogue: found });
+  const catalogue = bindTemplates({ ...project, ...workspace, catalogue: found, sources });
   const { agents } = resolveProject({ ...project, ...workspace, catalogue, sources });
   const installed = new Map([
     ...[...handWrittenAgentsByName(workspace)].map(([name, { file }]) => [name, file] as const),

@@ -58,24 +58,40 @@ export function pathsInPlugin(dir: string, value: unknown): string[] {
     .map((path) => posix.join(dir, path).replace(/\/$/, ""));
 }
 
-/** The hooks and servers that a manifest holds or points to, other than the files that are found by themselves. */
-export function declaredParts(disk: Disk, dir: string): LayerFolder["declared"] {
+/**
+ * The hooks and servers that a manifest holds or points to, other than the files that are found by themselves. The
+ * plugin's `entry` in its marketplace may have some too.
+ */
+export function declaredParts(
+  disk: Disk,
+  dir: string,
+  entry?: DataPlace & { fields: Fields },
+): LayerFolder["declared"] {
   const manifest = childOf(dir, PLUGIN_MANIFEST);
   const isInside = (file: string): boolean => existsWithin(disk, file, dir).value && !disk.isFolder(file);
   const fields = isInside(manifest) ? readPluginJson(disk, dir).value?.data : undefined;
-  if (!fields) return undefined;
+  const holders = [...(fields ? [{ source: disk.open(manifest), above: [], fields }] : []), ...(entry ? [entry] : [])];
+  if (holders.length === 0) return undefined;
   const places = (key: string, usual: string): DataPlace[] => {
-    const items = [fields[key]].flat();
-    const files = new Set(pathsInPlugin(dir, items));
+    const files = new Set(
+      pathsInPlugin(
+        dir,
+        holders.flatMap(({ fields }) => [fields[key]].flat()),
+      ),
+    );
     files.delete(posix.join(dir, usual));
     return [
       ...[...files].flatMap((file) =>
         file.endsWith(".json") && isInside(file) ? { source: disk.open(file), above: [] } : [],
       ),
-      ...items.flatMap((item, index) =>
-        isMapping(item)
-          ? { source: disk.open(manifest), above: Array.isArray(fields[key]) ? [key, String(index)] : [key] }
-          : [],
+      ...holders.flatMap(({ source, above, fields }) =>
+        [fields[key]]
+          .flat()
+          .flatMap((item, index) =>
+            isMapping(item)
+              ? { source, above: [...above, key, ...(Array.isArray(fields[key]) ? [String(index)] : [])] }
+              : [],
+          ),
       ),
     ];
   };

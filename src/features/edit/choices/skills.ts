@@ -1,3 +1,4 @@
+import { isGlob } from "../../../fs/glob.js";
 import { typedId } from "../../../kinds/lookup.js";
 import { SkillResolver } from "../../../kinds/skill/resolver.js";
 import { type Assignment, assignmentsOf } from "../../../kinds/stack/assignments.js";
@@ -5,6 +6,7 @@ import type { SkillEntry } from "../../../kinds/stack/schema.js";
 import type { Config } from "../../../project/config.js";
 import type { Project } from "../../../project/load.js";
 import { resolveProject } from "../../../project/resolve.js";
+import { exclusionsFor, keptSkills } from "../../../project/select-skills.js";
 import { resolveTeam, type Team } from "../../../project/team.js";
 import { idsAt, isMapping, valueAt } from "../../../syntax/fields.js";
 import { addId, dropIds, type Matches, prune, put } from "./lists.js";
@@ -21,8 +23,12 @@ const withheldFrom = (agent: string): string[] => ["exclude", "skillsOf", agent]
 export function chooseSkill(project: Project, agent: string, id: string, use?: SkillUse): void {
   const { config } = project;
   const matches = namesOf(project, id);
-  const given = (to: string, from = config): Assignment[] =>
-    assignmentsOf(teamOf(project, from).members, to).filter((entry) => matches(entry.id));
+  const resolver = new SkillResolver(project.catalogue.skills, project.cache);
+  // What a glob takes from the stack's skills counts as never given, since an entry in the config brings it back.
+  const given = (to: string, from = config): Assignment[] => {
+    const all = assignmentsOf(teamOf(project, from).members, to).filter((entry) => matches(entry.id));
+    return keptSkills(all, exclusionsFor(config, to).filter(isGlob), resolver);
+  };
   const withhold = (from: string): void => {
     for (const { id: name } of given(from))
       if (!idsAt(config, withheldFrom(from)).includes(name)) addId(config, withheldFrom(from), name);
@@ -102,8 +108,8 @@ export function namesOf({ catalogue, cache }: Project, id: string): Matches {
   return (name) => name === id || (Boolean(skill) && find(name) === skill);
 }
 
-function teamOf({ catalogue, configFile }: Project, config: Config): Team {
-  return resolveTeam(catalogue.stacks, config, configFile).value;
+function teamOf(project: Project, config: Config): Team {
+  return resolveTeam({ ...project, config }).value;
 }
 
 function stackAlone(config: Config): Config {

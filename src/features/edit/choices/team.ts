@@ -1,16 +1,13 @@
 // Each function changes `project.config` as little as it can, and not at all when the choice is in effect already.
 
+import { isDeepStrictEqual } from "node:util";
 import { kindNamed } from "../../../kinds/catalogue.js";
 import { type KindName, keyOfKind } from "../../../kinds/registry.js";
-import { fullListKey } from "../../../project/config.js";
+import { fullListKey, stacksOf } from "../../../project/config.js";
 import type { Project } from "../../../project/load.js";
 import { resolveProject } from "../../../project/resolve.js";
 import { valueAt } from "../../../syntax/fields.js";
 import { addId, dropIds, prune, put } from "./lists.js";
-
-export function stackOf({ config }: Project): string | undefined {
-  return config.extends ?? (typeof config.stack === "string" ? config.stack : undefined);
-}
 
 export function agentsOf(project: Project): string[] {
   return resolveProject(project, { agents: [] }).used.agents.map(({ id }) => id);
@@ -22,10 +19,14 @@ export function idsOf(project: Project, kind: KindName): string[] {
   return (resolveProject(project).used[keyOfKind(kind)] ?? []).map(({ id }) => id);
 }
 
-export function chooseStack({ config }: Project, id: string | undefined): void {
+export function chooseStacks({ config }: Project, ids: string[]): void {
+  if (isDeepStrictEqual(ids, stacksOf(config))) return;
+  const [only, another] = ids;
+  // `stack` can name only one.
   const named = typeof config.stack === "string";
-  if (named) config.stack = id;
-  if (!named || config.extends !== undefined) config.extends = id;
+  if (named) config.stack = another ? undefined : only;
+  if (!named || another || config.extends !== undefined)
+    config.extends = another || (only && Array.isArray(config.extends)) ? [...ids] : only;
 }
 
 /** Puts a definition into the project, or takes it out. A skill has `shipSkill` instead. */

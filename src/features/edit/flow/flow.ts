@@ -3,8 +3,8 @@ import { oneLine } from "../../../diagnostics/terminal-line.js";
 import { plural } from "../../../diagnostics/terminal-text.js";
 import { type KindKey, LISTED_KINDS, nounOf } from "../../../kinds/registry.js";
 import type { JobResult } from "../../../pipeline/job.js";
+import { stacksOf } from "../../../project/config.js";
 import { nameOf, sourcesOf } from "../choices/sources.js";
-import { stackOf } from "../choices/team.js";
 import { DraftFiles } from "../editor.js";
 import { type Proposal, revisionsOf, saveProposal } from "../proposal.js";
 import { Session } from "../session.js";
@@ -108,7 +108,7 @@ function menuEntries(session: Session, files: DraftFiles, cwd: string): MenuEntr
   return [
     {
       label: "Stack",
-      note: () => oneLine(stackOf(session.preview.project) ?? "none"),
+      note: () => oneLine(stacksOf(session.preview.project.config).join(", ") || "none"),
       open: () => stackScreen(session),
     },
     { label: "Agents", note: () => share("agents"), open: () => agentsScreen(session) },

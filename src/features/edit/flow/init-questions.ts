@@ -5,20 +5,27 @@ import type { StackDefinition } from "../../../kinds/stack/schema.js";
 import type { MissingIgnores } from "../prettier-ignore.js";
 import type { Suggestion } from "../starter.js";
 import { Cancelled, showList } from "./list.js";
+import type { ListItem } from "./list-state.js";
 import { stackItems } from "./wording.js";
+
+/** No stack can have this id. */
+const EVERYTHING = "*";
 
 interface Questions {
   stacks: Index<StackDefinition>;
   suggestion: Suggestion;
-  /** A stack that was named, and so is not asked for. */
-  stack?: string;
+  /** What the flags chose, which is then not asked for. */
+  chosen?: Pick<Answers, "stacks" | "includeAll">;
+  /** The source that was named, with the ids of its stacks. */
+  source?: { name: string; stacks: string[] };
   /** What `.claude/` holds that could be imported, in words. */
   importable?: string;
   unignored?: MissingIgnores;
 }
 
 export interface Answers {
-  stack?: string;
+  stacks: string[];
+  includeAll?: boolean;
   importing: boolean;
   /** Whether to add the output folders to Prettier's ignore file. */
   ignoring?: boolean;
@@ -36,13 +43,15 @@ export async function askForInit(questions: Questions): Promise<Answers | undefi
     return undefined;
   }
   if (questions.importable) log.step(answers.importing ? `Import ${questions.importable}` : "Import nothing");
-  outro(`Stack: ${oneLine(answers.stack ?? "none")}`);
+  outro(
+    oneLine(answers.includeAll ? `All of ${questions.source?.name}` : `Stack: ${answers.stacks.join(", ") || "none"}`),
+  );
   return answers;
 }
 
 async function ask(questions: Questions): Promise<Answers | undefined> {
-  const { unignored, stack, importable } = questions;
-  const isFirst = stack !== undefined && importable === undefined;
+  const { unignored, chosen, importable } = questions;
+  const isFirst = chosen !== undefined && importable === undefined;
   for (;;) {
     const answers = await askWhatToStartFrom(questions);
     if (!answers || !unignored) return answers;
@@ -52,28 +61,48 @@ async function ask(questions: Questions): Promise<Answers | undefined> {
   }
 }
 
-async function askWhatToStartFrom({ stacks, suggestion, stack, importable }: Questions): Promise<Answers | undefined> {
+async function askWhatToStartFrom({
+  stacks,
+  suggestion,
+  chosen,
+  source,
+  importable,
+}: Questions): Promise<Answers | undefined> {
   for (;;) {
     const importing = importable === undefined ? { value: false } : await askToImport(importable);
     if (!importing) return undefined;
-    if (stack !== undefined) return { stack, importing: importing.value };
+    if (chosen) return { ...chosen, importing: importing.value };
     const picked = await showList({
       title: "Which stack do you want to start from?",
       keys: `↑↓ move · enter choose · esc ${importable ? "back" : "quit"}`,
-      items: stackItems(stacks),
+      items: source ? withSourceFirst(stackItems(stacks), source) : stackItems(stacks),
       // Someone who has agents of their own gets no more unless they choose to.
-      start: importing.value ? undefined : suggestion.stack,
+      start: source ? (source.stacks[0] ?? EVERYTHING) : importing.value ? undefined : suggestion.stack,
       note: (id) => {
         if (importing.value && id === undefined) return "only what is imported";
         if (id !== suggestion.stack) return "";
+        if (source) return suggestion.reason ?? "";
         return importing.value
           ? (suggestion.reason ?? "")
           : `suggested${suggestion.reason ? `: ${suggestion.reason}` : ""}`;
       },
     });
-    if (picked) return { stack: picked.value, importing: importing.value };
+    if (picked?.value === EVERYTHING) return { stacks: [], includeAll: true, importing: importing.value };
+    if (picked) return { stacks: picked.value === undefined ? [] : [picked.value], importing: importing.value };
     if (importable === undefined) return undefined;
   }
+}
+
+function withSourceFirst(
+  items: ListItem<string | undefined>[],
+  { name, stacks }: NonNullable<Questions["source"]>,
+): ListItem<string | undefined>[] {
+  const all = { value: EVERYTHING, label: "(everything)", about: "All that it has, with its hooks and servers." };
+  const own = stacks.flatMap((id) => items.filter(({ value }) => value === id));
+  return [
+    ...[...own, all].map((item) => ({ ...item, group: oneLine(name) })),
+    ...items.filter((item) => !own.includes(item)).map((item) => ({ ...item, group: "other" })),
+  ];
 }
 
 function askToImport(importable: string): Promise<{ value: boolean } | undefined> {

@@ -1,32 +1,55 @@
 import { MODEL_ALIASES } from "../../../clients/claude/facts.js";
 import { oneLine } from "../../../diagnostics/terminal-line.js";
 import { plural } from "../../../diagnostics/terminal-text.js";
+import { stacksOf } from "../../../project/config.js";
 import { textField, valueAt } from "../../../syntax/fields.js";
-import { stackOf } from "../choices/team.js";
 import type { Session } from "../session.js";
 import { paint, showList } from "./list.js";
 import { about, box, CHOOSE_KEYS, grouped, origin, stackItems, TICK_KEYS, teamLine, winners } from "./wording.js";
 
+/** Enter chooses one stack alone. Space builds a list instead, which Enter then keeps. */
 export async function stackScreen(session: Session): Promise<void> {
   const { project } = session.preview;
   const { stacks } = project.catalogue;
-  const notes = new Map<string | undefined, string>();
-  const describe = (value: string | undefined): string => {
-    const { resolution, tokens } = session.previewWith({ kind: "stack", value });
-    const size = `${plural(resolution.agents.length, "agent").padStart(9)}  ${about(tokens).padStart(14)}`;
-    const current = value === stackOf(project) ? "  (current)" : "";
-    return `${size}  ${value === undefined ? "" : origin(stacks, value)}${current}`;
+  const current = stacksOf(project.config);
+  // A list that the project has is never replaced by a bare Enter.
+  let list = current.length > 1 ? current : undefined;
+  const alone = (value: string | undefined): string[] => (value === undefined ? [] : [value]);
+  const sizes = new Map<string, string>();
+  const sizeOf = (value: string[]): string => {
+    if (!sizes.has(value.join())) {
+      const { resolution, tokens } = session.previewWith({ kind: "stack", value });
+      sizes.set(
+        value.join(),
+        `${plural(resolution.agents.length, "agent").padStart(9)}  ${about(tokens).padStart(14)}`,
+      );
+    }
+    return sizes.get(value.join()) ?? "";
+  };
+  const stateOf = (value: string | undefined): string => {
+    if (!list) return value === current[0] ? "  (current)" : "";
+    return value !== undefined && list.includes(value) ? `  (${list.indexOf(value) + 1} of ${list.length})` : "";
   };
   const picked = await showList({
     title: "Stack",
-    keys: CHOOSE_KEYS,
+    keys: "↑↓ move · enter choose · space combine · esc back",
     items: stackItems(stacks),
-    start: stackOf(project),
-    note: (value) => notes.get(value) ?? notes.set(value, describe(value)).get(value) ?? "",
-    status: () =>
-      project.config.agents ? [paint("yellow", "The config lists its `agents`, so a stack adds none of its own.")] : [],
+    start: current.at(-1),
+    note: (value) => `${sizeOf(alone(value))}  ${value === undefined ? "" : origin(stacks, value)}${stateOf(value)}`,
+    status: () => [
+      ...(list
+        ? [oneLine(`Enter keeps ${list.join(" + ") || "none"}: ${sizeOf(list).trim().replace(/ {2,}/, ", ")}`)]
+        : []),
+      ...(project.config.agents
+        ? [paint("yellow", "The config lists its `agents`, so a stack adds none of its own.")]
+        : []),
+    ],
+    onSpace(value) {
+      const ids = list ?? current;
+      list = value === undefined ? [] : ids.includes(value) ? ids.filter((id) => id !== value) : [...ids, value];
+    },
   });
-  if (picked) session.choose({ kind: "stack", value: picked.value });
+  if (picked) session.choose({ kind: "stack", value: list ?? alone(picked.value) });
 }
 
 export async function agentsScreen(session: Session): Promise<void> {

@@ -2,6 +2,7 @@ import { CLAUDE_FOLDER } from "../../../clients/claude/facts.js";
 import type { Diagnostic } from "../../../diagnostics/diagnostic.js";
 import { Collector, orFail, type Result } from "../../../diagnostics/result.js";
 import { lazy } from "../../../fs/cache.js";
+import { isListed } from "../../../fs/glob.js";
 import type { Definition, Index } from "../../../kinds/definition.js";
 import { SOURCES } from "../../../kinds/layer.js";
 import { scriptPaths } from "../../../kinds/script/paths.js";
@@ -126,7 +127,7 @@ function repeated(entry: ImportEntry): Diagnostic {
 
 /** If the config excludes it, the next compile would remove the imported entry. */
 function excluded({ kind, id, origin }: ImportEntry, { config }: Destination): Diagnostic | undefined {
-  if (!config.exclude?.[kind]?.includes(id)) return undefined;
+  if (!isListed(id, config.exclude?.[kind] ?? [])) return undefined;
   const why = `the config leaves out the ${kind === "mcp" ? "server" : "settings piece"} "${id}"`;
   return notImported(why, { file: origin }, "Remove it from `exclude` there. Then import again.");
 }

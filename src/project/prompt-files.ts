@@ -1,0 +1,72 @@
+// The files that a source's prompts name by their path in the plugin or in `.claude/`, such as a command's script.
+
+import { diagnostic, type Place } from "../diagnostics/diagnostic.js";
+import { locator } from "../diagnostics/position.js";
+import { attempt, Collector, type Result } from "../diagnostics/result.js";
+import { cached } from "../fs/cache.js";
+import { childOf } from "../fs/paths.js";
+import { hasSecretName } from "../fs/secrets.js";
+import type { AgentDefinition } from "../kinds/agent/definition.js";
+import type { Definition } from "../kinds/definition.js";
+import { LayerScripts } from "../kinds/script/layer-scripts.js";
+import { scriptPaths } from "../kinds/script/paths.js";
+import type { RunsScripts } from "../kinds/script/resolve.js";
+import type { Selectable } from "./select.js";
+
+/** Those `prompts` of a plugin or a pack that need files of their layer, in the form of a hook that runs them. */
+export function promptsWithFiles(project: Selectable, prompts: Definition[]): Result<RunsScripts[]> {
+  const { disk, sources } = project;
+  const found = new Collector();
+  const folders = new Map(
+    sources
+      .filter(({ pack, pluginPaths }) => pack || pluginPaths)
+      .map((folder) => [folder.layer, { folder, scripts: new LayerScripts(project, folder) }]),
+  );
+  const users = prompts.flatMap((prompt): RunsScripts[] => {
+    const { folder, scripts } = folders.get(prompt.layer) ?? {};
+    if (!folder || !scripts) return [];
+    const files = [prompt.source, ...Object.values((prompt as Partial<AgentDefinition>).partials ?? {})];
+    const paths = files.flatMap(({ file }) =>
+      pathsIn(project, file).flatMap(({ path, inPlugin, place }) => {
+        // In a plugin, `.claude/` is its user's folder. Elsewhere a folder of it may well hold the author's own state.
+        if (inPlugin !== Boolean(folder.pluginPaths)) return [];
+        const there = disk.stat(childOf(folder.dir, path));
+        if (!inPlugin) return there?.kind === "file" && !hasSecretName(path) ? path : [];
+        if (path !== "" && scripts.at(path).value.length > 0) return path;
+        if (!there || path.startsWith("skills/")) return [];
+        const what = path === "" ? "the plugin's whole folder" : `the plugin's ${path}`;
+        const message = `CLAUDE_PLUGIN_ROOT becomes .claude here, but ${what} is not copied there`;
+        const help = "If the prompt needs it, install this plugin in Claude Code instead.";
+        found.add({ ...diagnostic("source-incomplete", message, place, help), subject: prompt.id });
+        return [];
+      }),
+    );
+    const value = { data: { files: paths.map((path) => `.claude/${path}`) }, placeOf: () => prompt.source };
+    return paths.length > 0 ? [{ ...prompt, scripts, read: () => ({ value, diagnostics: [] }) }] : [];
+  });
+  return found.result(users);
+}
+
+interface NamedPath {
+  path: string;
+  inPlugin: boolean;
+  place: Place;
+}
+
+/** Each path of a file once, as its author wrote it. */
+function pathsIn({ disk, cache }: Selectable, file: string): NamedPath[] {
+  const source = disk.open(file);
+  return cached(cache, `paths in ${file}`, source.stamp, () => {
+    const text = attempt(() => source.text()).value ?? "";
+    const locate = locator(file, text);
+    const paths = scriptPaths(text)
+      // A full stop may end the sentence.
+      .map(({ path, inPlugin, index, root }) => ({
+        path: path.replace(/\.+$/, ""),
+        inPlugin,
+        place: locate(index, root.length),
+      }))
+      .filter(({ path }) => !path.split("/").includes(".."));
+    return [...new Map(paths.reverse().map((one) => [`${one.inPlugin} ${one.path}`, one])).values()].reverse();
+  });
+}
