@@ -23,6 +23,8 @@ export interface LayerFolder {
   pluginPaths?: Record<string, string[] | undefined>;
   /** One of those, while it is read. */
   at?: string;
+  /** What a plugin's prompts put before the names of its agents, skills and commands. */
+  pluginName?: string;
   /** Set for a source whose CLAUDE.md is wanted. */
   withInstructions?: boolean;
 }

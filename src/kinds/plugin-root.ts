@@ -6,7 +6,8 @@ import type { SourceFile } from "../fs/source-file.js";
 import type { LayerFolder } from "./layer.js";
 import { stampOfText } from "./render-context.js";
 
-const ROOT = /\$\{CLAUDE_PLUGIN_ROOT\}|\$CLAUDE_PLUGIN_ROOT\b/g;
+/** Only at the start of a path. The whole plugin is nowhere in a project, and a prompt may just speak of the variable. */
+const ROOT = /\$(?:\{CLAUDE_PLUGIN_ROOT\}|CLAUDE_PLUGIN_ROOT)(?="?\/[\p{L}\p{N}_.@+-])/gu;
 
 /** An agent, a command or a SKILL.md of `folder`, as it must read in a project. */
 export function withoutPluginRoot(source: SourceFile, folder: LayerFolder): SourceFile {

@@ -19,13 +19,13 @@ export interface PluginFolder {
 export function readPluginLayer(
   disk: Disk,
   { dir, boundary, entry }: PluginFolder,
-): Result<Pick<LayerFolder, "declared" | "pluginPaths">> {
+): Result<Pick<LayerFolder, "declared" | "pluginPaths" | "pluginName">> {
   const found = new Collector();
   const manifest = childOf(dir, PLUGIN_MANIFEST);
   found.take(existsWithin(disk, manifest, boundary));
   if (found.diagnostics.length > 0) return found.result({});
   const own = found.take(readPluginJson(disk, dir));
-  const { fields, skillFolders } = readPlugin(disk, dir, "", entry?.fields);
+  const { name, fields, skillFolders } = readPlugin(disk, dir, "", entry?.fields);
   const leftOut = (key: string, what: string): void => {
     const file = entry?.source.file ?? manifest;
     const place = own?.data[key] === undefined ? { file } : own.placeOf([key], "key");
@@ -45,7 +45,7 @@ export function readPluginLayer(
   if (fields.lspServers !== undefined || disk.stat(childOf(dir, ".lsp.json")))
     leftOut(
       "lspServers",
-      `the language servers of ${fields.name ?? "this plugin"} are left out, since only a plugin can have them`,
+      `the language servers of ${name || "this plugin"} are left out, since only a plugin can have them`,
     );
-  return found.result({ declared: declaredParts(disk, dir, entry), pluginPaths });
+  return found.result({ declared: declaredParts(disk, dir, entry), pluginPaths, pluginName: name });
 }

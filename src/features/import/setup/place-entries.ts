@@ -82,9 +82,7 @@ export function placeEntries(entries: FoundEntry[], destination: EntryDestinatio
 /** The entries of the project's own pieces and servers. */
 function ownEntries({ catalogue, config }: Destination): Setting[] {
   const shipped = <T extends Definition>(index: Index<T>, excludedIds: string[] = []): T[] =>
-    [...index.keys()].flatMap((id) =>
-      excludedIds.some((name) => name.replaceAll("/", ":") === id) ? [] : (ownDefinition(index, id) ?? []),
-    );
+    [...index.keys()].flatMap((id) => (isListed(id, excludedIds) ? [] : (ownDefinition(index, id) ?? [])));
   return [
     ...shipped(catalogue.settings, config.exclude?.settings).flatMap(settingsOf),
     ...shipped(catalogue.mcp, config.exclude?.mcp).flatMap(({ read, source }) =>
