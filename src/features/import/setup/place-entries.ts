@@ -2,6 +2,7 @@ import { CLAUDE_FOLDER } from "../../../clients/claude/facts.js";
 import type { Diagnostic } from "../../../diagnostics/diagnostic.js";
 import { Collector, orFail, type Result } from "../../../diagnostics/result.js";
 import { lazy } from "../../../fs/cache.js";
+import { isListed } from "../../../fs/glob.js";
 import type { Definition, Index } from "../../../kinds/definition.js";
 import { SOURCES } from "../../../kinds/layer.js";
 import { scriptPaths } from "../../../kinds/script/paths.js";
@@ -81,9 +82,7 @@ export function placeEntries(entries: FoundEntry[], destination: EntryDestinatio
 /** The entries of the project's own pieces and servers. */
 function ownEntries({ catalogue, config }: Destination): Setting[] {
   const shipped = <T extends Definition>(index: Index<T>, excludedIds: string[] = []): T[] =>
-    [...index.keys()].flatMap((id) =>
-      excludedIds.some((name) => name.replaceAll("/", ":") === id) ? [] : (ownDefinition(index, id) ?? []),
-    );
+    [...index.keys()].flatMap((id) => (isListed(id, excludedIds) ? [] : (ownDefinition(index, id) ?? [])));
   return [
     ...shipped(catalogue.settings, config.exclude?.settings).flatMap(settingsOf),
     ...shipped(catalogue.mcp, config.exclude?.mcp).flatMap(({ read, source }) =>
@@ -126,7 +125,7 @@ function repeated(entry: ImportEntry): Diagnostic {
 
 /** If the config excludes it, the next compile would remove the imported entry. */
 function excluded({ kind, id, origin }: ImportEntry, { config }: Destination): Diagnostic | undefined {
-  if (!config.exclude?.[kind]?.includes(id)) return undefined;
+  if (!isListed(id, config.exclude?.[kind] ?? [])) return undefined;
   const why = `the config leaves out the ${kind === "mcp" ? "server" : "settings piece"} "${id}"`;
   return notImported(why, { file: origin }, "Remove it from `exclude` there. Then import again.");
 }
