@@ -6,6 +6,8 @@ export const EXIT = { done: 0, failed: 1, usage: 2, waiting: 3, cancelled: 130 }
 
 export interface GlobalOptions {
   project?: string;
+  /** Only on the commands that have it. It sets `project` to the home folder. */
+  global?: boolean;
   json?: boolean;
   verbose?: boolean;
   quiet?: boolean;
@@ -23,8 +25,8 @@ export interface Call<Options = object> {
   interactive: boolean;
   /** Colours text bound for stdout. */
   paint: Paint;
-  /** The project's folder. Throws a Failure when there is none. */
-  root(): string;
+  /** The project's folder. Throws a Failure when there is none. `widen` may go from it to a project above. */
+  root(widen?: (project: string) => string): string;
   /** Prints a line of progress to stderr, unless `--quiet`. */
   progress(line: string): void;
   /** Prints an outcome now, for commands that keep running. */

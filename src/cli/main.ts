@@ -8,6 +8,7 @@ import { type Call, type CommandSpec, EXIT, type GlobalOptions, type Outcome } f
 import type { Io } from "./io.js";
 import { createProgram } from "./program.js";
 import { exitCodeOf, report } from "./report.js";
+import { applyGlobal, otherProject, withGlobalFlag } from "./scope.js";
 import * as table from "./table/index.js";
 
 /** Runs one command line, given without the program's name. Resolves to the exit code. */
@@ -30,6 +31,14 @@ export async function main(argv: string[], io: Io): Promise<number> {
 async function dispatch(spec: CommandSpec, args: string[], options: GlobalOptions, io: Io): Promise<number> {
   const { cwd } = io;
   let root: string | undefined;
+  let isNamed = false;
+  /** Says once which project this is, unless it is the current folder. */
+  const nameProject = (folder: string | undefined): string | undefined => {
+    const other = folder === undefined ? undefined : otherProject(folder, cwd);
+    if (other && !isNamed && !options.json) call.progress(`Project: ${other}${options.global ? " (user-wide)" : ""}`);
+    isNamed ||= other !== undefined;
+    return other;
+  };
   const call: Call = {
     args,
     options,
@@ -40,9 +49,22 @@ async function dispatch(spec: CommandSpec, args: string[], options: GlobalOption
       return io.stdin.isTTY === true && io.stdout.isTTY === true && !options.json;
     },
     paint: painter(io.stdout),
-    root: () => (root ??= requireProjectRoot(options.project, cwd)),
+    root(widen = (project) => project) {
+      root ??= widen(requireProjectRoot(options.project, cwd));
+      nameProject(root);
+      return root;
+    },
     progress: (line) => void (options.quiet || io.stderr.write(`${printable(line)}\n`)),
-    report: (outcome) => report(outcome, options, outcome.root ?? root ?? cwd, io),
+    report(given) {
+      const project = nameProject(given.root ?? root);
+      const outcome = options.global ? withGlobalFlag(given, table.commands) : given;
+      report(
+        project ? { ...outcome, data: { project, ...outcome.data } } : outcome,
+        options,
+        given.root ?? root ?? cwd,
+        io,
+      );
+    },
   };
   onFetchProgress((line, passing) => {
     if (!passing) call.progress(line);
@@ -51,6 +73,7 @@ async function dispatch(spec: CommandSpec, args: string[], options: GlobalOption
   });
   let outcome: Outcome;
   try {
+    applyGlobal(options);
     outcome = await (await spec.load()).run(call as Call<never>);
   } catch (error) {
     outcome = outcomeOfError(error, options);

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { relative, resolve } from "node:path";
+import { relative, resolve, sep } from "node:path";
 import { hideCredentials, hideSecrets } from "../diagnostics/credentials.js";
 import { hasErrors } from "../diagnostics/diagnostic.js";
 import { painter } from "../diagnostics/terminal-text.js";
@@ -23,16 +23,15 @@ export function report(outcome: Outcome, options: GlobalOptions, root: string, i
   const shown = options.quiet ? diagnostics.filter((entry) => entry.severity === "error") : diagnostics;
   if (shown.length > 0) {
     const sourceOf = (file: string): string | undefined => readSource(resolve(root, file));
-    const label = (file: string): string => clickable(resolve(root, file), file, io.cwd);
+    const label = (file: string): string => clickable(resolve(root, file), io.cwd);
     io.stderr.write(formatDiagnostics(shown, { paint: painter(io.stderr), sourceOf, label, verbose: options.verbose }));
   }
   if (text && (!options.quiet || outcome.essential)) io.stdout.write(text.endsWith("\n") ? text : `${text}\n`);
 }
 
-/** A project file keeps its relative path. For any other, the shorter of its relative and absolute paths. */
-function clickable(absolute: string, file: string, cwd: string): string {
-  if (!file.startsWith("../")) return file;
-  const fromHere = relative(cwd, absolute);
+/** A path that opens from where the user stands: the shorter of the relative and the absolute one. */
+function clickable(absolute: string, cwd: string): string {
+  const fromHere = relative(cwd, absolute).replaceAll(sep, "/") || ".";
   return fromHere.length < absolute.length ? fromHere : absolute;
 }
 

@@ -7,6 +7,7 @@ import { pluginCodes } from "./codes/plugins.js";
 import { promptCodes } from "./codes/prompts.js";
 import { runCodes } from "./codes/runs.js";
 import { scaffoldCodes } from "./codes/scaffolds.js";
+import { scopeCodes } from "./codes/scopes.js";
 import { serverCodes } from "./codes/server.js";
 import { sourceCodes } from "./codes/sources.js";
 import { specCodes } from "./codes/specs.js";
@@ -17,6 +18,7 @@ export const codeGroups: Record<string, Record<string, CodeEntry>> = {
   Compiling: promptCodes,
   "Writing the output": outputCodes,
   Sources: sourceCodes,
+  Monorepos: scopeCodes,
   "Importing and validating": adoptionCodes,
   Editing: authoringCodes,
   "Scaffolding and ejecting": scaffoldCodes,
@@ -31,6 +33,7 @@ export const catalogue = {
   ...promptCodes,
   ...outputCodes,
   ...sourceCodes,
+  ...scopeCodes,
   ...adoptionCodes,
   ...authoringCodes,
   ...scaffoldCodes,

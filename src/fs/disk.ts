@@ -25,12 +25,50 @@ export class Disk {
   sawEverything = true;
   private readonly started = Date.now();
   private readonly overlay: Overlay | undefined;
+  /** The views of this run, by their folders. All of them share this map. */
+  private views = new Map<string, Disk>();
 
   /** `unsaved` files are laid over the real ones, to try a change before it is written. */
-  constructor(root: string, unsaved: readonly UnsavedFile[] = []) {
+  constructor(
+    root: string,
+    private readonly unsaved: readonly UnsavedFile[] = [],
+  ) {
     this.overlay = unsaved.length > 0 ? new Overlay(unsaved) : undefined;
     // Without links in it, `..` in a relative path means what it says.
     this.root = realpathSync.native(root);
+    this.views.set(this.root, this);
+  }
+
+  /** The same run's view from another project's folder, such as a package. It has the same unsaved files. */
+  at(dir: string): Disk {
+    const root = this.real(dir);
+    let view = this.views.get(root);
+    if (!view) {
+      const fromThere = (file: string): string => relative(root, this.absolute(file)).replaceAll(sep, "/");
+      view = new Disk(
+        root,
+        this.unsaved.map((file) => ({ ...file, path: fromThere(file.path) })),
+      );
+      view.views = this.views.set(root, view);
+    }
+    return view;
+  }
+
+  /** What every view of this run has looked at, by its path from here. */
+  *allSeen(): Iterable<[file: string, info: FileInfo | undefined]> {
+    yield* this.seen;
+    for (const view of this.views.values())
+      if (view !== this) for (const [file, info] of view.seen) yield [this.relative(view.absolute(file)), info];
+  }
+
+  /** The paths that a result depends on. */
+  *inputs(): Iterable<string> {
+    for (const [file] of this.allSeen()) yield file;
+  }
+
+  /** Whether `allSeen` proves all that this run has read. */
+  get isRecorded(): boolean {
+    return [...this.views.values()].every(({ sawEverything }) => sawEverything);
   }
 
   absolute(file: string): string {

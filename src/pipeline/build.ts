@@ -1,8 +1,8 @@
 import { claudeClient } from "../clients/claude/client.js";
-import type { Client, EmitContext, Emitter, Output, Scope } from "../clients/client.js";
+import type { Client, EmitContext, Emitted, Emitter, FolderScope, Output, Scope } from "../clients/client.js";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import { Collector } from "../diagnostics/result.js";
-import type { Disk } from "../fs/disk.js";
+import { isHome } from "../fs/project-root.js";
 import { EMITTED_KINDS } from "../kinds/catalogue.js";
 import type { Definition, Index } from "../kinds/definition.js";
 import type { KindName } from "../kinds/registry.js";
@@ -23,6 +23,8 @@ export interface BuildOptions {
   client?: Client;
   /** Default: the client's own folder in the project. */
   scope?: Scope;
+  /** For a package: the build of its root, if that has been made. */
+  root?: Build;
   /** Only these agents and their skills. */
   agents?: string[];
   /** What to build, when it is not what the config asks for: a plugin's share of it, say. */
@@ -31,9 +33,8 @@ export interface BuildOptions {
   onProgress?: Progress;
 }
 
-export interface Build {
+export interface Build extends Emitted {
   resolution: Resolution;
-  outputs: Output[];
   /** Those of all the outputs. */
   artifacts: Artifact[];
   entries: Entry[];
@@ -48,20 +49,17 @@ export interface Build {
  * project compiles to calls it. To try a change first, load the project with an overlay.
  */
 export function build(project: Project, options: BuildOptions = {}): Build {
-  const {
-    client = claudeClient,
-    scope = projectScope(project.disk, client.folder, client),
-    agents,
-    onProgress,
-  } = options;
+  const { client = claudeClient, scope = scopeOf(project, undefined, client), agents, onProgress } = options;
   const allHandWritten = scope.type === "plugin" || !scope.inPlace;
   const resolution = options.resolution ?? resolveProject(project, { agents, allHandWritten });
-  const context = emitContext(project, resolution, scope);
+  const above = scope.type === "package" ? project.root?.project : undefined;
+  const root = above && (options.root ?? build(above, { client }));
+  const context = { ...emitContext(project, resolution, scope), root };
   const found = new Collector();
   found.add(project.diagnostics, resolution.diagnostics);
 
   const emitters = client.emitters(context);
-  const outputs = EMITTED_KINDS.flatMap(({ name: kind, key }) => {
+  const own = EMITTED_KINDS.flatMap(({ name: kind, key }) => {
     const emitter: Emitter<{ id: string }, Artifact | Entry> | undefined = emitters[key];
     return resolution[key].map((value, index, all): Output => {
       if (kind === "agent") onProgress?.(index, all.length);
@@ -76,15 +74,17 @@ export function build(project: Project, options: BuildOptions = {}): Build {
       };
     });
   });
+  const outputs = root && scope.type === "package" ? found.take(client.inherit({ ...context, scope, root }, own)) : own;
   const artifacts = outputs.flatMap((output) => output.artifacts);
   found.add(
-    client.checkPlanned(context, outputs),
+    client.checkPlanned(context, own),
     checkCollisions(artifacts),
     checkTemplatesUsed(project.catalogue.templates, resolution),
   );
 
-  const patterns = Object.values(emitters).map(({ paths }) => paths);
+  const patterns = Object.values(emitters).flatMap((emitter) => emitter?.paths ?? []);
   return {
+    context,
     resolution,
     outputs,
     artifacts,
@@ -95,9 +95,15 @@ export function build(project: Project, options: BuildOptions = {}): Build {
   };
 }
 
-/** The scope of an output folder, given from the project. */
-export function projectScope(disk: Disk, dir: string, { folder }: Client = claudeClient): Scope & { type: "project" } {
-  return { type: "project", dir, inPlace: dir === folder || disk.real(dir) === disk.real(folder) };
+/** The scope of an output folder, given from the project. Default: the folder that the client reads for this project. */
+export function scopeOf({ disk, root }: Project, folder?: string, client: Client = claudeClient): FolderScope {
+  const usual = isHome(disk.root) ? client.userFolder(disk) : client.folder;
+  const dir = folder ?? usual;
+  const inPlace = dir === usual || disk.real(dir) === disk.real(usual);
+  if (disk.real(dir) === disk.real(client.userFolder(disk))) return { type: "user", dir, inPlace };
+  return root && inPlace
+    ? { type: "package", dir, inPlace, path: root.path, toRoot: root.dir }
+    : { type: "project", dir, inPlace };
 }
 
 function emitContext(project: Project, resolution: Resolution, scope: Scope): EmitContext {

@@ -1,8 +1,13 @@
-import type { JobResult, WriteOptions } from "./job.js";
+import { CLAUDE_FOLDER } from "../clients/claude/facts.js";
+import { EMPTY_BUILD, type Job, type JobResult, type WriteOptions } from "./job.js";
 import { runJob } from "./run.js";
 
-/** Removes what agentcc wrote in an output folder: the plan for wanting no files. */
+/** Removes what agentcc wrote in an output folder, and in a root's packages: the plan for wanting no files. */
 export function cleanOutput(root: string, name: string, output: string, options: WriteOptions): Promise<JobResult> {
-  const build = async () => ({ files: [], diagnostics: [], sourceFolders: [] });
-  return runJob({ root, name, output, settings: "clean", command: "agentcc clean", build }, options);
+  const build = async () => EMPTY_BUILD;
+  const parts: Job["parts"] = async (disk) => {
+    if (disk.relative(output) !== CLAUDE_FOLDER) return undefined;
+    return [{ disk, dir: CLAUDE_FOLDER, build }, ...(await import("./monorepo.js")).builtPackages(disk)];
+  };
+  return runJob({ root, name, output, settings: "clean", command: "agentcc clean", build, parts }, options);
 }

@@ -1,5 +1,6 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Rules } from "../diagnostics/rules.js";
+import type { Disk } from "../fs/disk.js";
 import type { UnsavedFile } from "../fs/overlay.js";
 import type { Workspace } from "../fs/workspace.js";
 import type { Artifact } from "../output/artifact.js";
@@ -63,6 +64,17 @@ export interface Job {
   shared?: boolean;
   /** Import heavy code inside this, so that an unchanged run never loads it. */
   build(workspace: Workspace, dir: string): Promise<JobBuild>;
+  /** The folders to build in its place, if the project is part of a monorepo. An error in one writes none. */
+  parts?(disk: Disk): Promise<Part[] | undefined>;
+}
+
+/** One project's share of a job. */
+export interface Part extends Pick<Job, "build"> {
+  /** For a package: its path from the root. */
+  name?: string;
+  disk: Disk;
+  /** Its output folder. */
+  dir: string;
 }
 
 export interface FileChange {
@@ -85,6 +97,8 @@ export interface SnapshotResult {
   diagnostics: Diagnostic[];
   paths: string[];
 }
+
+export const EMPTY_BUILD: JobBuild = failedBuild([]);
 
 export function failedBuild(diagnostics: Diagnostic[]): JobBuild {
   return { files: [], diagnostics, sourceFolders: [] };

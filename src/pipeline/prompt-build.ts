@@ -1,5 +1,6 @@
 import { agentPath } from "../clients/claude/emit.js";
 import { CLAUDE_FOLDER } from "../clients/claude/facts.js";
+import type { Output } from "../clients/client.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { applyRules } from "../diagnostics/rules.js";
 import type { Disk } from "../fs/disk.js";
@@ -7,17 +8,19 @@ import { checkCopiesIgnored } from "../fs/git-ignore.js";
 import type { Workspace } from "../fs/workspace.js";
 import type { Definition } from "../kinds/definition.js";
 import { SOURCES } from "../kinds/layer.js";
+import { keyOfKind } from "../kinds/registry.js";
 import type { SkillDefinition } from "../kinds/skill/definition.js";
 import { checkFlattenedLinks } from "../kinds/skill/links.js";
 import type { Artifact } from "../output/artifact.js";
 import { outputFile } from "../output/artifact.js";
 import { rulesOf } from "../project/config.js";
 import { sourceFoldersOf } from "../project/find-definitions.js";
-import { loadProject } from "../project/load.js";
+import { ROOT_LAYER } from "../project/inherit.js";
+import { loadProject, type Project } from "../project/load.js";
 import type { Resolution } from "../project/resolve.js";
 import { exactLock, mergedLock, usedPluginSkills } from "../project/wanted-lock.js";
 import { announceArrivals } from "./announce.js";
-import { build, projectScope } from "./build.js";
+import { type Build, build, scopeOf } from "./build.js";
 import { failedBuild, type JobBuild } from "./job.js";
 import { mayBeOfUnusedSource } from "./passed-over.js";
 import { PrivateFiles } from "./private-files.js";
@@ -28,8 +31,21 @@ export async function buildPrompts(workspace: Workspace, dir: string, options: P
   const { value: project, diagnostics: notLoaded } = await loadProject(workspace, options);
   if (!project) return failedBuild(notLoaded);
   const { agents, only, onProgress } = options;
-  const scope = projectScope(project.disk, dir);
-  const built = build(project, { scope, agents, onProgress });
+  const built = build(project, { scope: scopeOf(project, dir), agents, onProgress });
+  const keepPins = project.root !== undefined || (project.config.packages ?? []).length > 0;
+  return buildLoaded(project, built, dir, { agents, only, keepPins });
+}
+
+interface Share extends Pick<PromptOptions, "agents" | "only"> {
+  /** Set when the lock also holds the pins of packages that are not being built. */
+  keepPins: boolean;
+}
+
+/** What a job needs to know of a project's build. */
+export function buildLoaded(project: Project, built: Build, dir: string, options: Share): JobBuild {
+  const { agents, only, keepPins } = options;
+  const workspace: Workspace = project;
+  const scope = scopeOf(project, dir);
   const { resolution, artifacts, entries, canWrite, diagnostics } = built;
   const partial = Boolean(agents || only);
   const isMisnamed = mayBeOfUnusedSource(workspace, applyRules(diagnostics, rulesOf(project.config)));
@@ -53,7 +69,7 @@ export async function buildPrompts(workspace: Workspace, dir: string, options: P
   return {
     files: partial ? files.filter(({ path }) => isAskedFor(path)) : files,
     entries: partial ? [] : entries,
-    announce: (plan) => announceArrivals(project, built, plan),
+    announce: (plan) => announceArrivals(project, withoutRoot(project, built), plan),
     diagnostics: [...diagnostics, ...links.filter((entry) => !isLocal(entry))],
     notes: [
       ...links.filter(isLocal),
@@ -65,9 +81,17 @@ export async function buildPrompts(workspace: Workspace, dir: string, options: P
     rules: rulesOf(project.config),
     mayPrune: (path) => canWrite(path) && isAskedFor(path) && !isMisnamed(path),
     partial,
-    locks: partial ? mergedLock(project, usedPluginSkills(project, resolution)) : exactLock(project, resolution),
+    locks:
+      partial || keepPins ? mergedLock(project, usedPluginSkills(project, resolution)) : exactLock(project, resolution),
     sourceFolders: [...sourceFoldersOf(project), ...(scope.inPlace ? [] : [`${CLAUDE_FOLDER}/skills`])],
   };
+}
+
+/** What the root wrote is the repository's own, and no arrival from a source. */
+function withoutRoot({ catalogue, root }: Project, built: Build): Build {
+  if (!root) return built;
+  const isRoots = ({ kind, id }: Output): boolean => catalogue[keyOfKind(kind)].get(id)?.[0]?.layer === ROOT_LAYER;
+  return { ...built, outputs: built.outputs.filter((output) => !isRoots(output)) };
 }
 
 /** The sources that other clones do not have. */
@@ -84,7 +108,7 @@ function localSources(disk: Disk, skills: SkillDefinition[], others: Definition[
 }
 
 /** A compile of some agents, or of one folder, leaves every other path as it is. */
-function askedFor(resolution: Resolution, { agents, only }: PromptOptions): (path: string) => boolean {
+function askedFor(resolution: Resolution, { agents, only }: Share): (path: string) => boolean {
   const built =
     agents &&
     new Set([

@@ -1,21 +1,25 @@
-import { type Diagnostic, diagnostic, hasErrors } from "../diagnostics/diagnostic.js";
-import { caught } from "../diagnostics/result.js";
+import { type Diagnostic, hasErrors } from "../diagnostics/diagnostic.js";
+import { attempt, caught } from "../diagnostics/result.js";
 import { applyRules } from "../diagnostics/rules.js";
 import type { Disk } from "../fs/disk.js";
 import { withMutex } from "../fs/mutex.js";
+import { rebase, rebaseDiagnostic } from "../fs/rebase.js";
 import { StoredCache } from "../fs/stored-cache.js";
 import type { Workspace } from "../fs/workspace.js";
 import type { Artifact } from "../output/artifact.js";
 import { outputFile } from "../output/artifact.js";
-import { MANIFEST_NAME } from "../output/manifest.js";
 import { checkOutputFolder } from "../output/placement.js";
 import { type Plan, planOutput } from "../output/plan.js";
-import { LOCK_FILE } from "../project/lockfile.js";
+import type { Claim } from "../output/step.js";
+import { findRoot } from "../project/packages.js";
+import { joinLocks } from "../project/wanted-lock.js";
 import { conflictHelp } from "./conflict-help.js";
-import { failedBuild, type Job, type JobResult, type SnapshotResult, type WriteOptions, writesNothing } from "./job.js";
+import type { Job, JobBuild, JobResult, Part, SnapshotResult, WriteOptions } from "./job.js";
+import { failedBuild, writesNothing } from "./job.js";
 import { diffLock, type LockStep, planLock, staleLock, writeLock } from "./lockfile-plan.js";
 import { claimOutput } from "./owner.js";
 import type { Snapshot } from "./snapshot.js";
+import { staleOutputs } from "./stale.js";
 
 interface Run {
   job: Job;
@@ -26,37 +30,98 @@ interface Run {
   snapshot: Snapshot<SnapshotResult>;
 }
 
+/** A part whose files are known. Its diagnostics have their paths from its own project. */
+interface BuiltPart {
+  part: Part;
+  workspace: Workspace & { cache: StoredCache };
+  built: JobBuild;
+  claim: Claim;
+  diagnostics: Diagnostic[];
+}
+
+interface PlannedPart extends BuiltPart {
+  plan: Plan;
+  /** The same plan, with its folder from the job's project. */
+  shown: Plan;
+}
+
 /** Build, plan and apply, for a job whose snapshot is missing or out of date. */
 export function rebuild(run: Run): Promise<JobResult> {
   const { disk, options, name, dir } = run;
   if (writesNothing(options)) return buildAndWrite(run);
-  return withMutex(disk.root, name, (waited) => {
+  // All of a monorepo takes turns at its root.
+  const top = attempt(() => findRoot(disk)).value?.dir ?? ".";
+  return withMutex(disk.real(top), name, (waited) => {
     // Another run may have written since the snapshot was checked. If we waited for it, the sources had time to change too.
-    disk.forget(waited ? () => true : (file) => file === dir || file.startsWith(`${dir}/`));
+    disk.forget(waited ? () => true : (file) => `/${file}/`.includes(`/${dir}/`) || file.endsWith(".mcp.json"));
     return buildAndWrite(run);
   });
 }
 
-/** Build, then plan, then apply. An error at one stage stops the next, so that nothing is written. */
+/** Build, then plan, then apply. An error at one stage, in any part, stops the next, so that nothing is written. */
 async function buildAndWrite(run: Run): Promise<JobResult> {
-  const { job, options, disk, dir, name, snapshot } = run;
-  const cache = new StoredCache(disk, name);
-  const workspace = { disk, cache };
+  const { job, options, disk, dir, snapshot } = run;
   const writing = !writesNothing(options);
-  const built = await job.build(workspace, dir).catch((error: unknown) => failedBuild(caught(error).diagnostics));
-  const { files, entries, mayPrune, rules } = built;
-  const misplaced = checkOutputFolder(disk, dir, built.sourceFolders, files);
-  const { value: claim, diagnostics: taken } = claimOutput(workspace, dir, job, options.force);
-  const ofSources = [
-    ...applyRules([...built.diagnostics, ...misplaced, ...taken], rules, options.strict),
-    ...applyRules(built.notes ?? [], rules),
-  ];
+  const alone: Part = { disk, dir, build: job.build };
+  const failing = (error: unknown): Part[] => [{ ...alone, build: () => Promise.reject(error) }];
+  const parts: BuiltPart[] = [];
+  for (const part of (await job.parts?.(disk).catch(failing)) ?? [alone]) parts.push(await buildPart(run, part));
+  const ofSources = distinct(run, parts);
   if (hasErrors(ofSources)) {
-    if (writing) cache.save({ dropUnused: false });
-    return { ok: false, diagnostics: ofSources, files: [], inputs: disk.seen.keys() };
+    if (writing) for (const { workspace } of parts) workspace.cache.save({ dropUnused: false });
+    return { ok: false, diagnostics: ofSources, files: [], inputs: disk.inputs() };
   }
 
-  const help = (file: Artifact): string => conflictHelp(disk, dir, file, job.forceHint);
+  const planned = parts.map((part) => planPart(run, part));
+  const locks = joinLocks(
+    parts.flatMap(({ built: { locks }, part }) =>
+      locks ? { ...locks, file: rebase(part.disk, disk, locks.file) } : [],
+    ),
+  );
+  const neededLock = locks && planLock(disk, locks);
+  const lock = job.leaveLock ? undefined : neededLock;
+  const ofOutput = [...(lock && options.check ? [staleLock(lock, job.command)] : []), ...distinct(run, planned)];
+  const diff = options.diff ? await diffOf(disk, planned, lock) : undefined;
+
+  if (writing && !hasErrors(ofOutput)) {
+    ofOutput.push(...(await write(run, planned, lock)));
+    // Don't snapshot a run with output warnings, even ones that the config hides: the next run would find another state.
+    // Nor one that left the lock stale for another job to write.
+    if (ofOutput.length === 0 && planned.every(({ plan }) => plan.diagnostics.length === 0) && lock === neededLock)
+      snapshot.record({ diagnostics: ofSources, paths: planned.flatMap(keptPaths) });
+  }
+  if (writing) for (const { workspace, built } of parts) workspace.cache.save({ dropUnused: !built.partial });
+  return {
+    ok: !hasErrors(ofOutput),
+    diagnostics: [...ofSources, ...ofOutput],
+    files: [
+      ...planned.flatMap(({ shown }) =>
+        shown.steps.map(({ path, action }) => ({ path: outputFile(shown.dir, path), action })),
+      ),
+      ...(lock ? [{ path: lock.file, action: lock.action }] : []),
+    ],
+    ...(diff !== undefined && { diff }),
+    inputs: disk.inputs(),
+  };
+}
+
+async function buildPart({ job, options, name }: Run, part: Part): Promise<BuiltPart> {
+  const { disk, dir } = part;
+  const workspace = { disk, cache: new StoredCache(disk, name) };
+  const built = await part.build(workspace, dir).catch((error: unknown) => failedBuild(caught(error).diagnostics));
+  const misplaced = checkOutputFolder(disk, dir, built.sourceFolders, built.files);
+  const { value: claim, diagnostics: taken } = claimOutput(workspace, dir, job, options.force);
+  const diagnostics = [
+    ...applyRules([...built.diagnostics, ...misplaced, ...taken], built.rules, options.strict),
+    ...applyRules(built.notes ?? [], built.rules),
+  ];
+  return { part, workspace, built, claim, diagnostics };
+}
+
+function planPart({ job, options, disk }: Run, from: BuiltPart): PlannedPart {
+  const { part, workspace, built, claim } = from;
+  const { files, entries, mayPrune, rules } = built;
+  const { dir } = part;
   const plan = planOutput(workspace, {
     dir,
     files,
@@ -65,72 +130,51 @@ async function buildAndWrite(run: Run): Promise<JobResult> {
     claim,
     force: options.force,
     forceHint: job.forceHint,
-    conflictHelp: help,
+    conflictHelp: (file: Artifact) => conflictHelp(part.disk, dir, file, job.forceHint),
   });
-  const neededLock = built.locks && planLock(disk, built.locks);
-  const lock = job.leaveLock ? undefined : neededLock;
-  const stale = options.check
-    ? [
-        ...staleFiles(plan, job.command),
-        ...staleManifest(plan, job.command),
-        ...(lock ? [staleLock(lock, job.command)] : []),
-      ]
-    : [];
+  const stale = options.check ? staleOutputs(plan, job.command) : [];
   const ofPlan = applyRules([...plan.diagnostics, ...stale], rules, options.strict);
   // If `--strict` refused what arrives, a fresh clone could never be built with it.
   const arrivals = hasErrors(ofPlan) ? [] : (built.announce?.(plan) ?? []);
-  const ofOutput = [...ofPlan, ...applyRules(arrivals, rules)];
-  const diff = options.diff ? await diffOf(disk, plan, lock) : undefined;
-
-  if (writing && !hasErrors(ofOutput)) {
-    ofOutput.push(...applyRules(await write(workspace, plan, lock), rules));
-    // Don't snapshot a run with output warnings, even ones that the config hides: the next run would find another state.
-    // Nor one that left the lock stale for another job to write.
-    if (ofOutput.length + plan.diagnostics.length === 0 && lock === neededLock) {
-      const shared = new Set(entries?.map(({ file }) => file));
-      const kept = plan.steps.filter(({ path, wanted }) => wanted || shared.has(path));
-      snapshot.record({ diagnostics: ofSources, paths: kept.map(({ path }) => outputFile(dir, path)) });
-    }
-  }
-  if (writing) cache.save({ dropUnused: !built.partial });
-  return {
-    ok: !hasErrors(ofOutput),
-    diagnostics: [...ofSources, ...ofOutput],
-    files: [
-      ...plan.steps.map(({ path, action }) => ({ path: outputFile(dir, path), action })),
-      ...(lock ? [{ path: LOCK_FILE, action: lock.action }] : []),
-    ],
-    ...(diff !== undefined && { diff }),
-    inputs: disk.seen.keys(),
-  };
+  const diagnostics = [...ofPlan, ...applyRules(arrivals, rules)];
+  return { ...from, plan, shown: { ...plan, dir: rebase(part.disk, disk, dir) }, diagnostics };
 }
 
-async function diffOf(disk: Disk, plan: Plan, lock: LockStep | undefined): Promise<string> {
-  return (await import("../output/diff.js")).diffPlan(disk, plan) + (lock ? await diffLock(lock) : "");
+/** The diagnostics of all parts, from the job's project. A source that several use is reported once. */
+function distinct({ disk }: Run, parts: Pick<BuiltPart, "part" | "diagnostics">[]): Diagnostic[] {
+  const known = new Set<string>();
+  return parts.flatMap(({ part, diagnostics }) => {
+    if (parts.length === 1 && part.disk === disk) return diagnostics;
+    return diagnostics.flatMap((own) => {
+      const entry = rebaseDiagnostic(part.disk, disk, own);
+      const key = JSON.stringify([entry.code, entry.severity, entry.file, entry.line, entry.column, entry.message]);
+      if (known.has(key)) return [];
+      known.add(key);
+      // Its place does not say which package met it.
+      const isElsewhere = part.name !== undefined && (own.file?.startsWith("../") ?? true);
+      return isElsewhere ? { ...entry, message: `${entry.message} (in the package ${part.name})` } : entry;
+    });
+  });
+}
+
+function keptPaths({ built, shown }: PlannedPart): string[] {
+  const shared = new Set(built.entries?.map(({ file }) => file));
+  return shown.steps.flatMap(({ path, wanted }) => (wanted || shared.has(path) ? outputFile(shown.dir, path) : []));
+}
+
+async function diffOf(disk: Disk, planned: PlannedPart[], lock: LockStep | undefined): Promise<string> {
+  const { diffPlan } = await import("../output/diff.js");
+  return planned.map(({ shown }) => diffPlan(disk, shown)).join("") + (lock ? await diffLock(lock) : "");
 }
 
 /** The lock comes last, so that it never pins what the output does not hold. */
-async function write(workspace: Workspace, plan: Plan, lock: LockStep | undefined): Promise<Diagnostic[]> {
-  const applied = (await import("../output/apply.js")).applyPlan(workspace, plan);
-  return lock && !hasErrors(applied) ? [...applied, ...(await writeLock(workspace.disk, lock))] : applied;
-}
-
-function staleManifest({ dir, diagnostics }: Plan, command: string): Diagnostic[] {
-  if (!diagnostics.some(({ code }) => code === "manifest-damaged")) return [];
-  const file = `${dir}/${MANIFEST_NAME}`;
-  return [diagnostic("output-stale", `${file} must be written anew`, { file }, `Run \`${command}\`.`)];
-}
-
-function staleFiles({ dir, steps }: Plan, command: string): Diagnostic[] {
-  const states = { create: "is missing", update: "is out of date", delete: "is no longer generated" };
-  return steps.flatMap(({ path, action }) =>
-    action === "unchanged" || action === "conflict"
-      ? []
-      : diagnostic(
-          "output-stale",
-          `${outputFile(dir, path)} ${states[action]}`,
-          { file: outputFile(dir, path) },
-          `Run \`${command}\`.`,
-        ),
-  );
+async function write(run: Run, planned: PlannedPart[], lock: LockStep | undefined): Promise<Diagnostic[]> {
+  const { applyPlan } = await import("../output/apply.js");
+  const found: Diagnostic[] = [];
+  // The root comes after its packages, so that its record still names a former one that could not be cleaned.
+  for (const { part, workspace, plan, built } of planned.toReversed()) {
+    found.push(...distinct(run, [{ part, diagnostics: applyRules(applyPlan(workspace, plan), built.rules) }]));
+    if (hasErrors(found)) return found;
+  }
+  return lock ? [...found, ...(await writeLock(run.disk, lock))] : found;
 }

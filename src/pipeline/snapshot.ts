@@ -30,9 +30,17 @@ export class Snapshot<T> {
   }
 
   record(result: T): void {
-    const { seen, sawEverything } = this.disk;
-    if (!sawEverything) return;
-    const stamps = Array.from(seen.values(), (entry) => entry?.stamp ?? ABSENT);
-    this.file.write({ paths: [...seen.keys()], stamps, result } satisfies Stored<T>);
+    if (!this.disk.isRecorded) return;
+    const stored: Stored<T> = { paths: [], stamps: [], result };
+    const known = new Map<string, number>();
+    for (const [path, info] of this.disk.allSeen()) {
+      const stamp = info?.stamp ?? ABSENT;
+      // Packages read the same sources. A path that two of them saw differently is kept twice, and so never matches.
+      if (known.get(path) === stamp) continue;
+      known.set(path, stamp);
+      stored.paths.push(path);
+      stored.stamps.push(stamp);
+    }
+    this.file.write(stored);
   }
 }

@@ -64,6 +64,7 @@ export const configSchema = keys({
   sources: z.array(z.union([z.string(), sourceEntry])).optional(),
   source: z.string().optional(),
   agentsSource: z.string().optional().describe("A source that comes first, and whose templates are used."),
+  packages: ids.describe("The folders of a monorepo that are built too, as globs. One that starts with ! is left out."),
   vars: compilerFields.vars,
   preload: z.enum(["auto", "frontmatter", "both"]).optional().describe("How preloaded skills reach the model."),
   sanitize: compilerFields.sanitize,

@@ -2,6 +2,7 @@ import { hideCredentials } from "../diagnostics/credentials.js";
 import type { Disk } from "../fs/disk.js";
 import { type Original, readOriginal } from "../fs/editable.js";
 import { LIMITS } from "../fs/limits.js";
+import { childOf } from "../fs/paths.js";
 import { type SourceFile, textSource } from "../fs/source-file.js";
 import type { Workspace } from "../fs/workspace.js";
 import { type ParsedConfig, readConfig } from "./config.js";
@@ -19,12 +20,13 @@ export function readConfigFile(disk: Disk): Original {
   return readOriginal(disk, configPath(disk) ?? CONFIG_FILE);
 }
 
-function configPath(disk: Disk): string | undefined {
-  return PLACES.find((place) => disk.stat(place));
+export function configPath(disk: Disk, dir = "."): string | undefined {
+  return PLACES.map((place) => childOf(dir, place)).find((place) => disk.stat(place));
 }
 
-export function findConfig({ disk, cache }: Workspace): FoundConfig {
-  const file = configPath(disk);
+/** The config of the project, or of the one in `dir`. */
+export function findConfig({ disk, cache }: Workspace, dir = "."): FoundConfig {
+  const file = configPath(disk, dir);
   if (file === undefined) return { source: textSource(CONFIG_FILE, ""), config: {}, diagnostics: [] };
   const source = disk.open(file, LIMITS.configBytes);
   const known = cache.get<ParsedConfig>(`config ${file}`, source.stamp);

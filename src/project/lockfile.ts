@@ -93,6 +93,8 @@ export function formatLock({ sources, pluginSkills }: Lock): string | undefined 
 
 /** What lock.yaml says, and what it should. */
 export interface Locks {
+  /** From the project. A package's is its root's. */
+  file: string;
   before: Lock;
   after: Lock;
 }

@@ -1,26 +1,46 @@
 import type { SkillDefinition } from "../kinds/skill/definition.js";
 import { inspectSkill } from "../kinds/skill/read.js";
 import { assignmentsOf } from "../kinds/stack/assignments.js";
+import type { Layers } from "./inherit.js";
 import type { Project } from "./load.js";
-import { type LockedSkill, type Locks, pinKey } from "./lockfile.js";
+import { type Lock, type LockedSkill, type Locks, pinKey } from "./lockfile.js";
 import { lockedSkill } from "./plugin-skills.js";
 import type { Resolution } from "./resolve.js";
 
 /** The lock after a full compile: exactly the pins that the project uses. */
 export function exactLock(project: Project, resolution: Resolution): Locks {
   return {
+    file: project.lockFile,
     before: project.lock,
     after: { sources: project.pins, pluginSkills: usedPluginSkills(project, resolution) },
   };
 }
 
 /** The lock after a partial compile. Pins are only added, since a part cannot tell what the rest still uses. */
-export function mergedLock({ lock, pins }: Pick<Project, "lock" | "pins">, skills: LockedSkill[] = []): Locks {
-  const union = <T>(known: T[], more: T[], key: (entry: T) => string): T[] => [
-    ...new Map([...more, ...known].map((entry) => [key(entry), entry])).values(),
+export function mergedLock({ lock, pins, lockFile }: Omit<Layers, "folders">, skills: LockedSkill[] = []): Locks {
+  return { file: lockFile, before: lock, after: union([{ sources: pins, pluginSkills: skills }, lock]) };
+}
+
+/** The one lock that the root of a monorepo and its packages need between them. */
+export function joinLocks(all: Locks[]): Locks | undefined {
+  return all[0] && { ...all[0], after: union(all.map(({ after }) => after)) };
+}
+
+/** Of two entries for one source or skill, the later wins. */
+function union(locks: Lock[]): Lock {
+  const distinct = <T>(entries: T[], key: (entry: T) => string): T[] => [
+    ...new Map(entries.map((entry) => [key(entry), entry])).values(),
   ];
-  const sources = union(lock.sources, pins, pinKey);
-  return { before: lock, after: { sources, pluginSkills: union(lock.pluginSkills, skills, ({ id }) => id) } };
+  return {
+    sources: distinct(
+      locks.flatMap(({ sources }) => sources),
+      pinKey,
+    ),
+    pluginSkills: distinct(
+      locks.flatMap(({ pluginSkills }) => pluginSkills),
+      ({ id }) => id,
+    ),
+  };
 }
 
 /** Every plugin skill without which the project would not compile. */

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { CLAUDE_FOLDER } from "../../clients/claude/facts.js";
+import { outputFolderOf } from "../../clients/claude/user-folder.js";
 import { mergeResults } from "../../features/compile/compile-project.js";
 import { cleanOutput } from "../../pipeline/clean.js";
 import type { WriteOptions } from "../../pipeline/job.js";
@@ -11,7 +11,10 @@ import type { Call, Outcome } from "../command.js";
 export async function run(call: Call<WriteOptions & { output?: string }>): Promise<Outcome> {
   const { output, dryRun, force } = call.options;
   const results = [
-    await cleanOutput(call.root(), "prompts", output ? resolve(call.cwd, output) : CLAUDE_FOLDER, { dryRun, force }),
+    await cleanOutput(call.root(), "prompts", output ? resolve(call.cwd, output) : outputFolderOf(call.root()), {
+      dryRun,
+      force,
+    }),
   ];
   if (!output && hasWorkflows(call.root()))
     results.push(await cleanOutput(call.root(), "workflows", GENERATED, { dryRun, force }));

@@ -1,4 +1,5 @@
-import { resolve } from "node:path";
+import { isAbsolute, resolve } from "node:path";
+import { outputFolderOf } from "../../clients/claude/user-folder.js";
 import { plural, printable } from "../../diagnostics/terminal-text.js";
 import { type ImportResult, importProject } from "../../features/import/import.js";
 import { chosenFolder } from "../../fs/project-root.js";
@@ -7,7 +8,8 @@ import type { Call, Outcome } from "../command.js";
 
 export async function run({ args: [dir], options, cwd, paint }: Call<{ split?: boolean }>): Promise<Outcome> {
   const root = chosenFolder(options.project, cwd);
-  const from = dir === undefined ? undefined : resolve(cwd, dir);
+  const elsewhere = [outputFolderOf(root)].find(isAbsolute);
+  const from = dir === undefined ? elsewhere : resolve(cwd, dir);
   const result = await importProject(root, { from, split: options.split });
   const { ok: _, diagnostics, ...data } = result;
   const listed = options.verbose ? result.imported : [];

@@ -80,7 +80,11 @@ export async function run(call: Call<Options>): Promise<Outcome> {
   ];
   return {
     root,
-    diagnostics: [...diagnostics, ...ofIgnoring, ...(wroteClaudeMd ? checkNestedAgentsMd(project.disk) : [])],
+    diagnostics: [
+      ...diagnostics,
+      ...ofIgnoring,
+      ...(wroteClaudeMd && !options.global ? checkNestedAgentsMd(project.disk) : []),
+    ],
     data: { ...data, ...(unignored && !added && { unignored }) },
     text: lines.filter((line) => typeof line === "string").join("\n"),
   };

@@ -8,7 +8,8 @@ import type { Call, Outcome } from "../command.js";
 import { rootOrFolder, textStyle } from "../inspection.js";
 
 export async function run(call: Call): Promise<Outcome> {
-  const project = await openProject(readOnlyWorkspace(rootOrFolder(call)));
+  const root = rootOrFolder(call);
+  const project = await openProject(readOnlyWorkspace(root));
   const kinds = kindsFor("list").filter(({ name, key }) => [key, folderOfKind(name)].includes(call.args[0] ?? key));
   const inventory = takeInventory(
     project,
@@ -20,6 +21,7 @@ export async function run(call: Call): Promise<Outcome> {
     diagnostics,
     text: text || kinds.map(({ name }) => noneText(name)).join("\n"),
     essential: true,
+    root,
     data: Object.fromEntries(inventory),
   };
 }

@@ -7,7 +7,9 @@ import {
   type UpdateResult,
   update,
 } from "../../features/update/update.js";
+import { Disk } from "../../fs/disk.js";
 import { writesNothing } from "../../pipeline/job.js";
+import { findRoot } from "../../project/packages.js";
 import { paintDiff } from "../changes.js";
 import type { Call, Outcome } from "../command.js";
 import { type SourceCall, sourceFlags } from "../source-flags.js";
@@ -19,7 +21,8 @@ export async function run(
 ): Promise<Outcome> {
   const { paint } = call;
   const { dryRun, diff, strict } = call.options;
-  const result = await update(call.root(), { target: call.args[0], dryRun, diff, strict, ...sourceFlags(call) });
+  const root = call.root(lockFolder);
+  const result = await update(root, { target: call.args[0], dryRun, diff, strict, ...sourceFlags(call) });
   const { diagnostics, ...data } = result;
   const lines = [
     ...data.sources.flatMap((move) => [heading(move, paint), ...rows(move.changes, paint)]),
@@ -28,6 +31,12 @@ export async function run(
     conclusion(result, writesNothing(call.options)),
   ];
   return { diagnostics, data, text: lines.join("\n"), essential: diff };
+}
+
+/** A monorepo has one lock, at its root. */
+function lockFolder(project: string): string {
+  const disk = new Disk(project);
+  return disk.real(findRoot(disk)?.dir ?? ".");
 }
 
 function heading({ name, from, to }: SourceMove, paint: Paint): string {

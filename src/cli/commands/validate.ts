@@ -5,7 +5,7 @@ import { formatAnnotations } from "../../diagnostics/github-reporter.js";
 import { formatSarif } from "../../diagnostics/sarif-reporter.js";
 import { plural } from "../../diagnostics/terminal-text.js";
 import { validatePaths } from "../../features/validate/validate.js";
-import { chosenFolder, findProjectRoot } from "../../fs/project-root.js";
+import { chosenFolder, findProjectRoot, requireProjectRoot } from "../../fs/project-root.js";
 import { version } from "../../package.js";
 import { type Call, EXIT, type Outcome } from "../command.js";
 
@@ -19,6 +19,8 @@ export async function run({ args, options, cwd }: Call<Options>): Promise<Outcom
   if (options.json && (format === "github" || format === "sarif"))
     throw new Failure(diagnostic("usage", `--json cannot be used with --format ${format}`, {}, "Choose one of them."));
   if (format === "json") options.json = true;
+  // Without a set-up there, all of the home folder would be searched.
+  if (options.global) requireProjectRoot(project, cwd);
   const start = realpathSync.native(chosenFolder(project, cwd));
   const root = (project === undefined ? findProjectRoot(start) : undefined) ?? start;
   const paths = args.length > 0 ? args.map((path) => resolve(cwd, path)) : [root];

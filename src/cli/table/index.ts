@@ -9,12 +9,20 @@ import { serverCommands } from "./server.js";
 import { sourceCommands } from "./sources.js";
 import { specCommands } from "./specs.js";
 
+const userWide: OptionSpec = {
+  flags: "-g, --global",
+  help: "work on ~/.claude-src/, which compiles into the user's own folder",
+};
+
+/** Every command that works on a project's prompts can work on the user's own. */
+function orUserWide(spec: CommandSpec): CommandSpec {
+  return spec.name === "shell-init" ? spec : { ...spec, options: [...(spec.options ?? []), userWide] };
+}
+
 export const commands: CommandSpec[] = [
-  ...compileCommands,
-  ...adoptionCommands,
-  ...authoringCommands,
-  ...inspectingCommands,
-  ...sourceCommands,
+  ...[...compileCommands, ...adoptionCommands, ...authoringCommands, ...inspectingCommands, ...sourceCommands].map(
+    orUserWide,
+  ),
   ...pluginCommands,
   ...specCommands,
   ...runCommands,

@@ -5,8 +5,9 @@ import { checkInstalledTexts } from "./check/installed-texts.js";
 import { checkPlanned } from "./check/planned.js";
 import { projectEmitters } from "./emit.js";
 import { CLAUDE_FOLDER } from "./facts.js";
+import { inheritFromRoot, withoutRootParts } from "./package/inherit.js";
 import { pluginEmitters } from "./plugin/emit.js";
-import { isUserFolder } from "./plugin/installed.js";
+import { userFolder } from "./plugin/installed.js";
 import { readClaudeFolder } from "./read.js";
 import { withRootBlock } from "./root-block.js";
 import { userWideEmitters } from "./user-wide.js";
@@ -14,13 +15,15 @@ import { userWideEmitters } from "./user-wide.js";
 export const claudeClient: Client = {
   name: "Claude Code",
   folder: CLAUDE_FOLDER,
+  userFolder,
   emitters(context) {
-    const { disk, scope } = context;
+    const { scope } = context;
     if (scope.type === "plugin") return pluginEmitters(context, scope.name);
-    if (isUserFolder(disk, scope.dir)) return userWideEmitters(context, scope.dir);
+    if (scope.type === "user") return userWideEmitters(context, scope);
     const emitters = projectEmitters(context);
-    return { ...emitters, instructions: withRootBlock(emitters.instructions, context) };
+    return { ...emitters, instructions: withoutRootParts(withRootBlock(emitters.instructions, context), context) };
   },
+  inherit: inheritFromRoot,
   checkPlanned,
   read: readClaudeFolder,
   checkInstalled(workspace, folder, planned = noValues()) {

@@ -24,7 +24,7 @@ export function targetIn(root: string): AgentTarget {
 /** The files of a `.claude/` folder. */
 export function projectEmitters(context: EmitContext, target = targetIn(CLAUDE_FOLDER), roots = IN_PROJECT) {
   const { scope, cache } = context;
-  const inPlace = scope.type === "project" && scope.inPlace;
+  const inPlace = scope.type !== "plugin" && scope.inPlace;
   // Skills that the client already finds by itself, and that are therefore not copied.
   const staysPut = ({ plugin, layer }: SkillDefinition): boolean =>
     Boolean(plugin) || (inPlace && layer.kind === "hand-written");

@@ -13,6 +13,7 @@ import { readMarkdown } from "../../syntax/frontmatter.js";
 import type { Installed } from "../client-folder.js";
 import { CLAUDE_FOLDER } from "./facts.js";
 import { readClaudeFolder } from "./read.js";
+import { outputFolderOf } from "./user-folder.js";
 
 const LAYER: Layer = { kind: "hand-written", name: `${CLAUDE_FOLDER}/skills` };
 
@@ -24,10 +25,8 @@ export interface HandWrittenAgent extends Installed {
 /** A problem in one of these is reported only if the skill is used, and otherwise by `validate`. */
 export function handWrittenSkills(workspace: Workspace): SkillDefinition[] {
   const { disk } = workspace;
-  const { items } = readClaudeFolder(workspace, CLAUDE_FOLDER, {
-    only: "skill",
-    skip: generatedIn(disk, CLAUDE_FOLDER),
-  });
+  const dir = disk.relative(outputFolderOf(disk.root));
+  const { items } = readClaudeFolder(workspace, dir, { only: "skill", skip: generatedIn(disk, dir) });
   return items
     .filter(({ id }) => !isIgnored(id))
     .map(({ file, listFiles }) => {

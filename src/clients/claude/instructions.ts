@@ -37,11 +37,14 @@ export function instructionsEmitter(context: EmitContext): Emitter<Instructions>
     emit(instructions) {
       const result = renderInstructions(instructions, "CLAUDE.md", context);
       const [file] = result.value;
-      const { disk, scope } = context;
-      const agentsMd = file && scope.type === "project" && scope.inPlace ? loadedAgentsMd(disk) : undefined;
-      if (!file || !agentsMd) return result;
+      const { disk, scope, root } = context;
+      if (!file || scope.type === "plugin" || scope.type === "user" || !scope.inPlace) return result;
+      const agentsMd = loadedAgentsMd(disk);
+      // Started in a package, the client drops the root's AGENTS.md too.
+      const isAtRoot = root !== undefined && loadedAgentsMd(root.context.disk) !== undefined;
+      if (!agentsMd && !isAtRoot) return result;
       const text = file.content().toString();
-      if (isSentAlready(disk, agentsMd, text)) return result;
+      if (agentsMd && !isAtRoot && isSentAlready(disk, agentsMd, text)) return result;
       return { ...result, value: [textArtifact(AS_RULE, fromOneFolderDown(text), file.origin)] };
     },
   };

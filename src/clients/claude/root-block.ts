@@ -24,7 +24,7 @@ export function withRootBlock(
   return {
     paths: new RegExp(`${inFolder.paths.source}|^\\.\\./CLAUDE\\.md$`),
     emit(instructions) {
-      if (context.instructionsAt !== "root" || scope.type !== "project" || !file.startsWith("../"))
+      if (context.instructionsAt !== "root" || scope.type === "plugin" || !file.startsWith("../"))
         return inFolder.emit(instructions);
       const { value, diagnostics } = renderInstructions(instructions, "CLAUDE.md", context);
       const entries = value.map(({ content, origin }): Entry => {

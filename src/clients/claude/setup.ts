@@ -32,7 +32,7 @@ export const IN_PROJECT: ScriptRoots = {
 
 /** A file that the client reads beside its folder. An output folder of another name holds it itself. */
 export function besideFolder({ disk, scope }: EmitContext, name: string): string {
-  const isClients = scope.type === "project" && (scope.inPlace || basename(disk.absolute(scope.dir)) === CLAUDE_FOLDER);
+  const isClients = scope.type !== "plugin" && (scope.inPlace || basename(disk.absolute(scope.dir)) === CLAUDE_FOLDER);
   return isClients ? `../${name}` : name;
 }
 
@@ -67,7 +67,7 @@ function withPluginRoot(group: unknown): unknown {
 
 export function serverEmitter(file: string, roots: ScriptRoots): Emitter<Server, Entry> {
   return {
-    paths: /^(?:\.\.\/)?\.mcp\.json$/,
+    paths: /^(?:\.\.\/)?\.(?:mcp|claude)\.json$/,
     emit(server) {
       const value = moveScriptsIn(configOf(server), roots.servers, false);
       const keys = ["mcpServers", server.id];
@@ -86,6 +86,6 @@ export function serverEmitter(file: string, roots: ScriptRoots): Emitter<Server,
 
 export function scriptEmitter({ scope, cache }: EmitContext): Emitter<Script> {
   // A plugin keeps its scripts anywhere. Only in the client's own folder is every other path surely this job's.
-  const ownsAll = scope.type === "project" && scope.inPlace;
+  const ownsAll = scope.type !== "plugin" && scope.inPlace;
   return { paths: ownsAll ? /^(?!\.\.\/)/ : /^(?:hooks|scripts)\//, emit: (script) => copyScript(script, cache) };
 }

@@ -4,39 +4,52 @@ import { sha256 } from "../../fs/hash.js";
 import { decodeExactly } from "../../fs/text.js";
 import type { AgentTarget } from "../../kinds/agent/variables.js";
 import type { ScriptPath } from "../../kinds/script/paths.js";
+import { moveScriptPaths, moveScriptsIn } from "../../kinds/script/paths.js";
 import { textArtifact } from "../../output/artifact.js";
-import { type Fields, mapStrings } from "../../syntax/fields.js";
-import type { EmitContext, Emitter, Emitters } from "../client.js";
+import { type Fields, mappingField, mapStrings } from "../../syntax/fields.js";
+import type { EmitContext, Emitter, Emitters, FolderScope } from "../client.js";
 import { projectEmitters, targetIn } from "./emit.js";
 import { CLAUDE_FOLDER } from "./facts.js";
+import { serverEmitter } from "./setup.js";
 import { moveSkillPaths } from "./skill-paths.js";
+import { userServersFile } from "./user-folder.js";
 
 /** The files of the user's own Claude Code folder, whose paths must resolve from any project. */
-export function userWideEmitters(context: EmitContext, dir: string): Emitters {
+export function userWideEmitters(context: EmitContext, { dir, inPlace }: FolderScope): Emitters {
   const { disk, values } = context;
   const isDefault = disk.real(dir) === disk.real(join(homedir(), CLAUDE_FOLDER));
   const absolute = disk.real(dir).replaceAll(sep, "/");
   const root = isDefault ? `~/${CLAUDE_FOLDER}` : absolute;
   const skills = new Set(values.skills.flatMap(({ id, definition }) => (definition.plugin ? [] : id)));
-  const move = (text: string): string => moveSkillPaths(text, skills, root, absolute);
   const scripts = new Set(values.scripts.map(({ id }) => id));
-  const hooks = ({ path, inPlugin }: ScriptPath): string | undefined =>
-    inPlugin || scripts.has(path) ? absolute.replace(/["$`\\]/g, "\\$&") : undefined;
+  const servers = ({ path, inPlugin }: ScriptPath): string | undefined =>
+    inPlugin || scripts.has(path) ? absolute : undefined;
+  const hooks = (found: ScriptPath): string | undefined => servers(found)?.replace(/["$`\\]/g, "\\$&");
+  const ownScript = (found: ScriptPath): string | undefined => (found.inPlugin ? undefined : hooks(found));
+  const move = (text: string): string =>
+    moveScriptPaths(moveSkillPaths(text, skills, root, absolute), ownScript, false);
+  const moveHooks = (events: unknown): unknown =>
+    Object.fromEntries(
+      Object.entries(mappingField(events)).map(([event, groups]) => [event, moveScriptsIn(groups, ownScript, true)]),
+    );
   const target: AgentTarget = {
     ...targetIn(root),
     qualifier: {
-      stamp: sha256(JSON.stringify([root, absolute, [...skills]])),
+      stamp: sha256(JSON.stringify([root, absolute, [...skills], [...scripts]])),
       text: move,
-      fields: (fields) => mapStrings(fields, move) as Fields,
+      fields(fields) {
+        const own = fields.hooks === undefined ? fields : { ...fields, hooks: moveHooks(fields.hooks) };
+        return mapStrings(own, move) as Fields;
+      },
     },
   };
-  const project = projectEmitters(context, target, { hooks, servers: hooks });
+  const project = projectEmitters(context, target, { hooks, servers });
   const moving = <T>({ paths, emit }: Emitter<T>): Emitter<T> => ({
     paths,
     emit(value) {
       const { value: artifacts, diagnostics } = emit(value);
       const moved = artifacts.map((file) => {
-        const text = file.content().includes(".claude/skills/") ? decodeExactly(file.content()) : undefined;
+        const text = file.content().includes(".claude/") ? decodeExactly(file.content()) : undefined;
         return text ? textArtifact(file.path, move(text), file.origin, file.mode) : file;
       });
       return { value: moved, diagnostics };
@@ -48,7 +61,8 @@ export function userWideEmitters(context: EmitContext, dir: string): Emitters {
     commands: moving(project.commands),
     rules: moving(project.rules),
     outputStyles: moving(project.outputStyles),
-    // The client keeps a user's MCP servers among its own state, so those have no emitter.
+    // Their file holds the client's state too, so only the user's own set-up writes to it, and no project.
+    mcp: inPlace ? serverEmitter(userServersFile(), { hooks, servers }) : undefined,
     settings: project.settings,
     scripts: project.scripts,
     instructions: moving(project.instructions),

@@ -4,16 +4,15 @@ import { applyRules } from "../../diagnostics/rules.js";
 import { readOnlyWorkspace } from "../../fs/workspace.js";
 import type { KindName } from "../../kinds/registry.js";
 import { dataOf, entriesByFile, hashValue } from "../../output/entries/entry.js";
-import { type Build, build } from "../../pipeline/build.js";
+import type { Build } from "../../pipeline/build.js";
 import { type FileChange, type WriteOptions, writesNothing } from "../../pipeline/job.js";
 import { planLock, writeLock } from "../../pipeline/lockfile-plan.js";
 import { rulesOf } from "../../project/config.js";
 import { findConfig } from "../../project/find-config.js";
 import { openProject, type Project } from "../../project/load.js";
-import { formatLock, LOCK_FILE, type Lock, pinKey } from "../../project/lockfile.js";
+import { formatLock, LOCK_FILE, type Lock, type Locks, pinKey } from "../../project/lockfile.js";
 import { readLock, type SourceOptions } from "../../project/sources/find-sources.js";
 import { nameSources, type SourceFlags } from "../../project/sources/named.js";
-import { exactLock } from "../../project/wanted-lock.js";
 import {
   checkPermissions,
   compareVersions,
@@ -23,6 +22,7 @@ import {
   versionsInBuild,
   versionsInLayer,
 } from "./changes.js";
+import { buildWithPackages, sourcesOfPackages } from "./packages.js";
 import { chooseTargets, currentLock, type GitSource, unpinnedLock } from "./targets.js";
 
 export interface UpdateOptions extends SourceFlags, Pick<WriteOptions, "dryRun" | "diff" | "strict"> {
@@ -60,6 +60,7 @@ export interface UpdateResult {
 /** The project under one lock. */
 interface State extends Build {
   project: Project;
+  locks: Locks;
 }
 
 /** Moves the lock, unless the project would no longer compile. The output is left alone, so that what arrives can be read first. */
@@ -69,12 +70,12 @@ export async function update(root: string, options: UpdateOptions): Promise<Upda
   const { config, source, diagnostics: ofConfig } = findConfig(workspace);
   if (!config) throw new Failure(ofConfig);
   const lock = readLock(disk);
-  const named = nameSources(config, source, options);
+  const named = [...nameSources(config, source, options), ...sourcesOfPackages(disk)];
   const targets = chooseTargets(named, lock, options.target);
   const current = currentLock(lock, named);
   const now = await buildUnder(root, unpinnedLock(workspace, lock, targets), options);
   const old = await buildUnder(root, current, { ...options, pinnedOnly: true });
-  const { after } = exactLock(now.project, now.resolution);
+  const { after } = now.locks;
 
   // Sources that had no pin are pinned too, and reported, even if they were not asked for.
   const moves = chooseTargets(named, lock, undefined)
@@ -84,7 +85,7 @@ export async function update(root: string, options: UpdateOptions): Promise<Upda
   const changes = moves.flatMap((move) => move.changes);
   // Compare the compiled output, since a template, a stack or a parent agent can also grant permissions.
   const used = versionsInBuild(now);
-  const usedKeys = new Set(used.map(keyOf));
+  const usedKeys = new Set(used.map(({ kind, id }) => keyOf({ kind, id: id.replace(/^.*: /, "") })));
   const permissions = [
     ...compareVersions(versionsInBuild(old), used).flatMap((change) => checkPermissions(now.project, change, true)),
     ...changes.flatMap((change) => (usedKeys.has(keyOf(change)) ? [] : checkPermissions(now.project, change, false))),
@@ -92,7 +93,7 @@ export async function update(root: string, options: UpdateOptions): Promise<Upda
   const errors = applyRules(now.diagnostics, rulesOf(config)).filter(({ severity }) => severity === "error");
   const diagnostics = [...errors, ...applyRules(permissions, rulesOf(config), options.strict)];
 
-  const step = hasErrors(diagnostics) ? undefined : planLock(disk, { before: lock, after });
+  const step = hasErrors(diagnostics) ? undefined : planLock(disk, { ...now.locks, before: lock });
   if (step && !writesNothing(options)) diagnostics.push(...(await writeLock(disk, step)));
   return {
     diagnostics,
@@ -109,8 +110,7 @@ export async function update(root: string, options: UpdateOptions): Promise<Upda
 
 async function buildUnder(root: string, lock: Lock, options: SourceOptions): Promise<State> {
   const workspace = readOnlyWorkspace(root, [{ path: LOCK_FILE, content: formatLock(lock) }]);
-  const project = await openProject(workspace, options);
-  return { ...build(project), project };
+  return buildWithPackages(await openProject(workspace, options), options);
 }
 
 function commitOf({ sources }: Lock, { address }: GitSource): string | undefined {

@@ -4,6 +4,7 @@ import type { Workspace } from "../../fs/workspace.js";
 import type { Values } from "../../kinds/catalogue.js";
 import type { Definition, Index } from "../../kinds/definition.js";
 import { generatedIn } from "../../output/manifest.js";
+import { scopeOf } from "../../pipeline/build.js";
 import { loadProject, type Project } from "../../project/load.js";
 import { type Resolution, resolveProject } from "../../project/resolve.js";
 
@@ -44,8 +45,9 @@ function checkOwnDefinitions({ kinds, catalogue }: Project, { agents, used }: Re
 
 /** Generated agents are read too, since a hand-written one may clash with them. Their problems belong to their sources. */
 function checkHandWritten(project: Project, planned: Values): Result<string[]> {
-  const isGenerated = generatedIn(project.disk, claudeClient.folder);
-  const folder = claudeClient.read(project, claudeClient.folder);
+  const { dir } = scopeOf(project);
+  const isGenerated = generatedIn(project.disk, dir);
+  const folder = claudeClient.read(project, dir);
   const items = folder.items.filter(({ kind, file }) => kind === "agent" || !isGenerated(file));
   const { value: files, diagnostics } = claudeClient.checkInstalled(project, { ...folder, items }, planned);
   return {

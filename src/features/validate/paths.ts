@@ -9,7 +9,7 @@ import { attempt, type Result } from "../../diagnostics/result.js";
 import type { Disk } from "../../fs/disk.js";
 import { findFolders } from "../../fs/glob.js";
 import { childOf, isWithin } from "../../fs/paths.js";
-import { isProject } from "../../fs/project-root.js";
+import { isHome, isProject } from "../../fs/project-root.js";
 import type { Workspace } from "../../fs/workspace.js";
 import { generatedIn } from "../../output/manifest.js";
 import type { Fields } from "../../syntax/fields.js";
@@ -91,6 +91,8 @@ export class PathChecker {
   private async folder(dir: string): Promise<Checked> {
     const { disk } = this;
     const parts = await this.own(dir);
+    // What lies below the home folder is no part of the user-wide set-up.
+    if (parts.length > 0 && isHome(disk.absolute(dir))) return mergeChecked(parts);
     if (parts.length === 0 && this.holdsRoots(dir)) {
       for (const child of subfolders(disk, dir)) parts.push(await this.folder(child));
     } else {

@@ -1,11 +1,15 @@
-import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { attempt } from "../../diagnostics/result.js";
 import { applyRules, type Rules } from "../../diagnostics/rules.js";
 import type { Disk } from "../../fs/disk.js";
 import { findProjectRoot } from "../../fs/project-root.js";
+import { rebase, rebaseDiagnostic } from "../../fs/rebase.js";
 import { listTree } from "../../fs/tree.js";
 import { readOnlyWorkspace } from "../../fs/workspace.js";
 import { rulesOf } from "../../project/config.js";
 import { findConfig } from "../../project/find-config.js";
+import { inheritConfig } from "../../project/inherit.js";
+import { findRoot } from "../../project/packages.js";
+import { hasWorkflows } from "../../workflow/build/compile-workflows.js";
 import { AGENT_SPECS, WORKFLOW_SPECS } from "../../workflow/build/paths.js";
 import { compileProject } from "../compile/compile-project.js";
 import { checkBeyondCompile } from "./beyond-compile.js";
@@ -18,7 +22,8 @@ const OF_OUTPUT = /^(?:output-|manifest-)/;
 export async function validatePaths(base: string, paths: string[], strict = false): Promise<Checked> {
   const workspace = readOnlyWorkspace(base);
   const { disk } = workspace;
-  const checker = new PathChecker(workspace, (dir) => checkProject(disk, dir));
+  const compiled = new Set<string>();
+  const checker = new PathChecker(workspace, (dir) => checkProject(disk, dir, compiled));
   const parts: Checked[] = [];
   for (const path of paths) {
     const { value: files, diagnostics } = await checker.check(disk.relative(path));
@@ -28,10 +33,14 @@ export async function validatePaths(base: string, paths: string[], strict = fals
   return { value: [...new Set(files)].sort(), diagnostics: applyRules(diagnostics, {}, strict) };
 }
 
-async function checkProject(base: Disk, dir: string): Promise<Checked> {
+/** `done` has the folders that were compiled. A root's compile covers its packages. */
+async function checkProject(base: Disk, dir: string, done: Set<string>): Promise<Checked> {
   const workspace = readOnlyWorkspace(base.absolute(dir));
   const { disk } = workspace;
-  const compiled = await compileProject(disk.root, { dryRun: true });
+  const root = attempt(() => findRoot(disk)).value;
+  const isCovered = root !== undefined && done.has(disk.real(root.dir)) && !hasWorkflows(disk.root);
+  const compiled = isCovered ? { diagnostics: [] } : await compileProject(disk.root, { dryRun: true });
+  done.add(disk.root);
   // A source that could not be fetched is not asked for a second time.
   const unreachable = compiled.diagnostics.some(({ code }) => code === "source-unreachable");
   const beyond = unreachable ? { value: [], diagnostics: [] } : await checkBeyondCompile(workspace);
@@ -39,15 +48,14 @@ async function checkProject(base: Disk, dir: string): Promise<Checked> {
     listTree(workspace, folder).value.map((name) => `${folder}/${name}`),
   );
   const diagnostics = [...compiled.diagnostics.filter(({ code }) => !OF_OUTPUT.test(code)), ...beyond.diagnostics];
-  const rebase = (file: string): string => base.relative(disk.absolute(file));
   return {
-    value: [...beyond.value, ...specs].map(rebase),
-    diagnostics: applyRules(diagnostics, rulesAt(disk.root)).map(
-      (entry): Diagnostic => (entry.file === undefined ? entry : { ...entry, file: rebase(entry.file) }),
-    ),
+    value: [...beyond.value, ...specs].map((file) => rebase(disk, base, file)),
+    diagnostics: applyRules(diagnostics, rulesAt(disk.root)).map((entry) => rebaseDiagnostic(disk, base, entry)),
   };
 }
 
 function rulesAt(root: string | undefined): Rules | undefined {
-  return root === undefined ? undefined : rulesOf(findConfig(readOnlyWorkspace(root)).config);
+  if (root === undefined) return undefined;
+  const workspace = readOnlyWorkspace(root);
+  return rulesOf(inheritConfig(findConfig(workspace).config ?? {}, attempt(() => findRoot(workspace.disk)).value));
 }

@@ -77,7 +77,7 @@ function checkOverruled(pieces: ResolvedPiece[]): Diagnostic[] {
 }
 
 /** An exception may lift the rules of its own layer, and no other's. */
-function checkExceptions(pieces: ResolvedPiece[]): Diagnostic[] {
+export function checkExceptions(pieces: { definition: { layer: Layer }; settings: Setting[] }[]): Diagnostic[] {
   const rules = pieces.flatMap(({ definition: { layer }, settings }) =>
     settings.filter(isRestriction).map((setting) => ({ ...pathRule(setting), setting, layer })),
   );

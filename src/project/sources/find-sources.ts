@@ -19,6 +19,8 @@ import type { Remote } from "./remote.js";
 export interface SourceOptions extends SourceFlags {
   /** Skips git sources that have no pin or cannot be fetched. `update` uses it to load the project as it was. */
   pinnedOnly?: boolean;
+  /** Takes the place of the project's own. */
+  lock?: Lock;
 }
 
 export interface FoundSources {
@@ -30,8 +32,8 @@ export interface FoundSources {
   pins: Pin[];
 }
 
-export function readLock(disk: Disk): Lock {
-  const source = disk.find(LOCK_FILE);
+export function readLock(disk: Disk, file = LOCK_FILE): Lock {
+  const source = disk.find(file);
   return source ? parseLock(source) : EMPTY_LOCK;
 }
 
@@ -42,7 +44,7 @@ export async function findSources(
   configFile: SourceFile,
   options: SourceOptions,
 ): Promise<Result<FoundSources | undefined>> {
-  const { value: lock, diagnostics } = attempt(() => readLock(disk));
+  const { value: lock, diagnostics } = attempt(() => options.lock ?? readLock(disk));
   if (!lock) return { value: undefined, diagnostics };
   const locked = new Map(lock.sources.map((pin) => [pinKey(pin), pin]));
   const pins = new Map<string, Pin>();

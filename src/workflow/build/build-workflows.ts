@@ -13,7 +13,8 @@ import { failedBuild, type JobBuild, writesNothing } from "../../pipeline/job.js
 import { rulesOf } from "../../project/config.js";
 import { findConfig } from "../../project/find-config.js";
 import { findIndex } from "../../project/find-definitions.js";
-import { findSources } from "../../project/sources/find-sources.js";
+import { findLayers } from "../../project/inherit.js";
+import { findRoot } from "../../project/packages.js";
 import { mergedLock } from "../../project/wanted-lock.js";
 import { BUILTINS } from "../spec/builtins.js";
 import type { Target } from "../spec/program.js";
@@ -38,7 +39,8 @@ export async function buildWorkflows(
 ): Promise<JobBuild> {
   const { config, source: configFile, diagnostics: ofConfig } = findConfig(workspace);
   if (!config) return failedBuild(ofConfig);
-  const { folders: sources, lock, pins } = orFail(await findSources(workspace, config, configFile, options));
+  const root = findRoot(workspace.disk);
+  const { folders: sources, ...pinned } = orFail(await findLayers(workspace, { config, configFile, root }, options));
   const specs = new SpecStore(workspace);
   const found = new Collector();
   found.add(specs.diagnostics);
@@ -116,7 +118,7 @@ export async function buildWorkflows(
     rules: rulesOf(config),
     mayPrune,
     partial,
-    locks: mergedLock({ lock, pins }),
+    locks: mergedLock(pinned),
     sourceFolders: ["specs", ...Object.values(CODE_FOLDERS)],
   };
 }

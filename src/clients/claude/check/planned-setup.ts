@@ -59,7 +59,7 @@ function checkChosenStyle(context: EmitContext, dir: string, entries: Entry[]): 
   const isGenerated = generatedIn(disk, dir);
   const { styles } = readConfiguration(context, { ...emptyFolder(dir), type: "client" }).value;
   const files = [
-    ...values.outputStyles.map(({ source }) => source),
+    ...[...values.outputStyles, ...(context.root?.context.values.outputStyles ?? [])].map(({ source }) => source),
     ...styles.flatMap((file) => (isGenerated(file) ? [] : disk.open(file))),
   ];
   const names = [...CLIENT_STYLES, ...files.map(styleName)];

@@ -1,14 +1,14 @@
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { compare } from "../../../diagnostics/compare.js";
 import type { Disk } from "../../../fs/disk.js";
 import { type Fields, isMapping, mappingField } from "../../../syntax/fields.js";
 import { jsonFields } from "../../../syntax/json.js";
+import { userFolderPath } from "../user-folder.js";
 import { type Plugin, readMarketplaceJson, readPlugin } from "./manifest.js";
 
 /** The user's own Claude Code folder. */
 export function userFolder(disk: Disk): string {
-  return disk.relative(resolve(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude")));
+  return disk.relative(userFolderPath());
 }
 
 /** The plugins that Claude Code would load in this project, sorted by name. Errors in its own files are ignored. */

@@ -4,7 +4,6 @@ import { generatedIn } from "../../../output/manifest.js";
 import type { EmitContext, Output } from "../../client.js";
 import { CLAUDE_FOLDER } from "../facts.js";
 import { handWrittenAgents } from "../hand-written.js";
-import { isUserFolder } from "../plugin/installed.js";
 import { readClaudeFolder } from "../read.js";
 import type { Destination } from "./resolve.js";
 
@@ -15,7 +14,9 @@ const PLUGIN_DIR = "<marketplace>/plugins/<plugin>";
 export function destinationOf(context: EmitContext, outputs: Output[]): Destination {
   const { disk, scope, values, catalogue, chosenAgents } = context;
   const dir = scope.type === "plugin" ? PLUGIN_DIR : CLAUDE_FOLDER;
-  const emitted = lazy(() => withFolders(outputs.flatMap(({ artifacts }) => artifacts.map(({ path }) => path))));
+  // In a package, a path into the root's skills or scripts is moved there.
+  const all = [...outputs, ...(context.root?.outputs ?? [])];
+  const emitted = lazy(() => withFolders(all.flatMap(({ artifacts }) => artifacts.map(({ path }) => path))));
   const listed = (): string[] => [
     ...values.skills.flatMap(({ id, info }) => [id, info.alias ?? id]),
     ...values.commands.map(({ id }) => id),
@@ -35,10 +36,12 @@ export function destinationOf(context: EmitContext, outputs: Output[]): Destinat
   }
 
   const isGenerated = generatedIn(disk, scope.dir);
+  const above = context.root && destinationOf(context.root.context, context.root.outputs);
   const names = {
     agent: lazy(
       () =>
         new Set([
+          ...(above?.names("agent") ?? []),
           ...chosenAgents.map(({ id }) => id),
           ...handWrittenAgents(context, scope.dir).flatMap(({ name }) => name ?? []),
         ]),
@@ -47,6 +50,7 @@ export function destinationOf(context: EmitContext, outputs: Output[]): Destinat
       const { items } = readClaudeFolder(context, scope.dir, { skip: isGenerated });
       const installed = [...catalogue.skills].flatMap(([id, [skill]]) => (skill?.plugin ? id : []));
       return new Set([
+        ...(above?.names("skill") ?? []),
         ...listed(),
         ...installed,
         ...items.flatMap(({ kind, id }) => (kind === "skill" || kind === "command" ? id : [])),
@@ -55,7 +59,7 @@ export function destinationOf(context: EmitContext, outputs: Output[]): Destinat
   };
   return {
     dir,
-    root: isUserFolder(disk, scope.dir) ? undefined : ".",
+    root: scope.type === "user" ? undefined : ".",
     exists(given) {
       const path = trimSlash(given);
       if (!path.startsWith(`${dir}/`)) return disk.stat(path) !== undefined;
