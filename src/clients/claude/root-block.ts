@@ -30,7 +30,7 @@ export function withRootBlock(
   return {
     paths: new RegExp(`${inFolder.paths.source}|^\\.\\./CLAUDE\\.md$`),
     emit(instructions) {
-      if (context.instructionsAt !== "root" || scope.type !== "project" || !file.startsWith("../"))
+      if (context.instructionsAt !== "root" || scope.type === "plugin" || !file.startsWith("../"))
         return inFolder.emit(instructions);
       const { value, diagnostics } = renderInstructions(instructions, "CLAUDE.md", context);
       const entries = value.map(({ content, origin }): Entry => {
@@ -46,7 +46,7 @@ export function withRootBlock(
 /** A block that no manifest knows is never removed, so the instructions would arrive twice, or stale. */
 export function checkStrayBlock({ disk, scope, instructionsAt, values, partial }: EmitContext): Diagnostic[] {
   const isWanted = instructionsAt === "root" && values.instructions.length > 0;
-  if (isWanted || partial || scope.type !== "project" || !scope.inPlace) return [];
+  if (isWanted || partial || scope.type === "plugin" || scope.type === "user" || !scope.inPlace) return [];
   const path = "../CLAUDE.md";
   const file = outputFile(scope.dir, path);
   if (readRootClaudeMd(disk, file).block === undefined) return [];
