@@ -5,7 +5,7 @@ import type { KindName } from "../kinds/registry.js";
 import type { Artifact } from "../output/artifact.js";
 import type { Entry } from "../output/entries/entry.js";
 import type { Fields } from "../syntax/fields.js";
-import type { EmitContext, Output } from "./client.js";
+import type { EmitContext, FolderScope, Output } from "./client.js";
 
 // What a client other than Claude Code is given, and what it gives back. Sources are in Claude Code's formats, so such
 // a client translates. Paths of what it emits start from its own folder.

@@ -9,6 +9,7 @@ import type { Artifact } from "../output/artifact.js";
 import { cachedArtifact } from "../output/cached-artifact.js";
 import { textField } from "../syntax/fields.js";
 import { type Markdown, parseMarkdown, readMarkdown } from "../syntax/frontmatter.js";
+import { renderedBytes } from "../syntax/liquid/keep-encoding.js";
 import { checkCopiedFile } from "./checks/copied-file.js";
 import { contentsOf } from "./contents.js";
 import { copyTo } from "./copy.js";
@@ -16,6 +17,7 @@ import type { Definition } from "./definition.js";
 import { checkId } from "./ids.js";
 import type { Kind } from "./kind.js";
 import { isIgnored, type LayerFolder, listKindFolder, looksLikePrompt } from "./layer.js";
+import { withoutPluginRoot } from "./plugin-root.js";
 import { asUtf8, placesFor, type RenderContext } from "./render-context.js";
 
 type Check = (markdown: Markdown, options?: { locate: Locate; keepDelimiters: boolean }) => Diagnostic[];
@@ -60,7 +62,7 @@ export function markdownKind({ name, folder, starterText, check = checkCopiedFil
         const text = renderer.markdown(source, shared);
         const markdown = parseMarkdown(source.file, text);
         const locate = placesFor(renderer, source, markdown.body, markdown.bodyLine);
-        const value = liquid ? Buffer.from(text) : asUtf8(source);
+        const value = liquid ? renderedBytes(source, text) : asUtf8(source);
         return { value, diagnostics: check(markdown, { locate, keepDelimiters: liquid }) };
       };
       const recipe = { path, origin: source.file, stamp: liquid ? `${source.stamp} ${stamp}` : source.stamp, make };
@@ -82,7 +84,7 @@ function findFiles(workspace: Workspace, layerFolder: LayerFolder, kind: string,
   for (const path of files.filter((file) => !isIgnored(file))) {
     const file = `${dir}/${path}`;
     if (EXTENSION.test(path)) {
-      const source = workspace.disk.open(file);
+      const source = withoutPluginRoot(workspace.disk.open(file), layerFolder);
       const names = path.replace(EXTENSION, "").split("/");
       const problems = names.flatMap((name) => checkId(name, () => source));
       definitions.push({ id: names.join(":"), layer, source, diagnostics: problems });

@@ -110,7 +110,7 @@ function slotOf(unit: string): number {
 
 /** A shared file lies in the output folder or beside it. */
 export function isEntryKey(key: string): boolean {
-  return /^\/(?:\.\.\/)?[\w.-]+\.(?:json|md)#\//.test(key);
+  return /^\/(?:\.\.\/)?[\w.-]+\.(?:json|md|toml)#\//.test(key);
 }
 
 const LEAVES_FOLDER = /(?:^|[/\\])\.{0,2}(?:[/\\]|$)|^[A-Za-z]:|\0/;

@@ -40,10 +40,24 @@ export function warnOf({ code, says, at }: PermissionChange, what: string, file:
   return diagnostic(code, `${what} ${says}`, (keys ? placeOf?.(keys, "key") : (at as Place | undefined)) ?? file, help);
 }
 
+/** The plan of another client's folder, with the settings and servers that its news are made from as its arrivals. */
+export function asClaudes(plan: Plan, { entries }: Build): Plan {
+  const written = plan.steps.flatMap(({ action, wanted }) => (wanted && action !== "unchanged" ? wanted : []));
+  const origins = new Set([
+    ...plan.entries.arrivals.map(({ origin }) => origin),
+    ...written.flatMap(({ origin, parts }) => parts?.() ?? origin),
+  ]);
+  return {
+    ...plan,
+    steps: [],
+    entries: { ...plan.entries, arrivals: entries.filter(({ origin }) => origins.has(origin)) },
+  };
+}
+
 /** Each hook, server and wider permission of a source that a plan writes for the first time. */
 export function announceArrivals(
   { kinds, catalogue, sources, disk }: Project,
-  { outputs }: Build,
+  { outputs, resolution }: Build,
   plan: Plan,
 ): Diagnostic[] {
   if (sources.length === 0) return [];
@@ -54,8 +68,11 @@ export function announceArrivals(
   return outputs.flatMap((output) => {
     const kind = kindNamed(kinds, output.kind);
     const [main] = output.artifacts;
-    const layer = catalogue[kind.key].get(output.id)?.[0]?.layer;
-    if (layer?.kind !== "source") return [];
+    const own = catalogue[kind.key].get(output.id)?.[0]?.layer;
+    // A pack's `overrides` can give hooks and permissions to an agent of any layer.
+    const pack = kind.name === "agent" ? resolution.team.included.get("agents")?.get(output.id) : undefined;
+    const layer = own?.kind === "source" ? own : pack?.config.overrides && pack;
+    if (!layer) return [];
     const contents = main && files.has(main.path) ? contentsOfOutput(output) : undefined;
     const changes = [
       ...output.entries.flatMap((entry) => {

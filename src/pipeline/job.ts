@@ -1,5 +1,6 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Rules } from "../diagnostics/rules.js";
+import type { Disk } from "../fs/disk.js";
 import type { UnsavedFile } from "../fs/overlay.js";
 import type { Workspace } from "../fs/workspace.js";
 import type { Artifact } from "../output/artifact.js";
@@ -38,9 +39,13 @@ export interface JobBuild {
   partial?: boolean;
   /** Folders that hold sources, where no output may go. */
   sourceFolders: string[];
+  /** The folders of other clients, which are written with this one or not at all. */
+  beside?: FolderBuild[];
   /** What lock.yaml must say for these files to be built again elsewhere. */
   locks?: Locks;
 }
+
+export type FolderBuild = Pick<JobBuild, "files" | "entries" | "mayPrune" | "announce"> & { dir: string };
 
 /** One output folder, and how to work out its files. Prompts, plugins and workflows are each one of these. */
 export interface Job {
@@ -63,6 +68,17 @@ export interface Job {
   shared?: boolean;
   /** Import heavy code inside this, so that an unchanged run never loads it. */
   build(workspace: Workspace, dir: string): Promise<JobBuild>;
+  /** The folders to build in its place, if the project is part of a monorepo. An error in one writes none. */
+  parts?(disk: Disk): Promise<Part[] | undefined>;
+}
+
+/** One project's share of a job. */
+export interface Part extends Pick<Job, "build"> {
+  /** For a package: its path from the root. */
+  name?: string;
+  disk: Disk;
+  /** Its output folder. */
+  dir: string;
 }
 
 export interface FileChange {

@@ -14,13 +14,22 @@ import { findConfig } from "../project/find-config.js";
 import type { Job } from "./job.js";
 
 const BY_NAME = "name:";
+/** Tells another client's folder from one that was chosen with `--output`, which a plain compile must leave alone. */
+export const FOR_CLIENT = "client:";
 
 /** Decides whose the output folder will be, and refuses one that is another project's. */
-export function claimOutput(workspace: Workspace, dir: string, job: Job, force = false): Result<Claim> {
+export function claimOutput(
+  workspace: Workspace,
+  dir: string,
+  job: Job,
+  force = false,
+  forClient = false,
+): Result<Claim> {
   const { disk } = workspace;
   const output = disk.real(dir);
   const { path, name } = namesOf(workspace, output);
-  const { projects: recorded, files } = readManifest(disk, dir).value;
+  const { projects, files } = readManifest(disk, dir).value;
+  const recorded = projects.map((owner) => (owner.startsWith(FOR_CLIENT) ? owner.slice(FOR_CLIENT.length) : owner));
   // Format 1 names no project, but a project's own `.claude/` is its own.
   const isParents = recorded.length === 0 && files.size > 0 && basename(output) === CLAUDE_FOLDER;
   const owners = isParents && holdsPrompts(disk, dirname(output)) ? [".."] : recorded;
@@ -29,8 +38,8 @@ export function claimOutput(workspace: Workspace, dir: string, job: Job, force =
   const pathTravels = isWithin(disk.root, output) || inRepository();
   const own = pathTravels ? path : (name ?? (job.shared ? [] : path));
   const claim = {
-    projects: [job.shared ? others : [], own].flat().sort(compare),
-    inProject: isWithin(disk.root, output),
+    projects: [job.shared ? others : [], forClient ? FOR_CLIENT + own : own].flat().sort(compare),
+    inProject: !forClient && isWithin(disk.root, output),
   };
   const [other] = others;
   if (other === undefined || job.shared) return { value: claim, diagnostics: [] };

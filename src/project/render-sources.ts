@@ -1,10 +1,5 @@
-import type { SourceFile } from "../fs/source-file.js";
-import type { ClientId } from "../kinds/client-fields.js";
-import type { Config } from "./config.js";
-
 // Skills and single-file agents may be templates, and what they say of themselves is needed before anything is emitted.
 
-import type { Cache } from "../fs/cache.js";
 import { lazy } from "../fs/cache.js";
 import { sha256 } from "../fs/hash.js";
 import { renderedAgent } from "../kinds/agent/read.js";
@@ -16,21 +11,13 @@ import { EVERY_AGENT } from "../kinds/stack/assignments.js";
 import { templatesByName } from "../kinds/template.js";
 import type { Fields } from "../syntax/fields.js";
 import { Renderer } from "../syntax/liquid/renderer.js";
+import type { Selectable } from "./select.js";
 import type { Team } from "./team.js";
 import { resolveTeam } from "./team.js";
 
-interface Bindable {
-  config: Config;
-  configFile: SourceFile;
-  catalogue: Catalogue;
-  cache: Cache;
-  /** The client that templates are rendered for. Default: Claude Code. */
-  client?: ClientId;
-}
-
 /** What every template of a project is rendered with. */
 export function renderContextOf(
-  { config, catalogue, cache, client = "claude" }: Omit<Bindable, "configFile">,
+  { config, catalogue, cache, client = "claude" }: Pick<Selectable, "config" | "catalogue" | "cache" | "client">,
   team: Team,
 ): RenderContext {
   const renderer = new Renderer(templatesByName(catalogue.templates), team.broken);
@@ -44,11 +31,14 @@ export function renderContextOf(
 }
 
 /** The catalogue with those templates bound to the variables of this config. Each is rendered when it is first read. */
-export function bindTemplates(project: Bindable): Catalogue {
-  const { catalogue, config, configFile } = project;
-  const context = lazy(() => renderContextOf(project, resolveTeam(catalogue.stacks, config, configFile).value));
-  const varsOf = (id: string): Fields =>
-    Object.assign({}, ...[EVERY_AGENT, id].map((key) => config.overrides?.[key]?.vars));
+export function bindTemplates(project: Selectable): Catalogue {
+  const { catalogue, config } = project;
+  const team = lazy(() => resolveTeam(project).value);
+  const context = lazy(() => renderContextOf(project, team()));
+  const varsOf = (id: string): Fields => {
+    const configs = [team().included.get("agents")?.get(id)?.config, config];
+    return Object.assign({}, ...configs.flatMap((one) => [EVERY_AGENT, id].map((key) => one?.overrides?.[key]?.vars)));
+  };
   return {
     ...catalogue,
     skills: replaced(catalogue.skills, hasTemplates, (skill) => renderedSkill(skill, context())),

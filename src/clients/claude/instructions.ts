@@ -37,11 +37,14 @@ export function instructionsEmitter(context: EmitContext): Emitter<Instructions>
     emit(instructions) {
       const result = renderInstructions(instructions, "CLAUDE.md", context);
       const [file] = result.value;
-      const { disk, scope } = context;
-      const agentsMd = file && scope.type === "project" && scope.inPlace ? loadedAgentsMd(disk) : undefined;
-      if (!file || !agentsMd) return result;
+      const { disk, scope, root } = context;
+      if (!file || scope.type === "plugin" || scope.type === "user" || !scope.inPlace) return result;
+      const agentsMd = loadedAgentsMd(disk);
+      // Started in a package, the client drops the root's AGENTS.md too.
+      const isAtRoot = root !== undefined && loadedAgentsMd(root.context.disk) !== undefined;
+      if (!agentsMd && !isAtRoot) return result;
       const text = file.content().toString();
-      if (isSentAlready(disk, agentsMd, text)) return result;
+      if (agentsMd && !isAtRoot && isSentAlready(disk, agentsMd, text)) return result;
       return { ...result, value: [textArtifact(AS_RULE, fromOneFolderDown(text), file.origin)] };
     },
   };
@@ -49,8 +52,15 @@ export function instructionsEmitter(context: EmitContext): Emitter<Instructions>
 
 /** The project's AGENTS.md, unless its own CLAUDE.md has switched that off. One that only this clone has does not count. */
 export function loadedAgentsMd(disk: Disk): SourceFile | undefined {
-  const found = disk.find("AGENTS.md") ?? disk.find(`${CLAUDE_FOLDER}/AGENTS.md`);
+  const found = usersAgentsMd(disk, "AGENTS.md") ?? disk.find(`${CLAUDE_FOLDER}/AGENTS.md`);
   return found && hasOwnClaudeMd(disk) && !isKeptOutOfGit(disk, "CLAUDE.md") ? undefined : found;
+}
+
+/** Not one that holds only what agentcc wrote for other clients. */
+export function usersAgentsMd(disk: Disk, file: string): SourceFile | undefined {
+  const found = disk.find(file);
+  const isEmptied = found && readRootClaudeMd(disk, file).own === "" && attempt(() => found.text()).value;
+  return isEmptied ? undefined : found;
 }
 
 /** Not one that holds only agentcc's block, and goes with it. */
@@ -63,7 +73,7 @@ function hasOwnClaudeMd(disk: Disk): boolean {
 export function isSentAlready(disk: Disk, agentsMd: SourceFile, instructions: string): boolean {
   if (/(?:^|\s)@\.\.\/AGENTS\.md\b/.test(maskCode(instructions).prose)) return true;
   if (disk.real(agentsMd.file) === disk.real(`${CLAUDE_FOLDER}/CLAUDE.md`)) return true;
-  const text = attempt(() => agentsMd.text()).value?.trim();
+  const text = readRootClaudeMd(disk, agentsMd.file).own?.trim();
   return Boolean(text && instructions.includes(text));
 }
 

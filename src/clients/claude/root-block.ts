@@ -3,6 +3,7 @@ import { diagnostic } from "../../diagnostics/diagnostic.js";
 import { locator } from "../../diagnostics/position.js";
 import { findBlocks } from "../../output/entries/blocks.js";
 import { usersText } from "../../output/entries/plan-entries.js";
+import { usersAgentsMd } from "./instructions.js";
 
 // `instructions: root`: the instructions as a marked block of the project's own CLAUDE.md.
 
@@ -30,7 +31,7 @@ export function withRootBlock(
   return {
     paths: new RegExp(`${inFolder.paths.source}|^\\.\\./CLAUDE\\.md$`),
     emit(instructions) {
-      if (context.instructionsAt !== "root" || scope.type !== "project" || !file.startsWith("../"))
+      if (context.instructionsAt !== "root" || scope.type === "plugin" || !file.startsWith("../"))
         return inFolder.emit(instructions);
       const { value, diagnostics } = renderInstructions(instructions, "CLAUDE.md", context);
       const entries = value.map(({ content, origin }): Entry => {
@@ -46,7 +47,7 @@ export function withRootBlock(
 /** A block that no manifest knows is never removed, so the instructions would arrive twice, or stale. */
 export function checkStrayBlock({ disk, scope, instructionsAt, values, partial }: EmitContext): Diagnostic[] {
   const isWanted = instructionsAt === "root" && values.instructions.length > 0;
-  if (isWanted || partial || scope.type !== "project" || !scope.inPlace) return [];
+  if (isWanted || partial || scope.type === "plugin" || scope.type === "user" || !scope.inPlace) return [];
   const path = "../CLAUDE.md";
   const file = outputFile(scope.dir, path);
   if (readRootClaudeMd(disk, file).block === undefined) return [];
@@ -67,7 +68,7 @@ function fromOneFolderUp(text: string): string {
 /** A CLAUDE.md switches AGENTS.md off, so one that agentcc brought about imports it, and goes on doing so. */
 function agentsMdImport(disk: Disk, dir: string, text: string): string {
   const at = (name: string): string => outputFile(dir, `../${name}`);
-  const name = ["AGENTS.md", `${CLAUDE_FOLDER}/AGENTS.md`].find((path) => disk.stat(at(path)));
+  const name = ["AGENTS.md", `${CLAUDE_FOLDER}/AGENTS.md`].find((path) => usersAgentsMd(disk, at(path)));
   if (name === undefined) return "";
   const line = `@${name}\n\n`;
   const { own, block } = readRootClaudeMd(disk, at("CLAUDE.md"));
@@ -77,7 +78,7 @@ function agentsMdImport(disk: Disk, dir: string, text: string): string {
     block?.startsWith(line) || (!hasAnother && (own === undefined || (block !== undefined && own.trim() === "")));
 
   const all = `${own ?? ""}\n${text}`;
-  const agents = attempt(() => disk.open(at(name)).text()).value?.trim();
+  const agents = readRootClaudeMd(disk, at(name)).own?.trim();
   const isSent =
     /(?:^|\s)@(?:\.\/|\.claude\/)?AGENTS\.md\b/.test(maskCode(all).prose) || Boolean(agents && all.includes(agents));
   return wasLoaded && !isSent ? line : "";

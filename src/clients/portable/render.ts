@@ -19,7 +19,7 @@ import type { EmitContext } from "../client.js";
 import type { FolderContext } from "../other-client.js";
 import type { SharedPrompt } from "./prompts.js";
 import { readPrompt } from "./prompts.js";
-import { withSkillFolder } from "./skill-files.js";
+import { skillName, withSkillFolder } from "./skill-files.js";
 import type { SkillHomes } from "./skill-homes.js";
 
 // The prompts of a build, rendered for clients other than Claude Code.

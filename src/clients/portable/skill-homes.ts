@@ -20,16 +20,28 @@ export interface SkillHomes extends Mover {
 }
 
 /** The folder of the skills that all clients share. Where `.claude/skills` is a link to it, or from it, that is one folder. */
-export function sharedSkillsDir({ disk, scope }: FolderContext): string {
+function sharedSkillsDir({ disk, scope }: FolderContext): string {
   const [claudes, agents] = [scope.dir, AGENTS_FOLDER].map((dir) => followLinks(disk.absolute(`${dir}/skills`)));
   return claudes !== undefined && claudes === agents ? scope.dir : AGENTS_FOLDER;
 }
 
-/** The skills of `own` differ between clients, so each has them in its folder `dir`. */
-export function skillHomes(context: FolderContext, skills: ResolvedSkill[], own: Set<string>, dir: string): SkillHomes {
+interface Exceptions {
+  /** These differ between clients, so each has them in its own folder, `dir`. */
+  own: Set<string>;
+  dir: string;
+  /** In a package: those that the client loads from the root. */
+  atRoot: Set<string>;
+}
+
+export function skillHomes(
+  context: FolderContext,
+  skills: ResolvedSkill[],
+  { own, dir, atRoot }: Exceptions,
+): SkillHomes {
   const { disk, scope } = context;
   const shared = sharedSkillsDir(context);
-  const dirOf = (id: string): string => (own.has(id) ? dir : shared);
+  const dirOf = (id: string): string =>
+    (scope.type === "package" && atRoot.has(id) ? `${scope.toRoot}/` : "") + (own.has(id) ? dir : shared);
   // A user's skills must be found from any project. Within quotes, a shell does not expand `~`.
   const spell = (folder: string): [plain: string, quoted: string] => {
     const absolute = disk.absolute(folder).replaceAll(sep, "/");
@@ -49,6 +61,6 @@ export function skillHomes(context: FolderContext, skills: ResolvedSkill[], own:
     dirOf,
     folderOf: (id) => `${spell(dirOf(id))[0]}/skills/${id}`,
     move,
-    stamp: sha256(JSON.stringify([spell(shared), own.size > 0 && spell(dir), [...own], [...ids]])),
+    stamp: sha256(JSON.stringify([spell(shared), own.size > 0 && spell(dir), [...own], [...atRoot], [...ids]])),
   };
 }

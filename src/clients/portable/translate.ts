@@ -16,6 +16,7 @@ import type { Entry } from "../../output/entries/entry.js";
 import { isEntry } from "../../output/entries/entry.js";
 import type { Fields } from "../../syntax/fields.js";
 import { CLAUDE_FOLDER } from "../claude/facts.js";
+import { withoutRootParts } from "../claude/package/inherit.js";
 import type { EmitContext } from "../client.js";
 import type { ClientOutput, Loss, OtherClient, Prompt, Setup, StandingText, Translated } from "../other-client.js";
 import { isLoss } from "./losses.js";

@@ -1,16 +1,21 @@
 import { CLAUDE_FOLDER } from "../../clients/claude/facts.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import { Collector, type Result } from "../../diagnostics/result.js";
+import { attempt, Collector, type Result } from "../../diagnostics/result.js";
 import type { Disk } from "../../fs/disk.js";
+import { isListed } from "../../fs/glob.js";
 import { sha256 } from "../../fs/hash.js";
 import { splitPath } from "../../fs/paths.js";
 import type { SourceFile } from "../../fs/source-file.js";
+import { decode } from "../../fs/text.js";
 import type { Catalogue } from "../../kinds/catalogue.js";
 import type { Definition, Index } from "../../kinds/definition.js";
 import { SOURCES } from "../../kinds/layer.js";
 import { keyOfKind, nounOf } from "../../kinds/registry.js";
+import { templatesByName } from "../../kinds/template.js";
 import { readOnDisk } from "../../output/ownership.js";
 import type { Config } from "../../project/config.js";
+import { Renderer } from "../../syntax/liquid/renderer.js";
+import { templateFile } from "./dedupe/rewrite.js";
 import { type ImportItem, notImported } from "./item.js";
 import { linkChecker } from "./links.js";
 import { isInPlace } from "./read-origin.js";
@@ -37,9 +42,10 @@ export function placeItems(items: ImportItem[], destination: Destination): Resul
   const placed: Placed = { fresh: [], known: [] };
   const checkLinks = linkChecker(destination.disk, items);
   const targets = new Targets(destination);
+  const renderer = new Renderer(templatesByName(destination.catalogue.templates));
   for (const item of items) {
     const source = sourceOf(item, destination);
-    const same = source !== undefined && holdsTheSame(destination.disk, source, item);
+    const same = source !== undefined && holdsTheSame(destination.disk, renderer, source, item);
     const refusal =
       checkLinks(item) ??
       excluded(item, destination) ??
@@ -72,11 +78,20 @@ function sourceOf({ kind, id }: ImportItem, { disk, catalogue }: Destination): S
   return definition && { main: definition.source, files: skill?.files };
 }
 
-function holdsTheSame(disk: Disk, { main, files }: Source, item: ImportItem): boolean {
+function holdsTheSame(disk: Disk, renderer: Renderer, { main, files }: Source, item: ImportItem): boolean {
   const [folder] = splitPath(main.file);
   return item.files.every(({ name, bytes }) => {
-    const file = files ? files.get(name)?.file : name === "" ? main.file : `${folder}/${name}`;
-    return file !== undefined && readOnDisk(disk, file)?.matches(sha256(bytes));
+    const file = files
+      ? (files.get(name) ?? files.get(`${name}.liquid`))?.file
+      : name === ""
+        ? main.file
+        : `${folder}/${name}`;
+    if (file === undefined) return false;
+    if (readOnDisk(disk, file)?.matches(sha256(bytes))) return true;
+    // `--dedupe` may have made a template of it.
+    const template = disk.find(templateFile(file));
+    const text = template && attempt(() => renderer.markdown(template, {})).value;
+    return text !== undefined && text === decode(bytes);
   });
 }
 
@@ -91,7 +106,7 @@ function hasOtherSource({ kind, id, main }: ImportItem, source: SourceFile): Dia
 /** If the config excludes it, the next compile would delete the imported file. */
 function excluded({ kind, id, main }: ImportItem, { config }: Destination): Diagnostic | undefined {
   const removed = kind === "agent" && typeof config.stack === "object" && config.stack[id] === null;
-  const listed = config.exclude?.[keyOfKind(kind)]?.some((name) => name.replaceAll("/", ":") === id);
+  const listed = isListed(id, config.exclude?.[keyOfKind(kind)] ?? []);
   const help = `Remove it from \`${listed ? "exclude" : "stack"}\` there. Then import again.`;
   return removed || listed ? notImported(`the config leaves out the ${nounOf(kind)} "${id}"`, main, help) : undefined;
 }

@@ -1,0 +1,115 @@
+import { CLAUDE_FOLDER } from "../clients/claude/facts.js";
+import type { Output } from "../clients/client.js";
+import type { ClientOutput, FolderContext, Loss, OtherClient } from "../clients/other-client.js";
+import { besideAgentsMd, checkKeptFrom, checkSameText } from "../clients/portable/beside-claude.js";
+import { reportLosses } from "../clients/portable/losses.js";
+import { blockEntry, standingText } from "../clients/portable/standing-text.js";
+import { translate } from "../clients/portable/translate.js";
+import { AGENTS_FOLDER, OTHER_CLIENTS } from "../clients/registry.js";
+import type { Result } from "../diagnostics/result.js";
+import { Collector } from "../diagnostics/result.js";
+import type { Entry } from "../output/entries/entry.js";
+import { clientsOf } from "../project/config.js";
+import type { Project } from "../project/load.js";
+import type { Build } from "./build.js";
+import { clientFolder } from "./client-folders.js";
+import { Renderings } from "./renderings.js";
+
+// A project's build for all of its clients. Claude Code's comes first, since its checks are those of the sources.
+
+export interface ClientsBuild {
+  /** What goes in `.claude/`. Without Claude Code, that is what the others use of it, such as scripts. */
+  claude: Output[];
+  others: ClientOutput[];
+}
+
+export interface ClientsOptions {
+  /** Only these agents and their skills. */
+  agents?: string[];
+  /** The sources that other clones do not have. */
+  personal?: Set<string>;
+}
+
+/** `built` is the project's build for Claude Code, in its usual folder. */
+export async function buildClients(
+  project: Project,
+  built: Build,
+  options: ClientsOptions = {},
+): Promise<Result<ClientsBuild>> {
+  const found = new Collector();
+  const context = built.context as FolderContext;
+  const { scope, disk } = context;
+  const clients = clientsOf(project.config);
+  const rows = OTHER_CLIENTS.filter(({ id }) => clients.includes(id));
+  const loaded = await Promise.all(
+    rows.map(async (row) => ({ id: row.id, dir: clientFolder(disk, row), client: await row.load() })),
+  );
+  const renderings = new Renderings(project, built, options.agents);
+
+  const shares = loaded.map(({ id, dir, client }) => {
+    const { rendering, values } = renderings.of(id, dir, client);
+    const entries = entriesFor(built, client);
+    const request = {
+      id,
+      client,
+      clients,
+      dir,
+      rendering,
+      values,
+      entries,
+      personal: options.personal ?? new Set<string>(),
+    };
+    if (clients.includes("claude") && scope.type !== "user")
+      found.add(checkKeptFrom(id, client, values, built.outputs));
+    return { id, client, ...found.take(translate(request)) };
+  });
+  found.add(renderings.diagnostics);
+
+  // In a project they all read AGENTS.md. It gets the fullest text, so that no client misses a rule.
+  const inProject = scope.type !== "user";
+  const [shared = []] = shares.map(({ passages }) => passages).sort((a, b) => b.length - a.length);
+  const block = inProject ? standingText(shared, ".") : undefined;
+  const others = shares.flatMap(({ id, client, outputs, passages, withStandingText }) => {
+    const own = found.take(withStandingText(inProject ? block : standingText(passages, CLAUDE_FOLDER)));
+    const inAgentsMd = block
+      ? [{ ...own, dir: AGENTS_FOLDER, artifacts: [], entries: [blockEntry("../AGENTS.md", block)], losses: [] }]
+      : [];
+    const all = [...outputs, ...inAgentsMd, { ...own, losses: [...own.losses, ...missedOfRoot(built, client)] }];
+    found.add(
+      inProject ? checkSameText([id, passages], shared) : [],
+      reportLosses(
+        id,
+        all.flatMap(({ losses }) => losses),
+      ),
+    );
+    return all;
+  });
+
+  const usesMcpJson = inProject && loaded.some(({ client }) => client.readsMcpJson);
+  const claude = !clients.includes("claude")
+    ? built.outputs.filter(({ kind }) => kind === "script" || (kind === "mcp" && usesMcpJson))
+    : inProject && shares.length > 0
+      ? found.take(besideAgentsMd(context, built.outputs, shared))
+      : built.outputs;
+  // Through a link, the others' copy of a skill is Claude Code's too.
+  const linked = new Set(others.flatMap(({ kind, id, dir }) => (kind === "skill" && dir === scope.dir ? id : [])));
+  return found.result({ claude: claude.filter(({ kind, id }) => kind !== "skill" || !linked.has(id)), others });
+}
+
+/** In a package, the root's settings are only for a client that does not load them by itself. */
+function entriesFor({ outputs, resolution }: Build, { missesRoot }: OtherClient): Entry[] {
+  const own = new Set([...resolution.settings, ...resolution.mcp].map(({ id }) => id));
+  return outputs.flatMap(({ kind, id, entries }) =>
+    kind !== "instructions" && (missesRoot || own.has(id)) ? entries : [],
+  );
+}
+
+function missedOfRoot({ context: { root, values } }: Build, { missesRoot }: OtherClient): Loss[] {
+  return (root && missesRoot ? (["agents", "skills", "commands", "mcp"] as const) : []).flatMap((key) => {
+    const own = new Set(values[key].map(({ id }) => id));
+    const lost = "what only the root has, when started in this package";
+    return (
+      root?.context.values[key].flatMap(({ id }) => (own.has(id) ? [] : { lost, of: id, place: () => ({}) })) ?? []
+    );
+  });
+}

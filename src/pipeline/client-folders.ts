@@ -1,0 +1,77 @@
+import type { FolderScope } from "../clients/client.js";
+import type { ClientRow } from "../clients/registry.js";
+import { AGENTS_FOLDER, OTHER_CLIENTS } from "../clients/registry.js";
+import { diagnostic } from "../diagnostics/diagnostic.js";
+import type { Result } from "../diagnostics/result.js";
+import type { Disk } from "../fs/disk.js";
+import { isHome } from "../fs/project-root.js";
+import type { Workspace } from "../fs/workspace.js";
+import { readLocalRecord } from "../output/local-record.js";
+import { readManifest } from "../output/manifest.js";
+import { checkCollisions } from "../output/placement.js";
+import { clientsOf } from "../project/config.js";
+import type { Project } from "../project/load.js";
+import { placesIn } from "../syntax/frontmatter.js";
+import type { Build } from "./build.js";
+import type { ClientsOptions } from "./build-clients.js";
+import type { FolderBuild, JobBuild } from "./job.js";
+import { failedBuild } from "./job.js";
+import { FOR_CLIENT } from "./owner.js";
+
+/** The folder of a client other than Claude Code, from the project. */
+export function clientFolder(disk: Disk, { folder, userFolder }: ClientRow): string {
+  return isHome(disk.root) ? disk.relative(userFolder()) : folder;
+}
+
+/** An empty build for each such folder that an earlier compile wrote, so that a client which is taken out leaves nothing. */
+export function writtenClientFolders(disk: Disk): FolderBuild[] {
+  return [AGENTS_FOLDER, ...OTHER_CLIENTS.map((row) => clientFolder(disk, row))].flatMap((dir) => {
+    const { projects } = readManifest(disk, dir).value;
+    const isWritten =
+      projects.some((owner) => owner.startsWith(FOR_CLIENT)) || readLocalRecord(disk, dir).entries.size > 0;
+    return isWritten ? { dir, files: [] } : [];
+  });
+}
+
+/** Wants nothing, in any client's folder. */
+export async function emptyBuild({ disk }: Workspace): Promise<JobBuild> {
+  return { ...failedBuild([]), beside: writtenClientFolders(disk) };
+}
+
+/** What each folder should hold: Claude Code's, and those of the other clients that are on or have been. */
+export async function foldersOf(
+  project: Project,
+  built: Build,
+  { dir, inPlace }: FolderScope,
+  options: ClientsOptions,
+): Promise<Result<{ own: FolderBuild; others: FolderBuild[] }>> {
+  const own = { dir, files: built.artifacts, entries: built.entries };
+  const others = clientsOf(project.config).filter((id) => id !== "claude");
+  if (!inPlace) {
+    const message = `--output holds only Claude Code's files, so nothing is written for ${others.join(", ")}`;
+    const lost = diagnostic(
+      "unsupported-kind",
+      message,
+      placesIn(project.configFile)(["clients"]),
+      "Compile without it for those.",
+    );
+    return { value: { own, others: [] }, diagnostics: others.length > 0 ? [lost] : [] };
+  }
+  const former = writtenClientFolders(project.disk);
+  if (others.length === 0) return { value: { own, others: former }, diagnostics: [] };
+
+  const { value, diagnostics } = await (await import("./build-clients.js")).buildClients(project, built, options);
+  const outputs = [...value.claude.map((output) => ({ ...output, dir })), ...value.others];
+  const folderAt = (folder: string): FolderBuild => {
+    const here = outputs.filter((output) => output.dir === folder);
+    // Clients that share a file each name it.
+    const files = new Map(
+      here.flatMap(({ artifacts }) => artifacts.map((file) => [`${file.path} ${file.hash}`, file] as const)),
+    );
+    return { dir: folder, files: [...files.values()], entries: here.flatMap(({ entries }) => entries) };
+  };
+  const dirs = new Set([...value.others, ...former].map((one) => one.dir));
+  const folders = [...dirs].filter((folder) => folder !== dir).map(folderAt);
+  const collisions = folders.flatMap(({ files }) => checkCollisions(files));
+  return { value: { own: folderAt(dir), others: folders }, diagnostics: [...diagnostics, ...collisions] };
+}
