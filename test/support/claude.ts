@@ -1,17 +1,17 @@
 import { spawnSync } from "node:child_process";
-import path from "node:path";
+import { inject } from "vitest";
+import { hasNamespaces, ISOLATE, PATH } from "./namespace.js";
 import { which } from "./needs.js";
-import { repository, scratch } from "./project.js";
+import { scratch } from "./project.js";
 
-const PATH = "/usr/sbin:/usr/bin:/sbin:/bin";
-export const ISOLATE = [process.getuid?.() === 0 ? "-n" : "-rn", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
+export { ISOLATE };
 
 export const claudeBin = process.env.AGENTCC_TEST_CLAUDE ?? which("claude");
 
 /** What tests of the real client need, for `describeWith`. */
 export const client = {
   "the Claude Code client": claudeBin,
-  "network namespaces": spawnSync("unshare", [...ISOLATE, "true"], { env: { PATH } }).status === 0,
+  "network namespaces": hasNamespaces,
 };
 
 /** Runs a program with loopback as its only network and `home` as its only settings. */
@@ -57,7 +57,7 @@ export function probe(dir: string, options: ProbeOptions = {}) {
     ...["--", prompt],
   ];
   const job = { claude: claudeBin, dir, home, args, calls, delegate: mode === "subagent" ? agent : undefined };
-  const script = path.join(repository, "test/support/scripted-client.mjs");
+  const script = `${inject("probeFolder")}/run-claude.mjs`;
   const run = offline([process.execPath, script, JSON.stringify(job)], home, dir);
   if (run.status !== 0) throw new Error(run.stderr);
   const { init, sent, warnings, failure } = JSON.parse(run.stdout);

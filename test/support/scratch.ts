@@ -2,6 +2,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { onTestFinished, vi } from "vitest";
+import { processesIn } from "../../src/clients/probe/process.js";
 
 /** An empty folder, removed when the test ends. */
 export function scratch() {
@@ -19,16 +20,4 @@ export function removeScratch(dir: string) {
     fs.rmSync(dir, { recursive: true, force: true });
   };
   return vi.waitFor(remove, { timeout: 60_000, interval: 10 });
-}
-
-/** The processes that work in `dir`. Empty without /proc, where trying again has to do. */
-function processesIn(dir: string) {
-  const pids = fs.existsSync("/proc/self/cwd") ? fs.readdirSync("/proc").map(Number).filter(Boolean) : [];
-  return pids.filter((pid) => {
-    try {
-      return `${fs.readlinkSync(`/proc/${pid}/cwd`)}/`.startsWith(`${dir}/`) && pid !== process.pid;
-    } catch {
-      return false;
-    }
-  });
 }

@@ -1,0 +1,106 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import path from "node:path";
+import { createInterface } from "node:readline";
+import type { Writable } from "node:stream";
+import { stripVTControlCharacters } from "node:util";
+
+export interface Exit {
+  /** Null when it was stopped. */
+  exitCode: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+/** The text of standard input, or a dialogue for a program that has to be answered. */
+export type Input = string | { opening: string; onLine(line: string, stdin: Writable): void };
+
+interface ProcessOptions {
+  cwd: string;
+  /** The whole environment. */
+  env: Record<string, string | undefined>;
+  input?: Input;
+  /** Stops it. What it had printed is still returned. */
+  signal: AbortSignal;
+}
+
+/** How long to wait for output after the exit. A child that left the process group may hold the pipes open. */
+const DRAIN_MILLISECONDS = 500;
+
+/** Runs a program in a process group of its own, and ends the group with it. Rejects if it cannot be started. */
+export async function runProcess(program: string, args: string[], options: ProcessOptions): Promise<Exit> {
+  const { cwd, env, input, signal } = options;
+  if (signal.aborted) return { exitCode: null, stdout: "", stderr: "" };
+  const child = spawn(program, args, { cwd, env, detached: true });
+  const output = { stdout: "", stderr: "" };
+  for (const name of ["stdout", "stderr"] as const) {
+    child[name].setEncoding("utf8").on("data", (text: string) => {
+      output[name] += text;
+    });
+  }
+  // A program that ends early breaks the pipe, and its exit says why.
+  child.stdin.on("error", () => {});
+  if (typeof input === "object") {
+    child.stdin.write(input.opening);
+    createInterface({ input: child.stdout }).on("line", (line) => input.onLine(line, child.stdin));
+  } else child.stdin.end(input);
+  const stop = (): void => {
+    if (child.pid !== undefined) kill(process.platform === "win32" ? child.pid : -child.pid);
+  };
+  let draining: NodeJS.Timeout | undefined;
+  child.on("exit", () => {
+    stop();
+    draining = setTimeout(() => {
+      child.stdout.destroy();
+      child.stderr.destroy();
+    }, DRAIN_MILLISECONDS);
+  });
+  signal.addEventListener("abort", stop);
+  try {
+    const [exitCode] = await once(child, "close");
+    return {
+      exitCode,
+      stdout: stripVTControlCharacters(output.stdout),
+      stderr: stripVTControlCharacters(output.stderr),
+    };
+  } finally {
+    clearTimeout(draining);
+    signal.removeEventListener("abort", stop);
+  }
+}
+
+/** The processes that work in `dir` or below it. Empty where there is no /proc. */
+export function processesIn(dir: string): number[] {
+  const pids = fs.existsSync("/proc/self/cwd") ? fs.readdirSync("/proc").map(Number).filter(Boolean) : [];
+  return pids.filter((pid) => {
+    try {
+      return `${fs.readlinkSync(`/proc/${pid}/cwd`)}/`.startsWith(`${dir}/`) && pid !== process.pid;
+    } catch {
+      return false;
+    }
+  });
+}
+
+export function kill(pid: number): void {
+  try {
+    process.kill(pid, "SIGKILL");
+  } catch {
+    // It has ended already.
+  }
+}
+
+/** The path of an executable in the folders of `searchPath`. */
+export function findProgram(name: string, searchPath: string): string | undefined {
+  const dirs = searchPath.split(path.delimiter).filter((dir) => path.isAbsolute(dir));
+  return dirs.map((dir) => path.join(dir, name)).find(isExecutable);
+}
+
+function isExecutable(file: string): boolean {
+  try {
+    fs.accessSync(file, fs.constants.X_OK);
+    return fs.statSync(file).isFile();
+  } catch {
+    return false;
+  }
+}
