@@ -11,7 +11,7 @@ export function acpDialogue(cwd: string, text: string): Input {
     onLine(received, stdin) {
       const { id, method, result } = parseJsonObject(received) ?? {};
       if (id === undefined) return;
-      // The only question that it may ask of us is for permission.
+      // The only question that it may ask of us is for permission. Copilot ends the turn at any no.
       if (method) stdin.write(line({ id, result: { outcome: { outcome: "cancelled" } } }));
       else if (id === "initialize" && result) stdin.write(call("session/new", { cwd, mcpServers: [] }));
       else if (id === "session/new" && isMapping(result)) {

@@ -9,7 +9,7 @@ export type Action =
   | { type: "mcp"; server: string; tool: string; input?: Fields }
   | ({ type: "call" } & ToolCall);
 
-export interface Delegation {
+interface Delegation {
   name: string;
   actions?: Action[];
 }
