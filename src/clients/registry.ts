@@ -1,4 +1,5 @@
 import type { ClientId } from "../kinds/client-fields.js";
+import type { ClientReader } from "./native-setup.js";
 import type { OtherClient } from "./other-client.js";
 
 // The clients other than Claude Code. None is imported until a project asks for it.
@@ -14,6 +15,7 @@ export const OTHER_CLIENTS = [
     folder: ".codex",
     userFolder: (): string => process.env.CODEX_HOME || join(homedir(), ".codex"),
     load: async (): Promise<OtherClient> => (await import("./codex/client.js")).codexClient,
+    loadReader: async (): Promise<ClientReader> => (await import("./codex/read.js")).codexReader,
   },
   {
     id: "copilot",
@@ -21,6 +23,7 @@ export const OTHER_CLIENTS = [
     folder: ".github",
     userFolder: (): string => process.env.COPILOT_HOME || join(homedir(), ".copilot"),
     load: async (): Promise<OtherClient> => (await import("./copilot/client.js")).copilotClient,
+    loadReader: async (): Promise<ClientReader> => (await import("./copilot/read.js")).copilotReader,
   },
   {
     id: "gemini",
@@ -28,6 +31,7 @@ export const OTHER_CLIENTS = [
     folder: ".gemini",
     userFolder: (): string => join(process.env.GEMINI_CLI_HOME || homedir(), ".gemini"),
     load: async (): Promise<OtherClient> => (await import("./gemini/client.js")).geminiClient,
+    loadReader: async (): Promise<ClientReader> => (await import("./gemini/read.js")).geminiReader,
   },
   {
     id: "opencode",
@@ -35,6 +39,7 @@ export const OTHER_CLIENTS = [
     folder: ".opencode",
     userFolder: (): string => join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "opencode"),
     load: async (): Promise<OtherClient> => (await import("./opencode/client.js")).opencodeClient,
+    loadReader: async (): Promise<ClientReader> => (await import("./opencode/read.js")).opencodeReader,
   },
   {
     id: "cursor",
@@ -42,6 +47,7 @@ export const OTHER_CLIENTS = [
     folder: ".cursor",
     userFolder: (): string => join(homedir(), ".cursor"),
     load: async (): Promise<OtherClient> => (await import("./cursor/client.js")).cursorClient,
+    loadReader: async (): Promise<ClientReader> => (await import("./cursor/read.js")).cursorReader,
   },
 ] as const;
 

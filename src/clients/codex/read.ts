@@ -1,0 +1,8 @@
+import type { ClientReader } from "../native-setup.js";
+
+export const codexReader: ClientReader = {
+  skillFolders: [],
+  instructionFiles: [],
+  read: () => ({ value: { prompts: [], entries: [], left: [], files: [] }, diagnostics: [] }),
+  checkSkill: () => [],
+};
