@@ -56,13 +56,24 @@ export function printTable(title, header, rows) {
 
 /** The peak resident memory of `node ARGS`, in MB. */
 export function peakMemory(args, cwd) {
-  const preload = ["--require", fileURLToPath(new URL("peak.cjs", import.meta.url))];
-  const { stderr } = spawnSync(process.execPath, [...preload, ...args], {
+  return Math.round(measuredBy("peak.cjs", args, cwd) / 1024);
+}
+
+/** The milliseconds of processor time that `node ARGS` takes. Other work on the machine moves it little. */
+export function cpuTime(args, cwd) {
+  return measuredBy("cpu.cjs", args, cwd);
+}
+
+/** The number that a preloaded script prints last. A failure stops the benchmark. */
+function measuredBy(script, args, cwd) {
+  const preload = ["--require", fileURLToPath(new URL(script, import.meta.url))];
+  const { status, stderr } = spawnSync(process.execPath, [...preload, ...args], {
     cwd,
     env,
     stdio: ["ignore", "ignore", "pipe"],
   });
-  return Math.round(Number(stderr.toString().split("\n").at(-1)) / 1024);
+  if (status !== 0) throw new Error(`node ${args.join(" ")} failed:\n${stderr}`);
+  return Number(stderr.toString().split("\n").at(-1));
 }
 
 /** Moves a folder out of the way. Deleting thousands of files would keep the disk busy during the next timing. */

@@ -58,6 +58,18 @@ describeWith({ "the corpus": corpus }, "importing real prompts", () => {
     }
   });
 
+  test("agents-inc compiles to the same bytes once its repeats are fragments", { timeout: 120_000 }, () => {
+    const p = sampleProject();
+    expect([p.run("import").status, p.run("compile").status]).toEqual([0, 0]);
+    const before = p.files(".claude");
+    const { deduped, diagnostics } = p.json("import", "--dedupe");
+    expect(diagnostics.filter(({ code }) => code === "not-deduped")).toEqual([]);
+    expect(deduped.bytes.before - deduped.bytes.after).toBeGreaterThan(20_000);
+    expect(p.run("compile").status).toBe(0);
+    expect(p.files(".claude")).toEqual(before);
+    expect(p.json("explain", "--repeats").repeats).toEqual([]);
+  });
+
   test("agents-inc gives the same agents as a folder and as a project", () => {
     const [sample, p] = [sampleProject(), project()];
     sample.run("compile");
