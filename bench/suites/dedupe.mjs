@@ -21,7 +21,17 @@ export function run() {
     const files = sources(count);
     const time = (...args) => `${Math.round(median([1, 2, 3].map(() => cpuTime([bin, ...args], scratch(files)))))} ms`;
     const megabytes = Object.values(files).join("").length / 2 ** 20;
-    return [count, `${megabytes.toFixed(1)} MB`, time("compile"), time("explain", "--repeats"), time("import", "--dedupe")];
+    return [
+      count,
+      `${megabytes.toFixed(1)} MB`,
+      time("compile"),
+      time("explain", "--repeats"),
+      time("import", "--dedupe"),
+    ];
   });
-  printTable("Repeats: processor time", ["Sources", "Size", "First `compile`", "`explain --repeats`", "`import --dedupe`"], rows);
+  printTable(
+    "Repeats: processor time",
+    ["Sources", "Size", "First `compile`", "`explain --repeats`", "`import --dedupe`"],
+    rows,
+  );
 }

@@ -47,10 +47,12 @@ describe("explain --repeats", () => {
   test("lists passages by their saving, and identical support files", () => {
     const p = project(files);
     const { repeats: found, copies } = p.json("explain", "--repeats");
-    expect(found.map(({ name, text, places }) => [name, text, places.map((one) => `${one.file}:${one.line}`)])).toEqual([
-      ["safety-rules", SAFETY, [`${SRC}/agents/a.md:21`, `${SRC}/agents/b.md:21`, `${SRC}/rules/r.md:1`]],
-      ["check-the-tests", prose("tests", 20), [`${SRC}/agents/a.md:42`, `${SRC}/agents/b.md:42`]],
-    ]);
+    expect(found.map(({ name, text, places }) => [name, text, places.map((one) => `${one.file}:${one.line}`)])).toEqual(
+      [
+        ["safety-rules", SAFETY, [`${SRC}/agents/a.md:21`, `${SRC}/agents/b.md:21`, `${SRC}/rules/r.md:1`]],
+        ["check-the-tests", prose("tests", 20), [`${SRC}/agents/a.md:42`, `${SRC}/agents/b.md:42`]],
+      ],
+    );
     expect(found.map(({ tokens, saving }) => saving / tokens)).toEqual([2, 1]);
     expect(copies).toMatchObject([{ files: [`${SRC}/skills/x/check.sh`, `${SRC}/skills/y/check.sh`], bytes: 420 }]);
     expect(p.run("explain", "--repeats").stdout).toMatch(
@@ -66,7 +68,11 @@ describe("explain --repeats", () => {
 
   test.each([
     ["a fence", (id) => prompt(id, `\`\`\`\n${id}\n\n${SAFETY}\n${id}\n\`\`\`\n`), ".md"],
-    ["frontmatter", (id) => `---\ndescription: |\n  ${id}\n\n${prose("x", 20).replace(/^C/gm, "  C")}\n---\n${id}\n`, ".md"],
+    [
+      "frontmatter",
+      (id) => `---\ndescription: |\n  ${id}\n\n${prose("x", 20).replace(/^C/gm, "  C")}\n---\n${id}\n`,
+      ".md",
+    ],
     ["a Liquid tag", (id) => prompt(id, `{% comment %}\n\n${SAFETY}\n{% endcomment %}\n`), ".md.liquid"],
     ["raw text", (id) => prompt(id, `{% raw %}${id}\n\n${SAFETY}\n{% endraw %}\n`), ".md.liquid"],
     ["trimmed space", (id) => prompt(id, `${prose("x")}\n{%- assign x = "${id}" %}\n`), ".md.liquid"],

@@ -3,7 +3,9 @@ const MOST_WORDS = 8;
 const MOST_CHARS = 60;
 /** A name reads better if it starts with none of the first, and ends with none of either. */
 const FILLER = "a an and are as but is it of or the this to you your".split(" ");
-const UNFINISHED = "any at be before by can each for from has if in its must not on that when will with without".split(" ");
+const UNFINISHED = "any at be before by can each for from has if in its must not on that when will with without".split(
+  " ",
+);
 const BAD_END = new Set([...FILLER, ...UNFINISHED]);
 /** A heading, a tag, the bold words that open a paragraph, or a few words before a colon. */
 const TITLE = /^#{1,6}[ \t].*|^<[\w-]+>|^\P{L}*\*\*.+?\*\*|^.{1,50}:$/u;
