@@ -2,16 +2,24 @@ import { compare } from "../diagnostics/compare.js";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import { Collector, type Result } from "../diagnostics/result.js";
 import { idMatcher, isGlob } from "../fs/glob.js";
-import { kindNamed } from "../kinds/catalogue.js";
+import type { SourceFile } from "../fs/source-file.js";
+import type { Workspace } from "../fs/workspace.js";
+import { type Catalogue, kindNamed, type LoadedKind } from "../kinds/catalogue.js";
 import type { Definition, Index, Layer } from "../kinds/definition.js";
 import { type IdReference, idReferences, lookUp } from "../kinds/lookup.js";
 import { folderOfKind, type KindName, keyOfKind, nounOf } from "../kinds/registry.js";
 import { idsAt } from "../syntax/fields.js";
-import { fullListKey } from "./config.js";
-import type { Project } from "./load.js";
+import { type Config, fullListKey } from "./config.js";
+import type { SourceFolder } from "./find-definitions.js";
 
 /** What choosing among a project's definitions needs. */
-export type Selectable = Pick<Project, "kinds" | "config" | "configFile" | "catalogue" | "disk" | "cache" | "sources">;
+export interface Selectable extends Workspace {
+  kinds: LoadedKind[];
+  config: Config;
+  configFile: SourceFile;
+  catalogue: Catalogue;
+  sources: SourceFolder[];
+}
 
 /** The ids of a list in the config. */
 export function configIds({ config, configFile }: Selectable, ...path: string[]): IdReference[] {

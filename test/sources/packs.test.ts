@@ -267,7 +267,8 @@ describe("init --source", () => {
       const edit = inTerminal(next, "edit");
       await edit.answer("What do you want", "-l", "Stack\r");
       await edit.answer("Stack", "nextjs", "Space");
-      await edit.answer("Enter keeps web + nextjs", "Enter");
+      await edit.see("Enter keeps web + nextjs");
+      edit.press("Enter");
       await edit.answer("What do you want", "-l", "Review\r");
       await edit.answer("Save and compile?", "Enter");
       await edit.see("exit 0");

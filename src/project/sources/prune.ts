@@ -7,7 +7,7 @@ import { decode } from "../../fs/text.js";
 import { filesIn, knownProjects, otherReaders, withCacheLocked } from "./cache-use.js";
 import { cacheFolder } from "./store.js";
 
-export interface CachedCommit {
+interface CachedCommit {
   /** The last part of its repository's address. */
   name: string;
   commit: string;

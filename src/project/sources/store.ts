@@ -31,9 +31,13 @@ export async function fetchSource(address: GitAddress, lockFile: string, pinned?
   const cache = cacheFolder();
   const entryOf = (commit: string): string => cacheEntry(address, commit);
   const at = (commit: string): Fetched => ({ commit, dir: join(entryOf(commit), FILES) });
-  const keep = (commit: string): Promise<void> => recordUse(cache, commit, lockFile);
-  if (pinned) await keep(pinned);
-  if (pinned && isIntact(entryOf(pinned))) return at(pinned);
+  // The use is recorded before the entry is checked or published, so that no prune can come between.
+  const isReady = async (commit: string): Promise<boolean> => {
+    if (!existsSync(entryOf(commit))) return false;
+    await recordUse(cache, commit, lockFile);
+    return isIntact(entryOf(commit));
+  };
+  if (pinned && (await isReady(pinned))) return at(pinned);
 
   const again = pinned && existsSync(entryOf(pinned)) ? " again, since its copy in the cache is damaged" : "";
   fetchProgress(`Fetching ${pinKey(address)}${again}`);
@@ -43,12 +47,11 @@ export async function fetchSource(address: GitAddress, lockFile: string, pinned?
     const [repository, draft] = [join(work, "git"), join(work, "entry")];
     for (const folder of [repository, draft]) mkdirSync(folder);
     const wanted = pinned ?? (await resolveRef(repository, address));
-    if (!pinned) await keep(wanted);
-    if (isIntact(entryOf(wanted))) return at(wanted);
+    if (await isReady(wanted)) return at(wanted);
     const commit = await fetchCommit(repository, address, wanted);
     await exportCommit(repository, commit, join(draft, FILES), address.url);
     seal(draft);
-    if (commit !== wanted) await keep(commit);
+    await recordUse(cache, commit, lockFile);
     publish(draft, entryOf(commit), join(work, "damaged"));
     return { ...at(commit), fresh: true };
   } catch (error) {
