@@ -18,7 +18,7 @@ describeWith(client, "the real client", () => {
     const p = monorepo(
       {
         "config.yaml": "extends: base",
-        "stacks/base/config.yaml": "agents: { qa: [money] }\nrules: [tone]",
+        "stacks/base/stack.yaml": "agents: { qa: [money] }\nrules: [tone]",
         "stacks/base/CLAUDE.md": "STACK-TEXT\n",
         "CLAUDE.md": "ROOT-TEXT\n",
         "rules/tone.md": "TONE-TEXT\n",
@@ -40,7 +40,12 @@ describeWith(client, "the real client", () => {
   });
 
   test("obeys the root's deny rules and hooks in a package just as at the root", () => {
-    const denied = [".env", "keys/a", "apps/api/db", ...[".env", "gen/a", "theirs", "guarded"].map((n) => `${WEB}/${n}`)];
+    const denied = [
+      ".env",
+      "keys/a",
+      "apps/api/db",
+      ...[".env", "gen/a", "theirs", "guarded"].map((n) => `${WEB}/${n}`),
+    ];
     const open = [".env.example", "open", ...[".env.example", "keys/a", "db"].map((name) => `${WEB}/${name}`)];
     const guard = `${variable("CLAUDE_PROJECT_DIR")}/.claude/hooks/guard.sh`;
     const p = monorepo(
