@@ -5,7 +5,7 @@ import { runJob } from "./run.js";
 /** Removes what agentcc wrote in an output folder, and in a root's packages: the plan for wanting no files. */
 export function cleanOutput(root: string, name: string, output: string, options: WriteOptions): Promise<JobResult> {
   const build = async () => EMPTY_BUILD;
-  const parts: Job["parts"] = async (disk) => {
+  const parts: Job["parts"] = async ({ disk }) => {
     if (disk.relative(output) !== CLAUDE_FOLDER) return undefined;
     return [{ disk, dir: CLAUDE_FOLDER, build }, ...(await import("./monorepo.js")).builtPackages(disk)];
   };

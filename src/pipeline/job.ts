@@ -65,7 +65,7 @@ export interface Job {
   /** Import heavy code inside this, so that an unchanged run never loads it. */
   build(workspace: Workspace, dir: string): Promise<JobBuild>;
   /** The folders to build in its place, if the project is part of a monorepo. An error in one writes none. */
-  parts?(disk: Disk): Promise<Part[] | undefined>;
+  parts?(workspace: Workspace): Promise<Part[] | undefined>;
 }
 
 /** One project's share of a job. */

@@ -4,9 +4,10 @@ import { CLAUDE_FOLDER } from "../clients/claude/facts.js";
 import { compare } from "../diagnostics/compare.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Disk } from "../fs/disk.js";
-import { configPath } from "../project/find-config.js";
+import type { Workspace } from "../fs/workspace.js";
+import { configPath, findConfig } from "../project/find-config.js";
 import { loadProject, type Project } from "../project/load.js";
-import { configWithPackages, findPackages, findRoot } from "../project/packages.js";
+import { findPackages, findRoot } from "../project/packages.js";
 import { type Build, build } from "./build.js";
 import { EMPTY_BUILD, failedBuild, type Part } from "./job.js";
 import { buildLoaded } from "./prompt-build.js";
@@ -17,10 +18,11 @@ import { readScopeRecord, scopeArtifact } from "./scope-record.js";
  * What a whole compile covers: from a root every package, and from a package itself and the root, whose output it relies
  * on. Undefined for a project that stands alone.
  */
-export function monorepoParts(disk: Disk, options: PromptOptions): Part[] | undefined {
+export function monorepoParts(workspace: Workspace, options: PromptOptions): Part[] | undefined {
+  const { disk } = workspace;
   const above = findRoot(disk);
   const top = disk.at(above?.dir ?? ".");
-  const found = above ? undefined : configWithPackages(disk);
+  const found = above ? undefined : findConfig(workspace);
   const recorded = readScopeRecord(top, CLAUDE_FOLDER).packages ?? [];
   // The project's own build says what is wrong with its config.
   if (found && !found.config) return undefined;

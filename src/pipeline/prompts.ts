@@ -17,10 +17,10 @@ export function compilePrompts(root: string, options: PromptOptions = {}): Promi
       command: "agentcc compile",
       build: async (workspace, dir) => (await import("./prompt-build.js")).buildPrompts(workspace, dir, options),
       // Some agents alone, or another folder, concern only this project.
-      parts: async (disk) =>
-        agents || only || disk.relative(output) !== CLAUDE_FOLDER
+      parts: async (workspace) =>
+        agents || only || workspace.disk.relative(output) !== CLAUDE_FOLDER
           ? undefined
-          : (await import("./monorepo.js")).monorepoParts(disk, options),
+          : (await import("./monorepo.js")).monorepoParts(workspace, options),
     },
     unsaved ? { ...options, dryRun: true } : options,
   );

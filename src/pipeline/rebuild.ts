@@ -60,12 +60,14 @@ export function rebuild(run: Run): Promise<JobResult> {
 
 /** Build, then plan, then apply. An error at one stage, in any part, stops the next, so that nothing is written. */
 async function buildAndWrite(run: Run): Promise<JobResult> {
-  const { job, options, disk, dir, snapshot } = run;
+  const { job, options, disk, dir, name, snapshot } = run;
   const writing = !writesNothing(options);
   const alone: Part = { disk, dir, build: job.build };
   const failing = (error: unknown): Part[] => [{ ...alone, build: () => Promise.reject(error) }];
   const parts: BuiltPart[] = [];
-  for (const part of (await job.parts?.(disk).catch(failing)) ?? [alone]) parts.push(await buildPart(run, part));
+  const cache = new StoredCache(disk, name);
+  for (const part of (await job.parts?.({ disk, cache }).catch(failing)) ?? [alone])
+    parts.push(await buildPart(run, part, part.disk === disk ? cache : new StoredCache(part.disk, name)));
   const ofSources = distinct(run, parts);
   if (hasErrors(ofSources)) {
     if (writing) for (const { workspace } of parts) workspace.cache.save({ dropUnused: false });
@@ -105,9 +107,9 @@ async function buildAndWrite(run: Run): Promise<JobResult> {
   };
 }
 
-async function buildPart({ job, options, name }: Run, part: Part): Promise<BuiltPart> {
+async function buildPart({ job, options }: Run, part: Part, cache: StoredCache): Promise<BuiltPart> {
   const { disk, dir } = part;
-  const workspace = { disk, cache: new StoredCache(disk, name) };
+  const workspace = { disk, cache };
   const built = await part.build(workspace, dir).catch((error: unknown) => failedBuild(caught(error).diagnostics));
   const misplaced = checkOutputFolder(disk, dir, built.sourceFolders, built.files);
   const { value: claim, diagnostics: taken } = claimOutput(workspace, dir, job, options.force);

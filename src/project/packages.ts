@@ -31,7 +31,7 @@ export interface Root {
 }
 
 /** The config in `dir`, if it may have packages. Most have none, and are not parsed for this. */
-export function configWithPackages(disk: Disk, dir = "."): FoundConfig | undefined {
+function configWithPackages(disk: Disk, dir: string): FoundConfig | undefined {
   const file = configPath(disk, dir);
   const text = file && attempt(() => disk.open(file, LIMITS.configBytes).text()).value;
   return text && /\bpackages["']?\s*:/.test(text) ? findConfig({ disk, cache: NO_CACHE }, dir) : undefined;

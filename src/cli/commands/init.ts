@@ -101,16 +101,21 @@ function distinct(diagnostics: Diagnostic[]): Diagnostic[] {
   return [...new Map(diagnostics.map((entry) => [JSON.stringify(entry), entry])).values()];
 }
 
-function summary({ files, agents, commands }: Started, stack: string | undefined, { paint }: Call<Options>): string[] {
+function summary(
+  { files, agents, commands }: Started,
+  stack: string | undefined,
+  { paint, options }: Call<Options>,
+): string[] {
+  const flag = options.global ? " -g" : "";
   const skills = files.filter(({ path }) => /^\.claude\/skills\/[^/]+\/SKILL\.md$/.test(path)).length;
   const command = commands.find((id) => id === "review-changes") ?? commands[0];
   const agent = agents.find((id) => id === "reviewer") ?? agents[0];
   const next = [
     command && ["claude", `then type /${command}`],
-    ["agentcc edit", "change the agents, their skills and their prompts"],
+    [`agentcc edit${flag}`, "change the agents, their skills and their prompts"],
     agent
-      ? [`agentcc explain ${agent}`, "see what is in a prompt, and why"]
-      : ["agentcc new agent NAME", "write an agent"],
+      ? [`agentcc explain${flag} ${agent}`, "see what is in a prompt, and why"]
+      : [`agentcc new${flag} agent NAME`, "write an agent"],
   ].filter((row) => Array.isArray(row));
   const width = Math.max(...next.map(([what = ""]) => what.length));
   return [

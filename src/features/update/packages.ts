@@ -15,14 +15,14 @@ import { findConfig } from "../../project/find-config.js";
 import { findCatalogue } from "../../project/find-definitions.js";
 import { openProject, type Project } from "../../project/load.js";
 import type { Locks } from "../../project/lockfile.js";
-import { configWithPackages, findPackages } from "../../project/packages.js";
+import { findPackages } from "../../project/packages.js";
 import { findSources, type SourceOptions } from "../../project/sources/find-sources.js";
 import { type NamedSource, nameSources } from "../../project/sources/named.js";
 import { exactLock, joinLocks } from "../../project/wanted-lock.js";
 
 function packagesOf(disk: Disk): string[] {
-  const found = configWithPackages(disk);
-  return found?.config ? findPackages(disk, found.config, found.source).value : [];
+  const { config = {}, source } = findConfig({ disk, cache: NO_CACHE });
+  return findPackages(disk, config, source).value;
 }
 
 /** The sources that a root's packages name. */
