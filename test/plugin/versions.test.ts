@@ -37,7 +37,7 @@ test.each(["false", "true"])("a fresh clone under another name, with autocrlf %s
   expect(p.read(`../clone/${EXAMPLE}`).includes("\r")).toBe(crlf === "true");
   expect(p.run("plugin", "build", "--all", "--zip", "--check", "-C", "../clone")).toMatchObject({
     status: 0,
-    stderr: "",
+    stderr: `Project: ${p.path("../clone")}\n`,
   });
   expect(build(p, "--all", "--zip", "-C", "../clone")).toEqual(versions);
   expect(git(p, "../clone", "status", "--porcelain")).toBe("");

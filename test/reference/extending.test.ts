@@ -81,6 +81,7 @@ test("another client gets its own files from the same build, and a warning for e
   const client = {
     name: "Other",
     folder: ".other",
+    userFolder: () => "../home/.other",
     checkPlanned: () => [],
     emitters: (context) => ({
       agents: { paths: /^roles\//, emit: (value) => renderAgent(value, `roles/${value.id}.md`, target, context) },
