@@ -1,3 +1,5 @@
+import type { SourceFolder } from "./find-definitions.js";
+
 // What a package takes from the root of its monorepo while it is loaded.
 
 import { posix } from "node:path";
@@ -54,16 +56,23 @@ export async function findLayers(
   const lock = found.take(attempt(() => readLock(workspace.disk, lockFile)));
   if (!lock) return found.result(undefined);
   const withPins = (pins: Pin[]): Lock => ({ ...lock, sources: [...lock.sources, ...fetched, ...pins] });
-  const own = found.take(await findSources(workspace, config, configFile, { ...options, lock: withPins([]) }));
+  const own = found.take(
+    await findSources(workspace, config, configFile, { ...options, lockFile, lock: withPins([]) }),
+  );
   if (!own) return found.result(undefined);
   const { value: above, diagnostics } = await findSources(workspace, sourcesFrom(root), root.configFile, {
     pinnedOnly: options.pinnedOnly,
+    lockFile,
     lock: withPins(own.pins),
   });
   // The root reports the warnings of its own sources.
   if (!above) return { value: undefined, diagnostics };
   const top = `${root.dir}/${SOURCES}`;
-  const folders = [...own.folders, { layer: ROOT_LAYER, sourceName: ROOT_LAYER.name, dir: top, top }, ...above.folders];
+  const folders = [
+    ...own.folders,
+    { layer: ROOT_LAYER, sourceName: ROOT_LAYER.name, dir: top, top },
+    ...above.folders.map(forPackage),
+  ];
   return found.result({
     folders: folders.filter(({ dir }, index) => folders.findIndex((other) => other.dir === dir) === index),
     pins: [...new Map([...own.pins, ...above.pins].map((pin) => [pinKey(pin), pin])).values()],
@@ -72,15 +81,18 @@ export async function findLayers(
   });
 }
 
-/** The root's sources, with folders from the package. What the root includes of them is not included again. */
+/** What the root includes of a source is not included again. */
+function forPackage(folder: SourceFolder): SourceFolder {
+  return { ...folder, pack: folder.pack && { ...folder.pack, onlyVars: true }, withInstructions: false };
+}
+
+/** The root's sources, with folders from the package. */
 function sourcesFrom({ dir, config: { sources, source, agentsSource } }: Root): Config {
   const move = (text: string): string =>
     parseAddress(text).kind === "local" && !/^(?:[/~]|[A-Za-z]:)/.test(text) ? posix.join(dir, text) : text;
   return {
     source: source && move(source),
     agentsSource: agentsSource && move(agentsSource),
-    sources: sources?.map((entry) =>
-      typeof entry === "string" ? move(entry) : { ...entry, url: move(entry.url), ...{ include: undefined } },
-    ),
+    sources: sources?.map((entry) => (typeof entry === "string" ? move(entry) : { ...entry, url: move(entry.url) })),
   };
 }

@@ -44,7 +44,7 @@ export async function readSource(workspace: Workspace, source: LocatedSource): P
   const pack = named.includeAll ? found.take(readPack(disk, source, dir)) : undefined;
   const shared = { top, dir, boundary: top, checkout, sourceName: name, pack };
   const asPlugin = (plugin: PluginFolder): Partial<LayerFolder> => {
-    const { value, diagnostics } = readPluginLayer(disk, plugin);
+    const { value, diagnostics } = readPluginLayer(disk, plugin, pack !== undefined);
     if (pack) found.add(diagnostics);
     return value;
   };
