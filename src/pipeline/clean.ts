@@ -8,7 +8,7 @@ import { runJob } from "./run.js";
 export function cleanOutput(root: string, name: string, output: string, options: WriteOptions): Promise<JobResult> {
   const build: Job["build"] = async (workspace, dir) =>
     dir === workspace.disk.relative(outputFolderOf(root)) ? emptyBuild(workspace) : failedBuild([]);
-  const parts: Job["parts"] = async (disk) => {
+  const parts: Job["parts"] = async ({ disk }) => {
     if (disk.relative(output) !== CLAUDE_FOLDER) return undefined;
     return [{ disk, dir: CLAUDE_FOLDER, build }, ...(await import("./monorepo.js")).builtPackages(disk)];
   };

@@ -34,6 +34,8 @@ export interface Pack {
   /** Its own, which is empty if it has none. */
   config: Config;
   configFile: SourceFile;
+  /** Set in a package for a pack of the root's. The client gets its parts from there. */
+  onlyVars?: true;
   /** Where the project asks for it. */
   place(): Place;
 }

@@ -43,7 +43,7 @@ export function resolveTeam(project: Selectable, withoutPacks = false): Result<T
     const asProject = { ...project, config: pack.config, configFile: pack.configFile };
     const own = layConfig(emptyTeam(), asProject);
     team.vars = { ...team.vars, ...own.value.vars };
-    if (withoutPacks) continue;
+    if (withoutPacks || pack.onlyVars) continue;
     const { ids, members } = found.take(packContents(asProject, pack, found.take(own)));
     team.stacks = [...new Set([...team.stacks, ...own.value.stacks])];
     team.broken ||= own.value.broken;

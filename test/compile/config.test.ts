@@ -206,7 +206,7 @@ describe("what is in .claude-src/ but cannot be used", () => {
   test("a misnamed or outranked source is a warning, also when it arrives after a compile", () => {
     const p = project({ ...agent("qa"), ".claude-src/CLAUDE.md.liquid": "A.", ".claude-src/README.md": "Notes." });
     expect(places(p.json("compile"))).toEqual([]);
-    const names = ["CLAUDE.md", "command/a.md", "config.json", "templates/agent.liquid"];
+    const names = ["CLAUDE.md", "command/a.md", "config.json", "template/agent.liquid"];
     p.write(Object.fromEntries(names.map((name) => [`.claude-src/${name}`, "B."])));
     expect(places(p.json("compile"))).toEqual(names.map((name) => `unused-file .claude-src/${name.split("/")[0]}`));
   });

@@ -18,7 +18,7 @@ describeWith(client, "the real client", () => {
     const p = monorepo(
       {
         "config.yaml": "extends: base",
-        "stacks/base/config.yaml": "agents: { qa: [money] }\nrules: [tone]",
+        "stacks/base/stack.yaml": "agents: { qa: [money] }\nrules: [tone]",
         "stacks/base/CLAUDE.md": "STACK-TEXT\n",
         "CLAUDE.md": "ROOT-TEXT\n",
         "rules/tone.md": "TONE-TEXT\n",

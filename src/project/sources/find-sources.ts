@@ -19,6 +19,7 @@ export interface SourceOptions extends SourceFlags {
   pinnedOnly?: boolean;
   /** Takes the place of the project's own. */
   lock?: Lock;
+  lockFile?: string;
 }
 
 export interface FoundSources {
@@ -55,7 +56,7 @@ export async function findSources(
     const remote: Remote = { ...address, project: disk.root };
     const { commit, dir, fresh } = await fetchSource(
       remote,
-      disk.absolute(LOCK_FILE),
+      disk.absolute(options.lockFile ?? LOCK_FILE),
       (pins.get(key) ?? locked.get(key))?.commit,
     );
     pins.set(key, { url: address.url, ref: address.ref, commit });
