@@ -10,6 +10,7 @@ import { scaffoldCodes } from "./codes/scaffolds.js";
 import { serverCodes } from "./codes/server.js";
 import { sourceCodes } from "./codes/sources.js";
 import { specCodes } from "./codes/specs.js";
+import { testCodes } from "./codes/tests.js";
 
 /** The codes under the headings of the reference page. A code is permanent once released. */
 export const codeGroups: Record<string, Record<string, CodeEntry>> = {
@@ -21,6 +22,7 @@ export const codeGroups: Record<string, Record<string, CodeEntry>> = {
   Editing: authoringCodes,
   "Scaffolding and ejecting": scaffoldCodes,
   Plugins: pluginCodes,
+  "Testing prompts": testCodes,
   "Workflow specs": specCodes,
   "Workflow runs": runCodes,
   "The workflow page": serverCodes,
@@ -35,6 +37,7 @@ export const catalogue = {
   ...authoringCodes,
   ...scaffoldCodes,
   ...pluginCodes,
+  ...testCodes,
   ...specCodes,
   ...runCodes,
   ...serverCodes,

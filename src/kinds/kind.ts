@@ -16,6 +16,8 @@ export interface Kind<D extends Definition = Definition> {
   allowsRepeats?: true;
   /** Set when a source may have a folder of this name for other ends, so that what is wrong in it must stop nobody. */
   optionalInSources?: true;
+  /** Set when no compile needs it. Its folders are then listed only when its index is first used. */
+  foundOnDemand?: true;
   /** The id that someone means by what they typed. */
   normalizeId?(typed: string): string;
   /** The id that a stack of this layer means by `id`. */

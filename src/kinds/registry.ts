@@ -83,6 +83,15 @@ export const KINDS = [
     load: async () => (await import("./script/kind.js")).scriptKind,
   },
   {
+    name: "eval",
+    noun: "case",
+    key: "evals",
+    folder: "evals",
+    commands: ["list", "new", "eject"],
+    emitted: false,
+    load: async () => (await import("./eval/kind.js")).evalKind,
+  },
+  {
     name: "template",
     key: "templates",
     commands: ["list", "eject"],

@@ -7,6 +7,7 @@ import { childOf } from "../fs/paths.js";
 import type { Workspace } from "../fs/workspace.js";
 import type { Catalogue, LoadedKind } from "../kinds/catalogue.js";
 import type { Definition, Index, Layer } from "../kinds/definition.js";
+import { lazyIndex } from "../kinds/lazy-index.js";
 import type { Kind } from "../kinds/kind.js";
 import { type LayerFolder, SOURCES } from "../kinds/layer.js";
 import { DEFINITION_FOLDERS, type KindName, nounOf } from "../kinds/registry.js";
@@ -38,6 +39,7 @@ export function findCatalogue(
 ): Result<Catalogue> {
   const found = new Collector();
   const indexes = kinds.map((kind) => {
+    if (kind.foundOnDemand) return [kind.key, lazyIndex(() => findIndex(workspace, kind.name, kind, sources))];
     const handWritten = kind.name === "skill" ? handWrittenSkills(workspace) : [];
     return [kind.key, found.take(findIndex(workspace, kind.name, kind, sources, handWritten))];
   });

@@ -8,6 +8,7 @@ import { runCommands } from "./runs.js";
 import { serverCommands } from "./server.js";
 import { sourceCommands } from "./sources.js";
 import { specCommands } from "./specs.js";
+import { testCommands } from "./tests.js";
 
 export const commands: CommandSpec[] = [
   ...compileCommands,
@@ -16,6 +17,7 @@ export const commands: CommandSpec[] = [
   ...inspectingCommands,
   ...sourceCommands,
   ...pluginCommands,
+  ...testCommands,
   ...specCommands,
   ...runCommands,
   ...serverCommands,

@@ -16,6 +16,7 @@ export const inspectingCommands: CommandSpec[] = [
       "new rule api:errors",
       "new settings guards",
       "new mcp tracker",
+      "new eval finds-the-bug",
       "new workflow release-notes",
     ],
     load: () => import("../commands/new.js"),

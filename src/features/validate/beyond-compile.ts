@@ -3,6 +3,7 @@ import { Collector, type Result } from "../../diagnostics/result.js";
 import type { Workspace } from "../../fs/workspace.js";
 import type { Values } from "../../kinds/catalogue.js";
 import type { Definition, Index } from "../../kinds/definition.js";
+import { checkOwnCases } from "../../kinds/eval/own-cases.js";
 import { generatedIn } from "../../output/manifest.js";
 import { loadProject, type Project } from "../../project/load.js";
 import { type Resolution, resolveProject } from "../../project/resolve.js";
@@ -18,6 +19,7 @@ export async function checkBeyondCompile(workspace: Workspace): Promise<Result<s
   const resolution = resolveProject(project);
   const found = new Collector();
   const sources = found.take(checkOwnDefinitions(project, resolution));
+  sources.push(...found.take(checkOwnCases(project.catalogue, resolution)));
   const handWritten = found.take(checkHandWritten(project, resolution));
   return found.result([...sources, ...[project.disk.find(project.configFile.file)?.file ?? []].flat(), ...handWritten]);
 }
