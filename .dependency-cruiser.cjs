@@ -46,7 +46,7 @@ module.exports = {
         path: "^src/(syntax|kinds|clients|project|pipeline|features|workflow/(spec|codegen|build))/",
         // These fetch into the source cache, watch folders, and run the user's editor and clients.
         pathNot:
-          "^src/(project/sources/(export|git|seal|store)\\.ts|pipeline/watch/|features/edit/editor\\.ts|clients/probe/)",
+          "^src/(project/sources/(export|git|seal|store)\\.ts|pipeline/watch/|features/edit/editor\\.ts|clients/probe/|features/test/(against|run-case|store)\\.ts)",
       },
       { path: "^(node:)?(fs|child_process|https?|net)(/|$)|node_modules/(fs-extra|fast-glob)/" },
       "The caches and --watch know only of reads that go through Disk.",

@@ -18,6 +18,8 @@ export const LIMITS = {
   sourceBytes: 1024 * MB,
   /** How long git may print nothing before it is stopped, when there is no terminal for Ctrl-C. */
   gitSilenceSeconds: 60,
+  /** For one pattern of a grader, on one run. */
+  patternSeconds: 2,
   templateDepth: 100,
   templateSteps: 200_000,
   templateMilliseconds: 10_000,

@@ -1,8 +1,7 @@
-import { statSync } from "node:fs";
-import { delimiter, resolve } from "node:path";
 import { diagnostic, Failure } from "../diagnostics/diagnostic.js";
 import { didYouMean } from "../diagnostics/suggest.js";
 import type { Endpoint } from "./api.js";
+import { findClient, INSTALL_CLIENT } from "./find-client.js";
 import type { ModelsConfig } from "./settings.js";
 
 export type Env = Record<string, string | undefined>;
@@ -53,8 +52,7 @@ export function choose(who: string, wanted: string | undefined, config: ModelsCo
   const given = rest.join("/") || undefined;
 
   if (name === CLIENT) {
-    const help = "Install it, put `claude` on PATH, or give its path in AGENTCC_CLAUDE.";
-    const client = findClient(env) ?? refuse("needs Claude Code, which was not found", help);
+    const client = findClient(env) ?? refuse("needs Claude Code, which was not found", INSTALL_CLIENT);
     return { client, model: preferred ?? given };
   }
   const endpoint =
@@ -73,17 +71,4 @@ export function choose(who: string, wanted: string | undefined, config: ModelsCo
   if (keyEnv && !key)
     refuse(`needs ${name}/${model}, and ${keyEnv} is not set`, `Set ${keyEnv}, or choose another model.`);
   return { name, api, url, key, model: (api === "anthropic" && ALIASES.get(model)) || model };
-}
-
-function findClient(env: Env): string | undefined {
-  const program = process.platform === "win32" ? "claude.exe" : "claude";
-  const folders = (env.PATH ?? env.Path ?? "").split(delimiter).filter(Boolean);
-  const candidates = env.AGENTCC_CLAUDE ? [resolve(env.AGENTCC_CLAUDE)] : folders.map((dir) => resolve(dir, program));
-  return candidates.find((file) => {
-    try {
-      return statSync(file).isFile();
-    } catch {
-      return false;
-    }
-  });
 }

@@ -93,6 +93,7 @@ function subcommands(table: CommandTable, prefix: string): Candidates {
 function kindOf({ name }: ArgumentSpec, [command, second]: string[]): IdKind | undefined {
   const word = name.replace(/\W/g, "");
   if (command === "workflow") return word === "name" ? command : undefined;
+  if (command === "test") return "eval";
   return kindIn([word === "id" ? second : word]);
 }
 

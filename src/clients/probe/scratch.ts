@@ -21,7 +21,10 @@ export interface Scratch {
 }
 
 /** Lends `use` a copy of the project and a home, and removes both afterwards. */
-export async function withScratch<T>(options: ProbeOptions, use: (scratch: Scratch) => Promise<T>): Promise<T> {
+export async function withScratch<T>(
+  options: Partial<ProbeOptions>,
+  use: (scratch: Scratch) => Promise<T>,
+): Promise<T> {
   const base = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "agentcc-probe-")));
   try {
     const project = path.join(base, "project");
@@ -31,7 +34,7 @@ export async function withScratch<T>(options: ProbeOptions, use: (scratch: Scrat
     // Clients find a project's root by its repository. This is the least that git takes for one.
     writeText(path.join(project, ".git/HEAD"), "ref: refs/heads/main\n");
     for (const name of ["objects", "refs"]) fs.mkdirSync(path.join(project, ".git", name));
-    copyFolder(options.project, project);
+    if (options.project) copyFolder(options.project, project);
     for (const dir of [cwd, scratch.home, scratch.temp]) fs.mkdirSync(dir, { recursive: true });
     if (options.home) copyFolder(options.home, scratch.home);
     return await use(scratch);

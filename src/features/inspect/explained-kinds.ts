@@ -2,4 +2,8 @@
 
 import { type KindName, kindsFor } from "../../kinds/registry.js";
 
-export const EXPLAINED_KINDS: KindName[] = [...kindsFor("list").map(({ name }) => name), "instructions"];
+/** A case compiles to nothing, and often has the name of what it tests. */
+export const EXPLAINED_KINDS: KindName[] = [
+  ...kindsFor("list").flatMap(({ name }) => (name === "eval" ? [] : name)),
+  "instructions",
+];

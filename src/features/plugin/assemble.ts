@@ -30,8 +30,8 @@ export interface BuiltPlugin {
   files: PluginFile[];
 }
 
-/** One whole plugin: its components, licences, README and manifest. */
-export function assemblePlugin(bundle: Bundle, assembly: Assembly): Result<BuiltPlugin> {
+/** One whole plugin: its components, cases, licences, README and manifest. */
+export function assemblePlugin(bundle: Bundle, assembly: Assembly, cases: PluginFile[]): Result<BuiltPlugin> {
   const found = new Collector();
   const { project, marketplace } = assembly;
   const { name, from } = bundle;
@@ -42,6 +42,7 @@ export function assemblePlugin(bundle: Bundle, assembly: Assembly): Result<Built
     bundle.description.trim() || (from === "project" ? `The agents and skills of ${name}` : `The ${from}`);
   const files = [
     ...components,
+    ...cases,
     ...assembly.licencesOf(bundle),
     pluginFile("README.md", pluginReadme(bundle, { description, dependencies, outputs }, marketplace), origin),
   ].sort((a, b) => compare(a.path, b.path));

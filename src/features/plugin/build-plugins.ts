@@ -12,6 +12,7 @@ import { placesIn } from "../../syntax/frontmatter.js";
 import { archive, archivePath, pluginOf } from "./archive.js";
 import { type Assembly, assemblePlugin } from "./assemble.js";
 import { chooseBundles } from "./bundles.js";
+import { shippedCases } from "./cases.js";
 import { checkForeign, checkMisnamedSources, checkStrays, readExisting } from "./existing.js";
 import { licenceFinder } from "./licences.js";
 import { describeMarketplace, marketplaceFiles } from "./marketplace.js";
@@ -72,7 +73,9 @@ export async function buildPlugins(
   const keptArchives = new Set<string>();
   for (const bundle of bundles) {
     const { name, from } = bundle;
-    const { manifest, hash, files: contents } = found.take(assemblePlugin(bundle, assembly));
+    const cases = found.take(shippedCases(project, bundle));
+    notes.push(...cases.notes);
+    const { manifest, hash, files: contents } = found.take(assemblePlugin(bundle, assembly, cases.files));
     const { version } = manifest;
     const last = releases.get(name);
     releases.set(name, { version, hash, from, all: all ?? (last?.from === from ? last.all : undefined) });

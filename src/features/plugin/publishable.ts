@@ -106,7 +106,7 @@ function publicSetup(values: Values, isPublic: (one: Definition, mayBeSecret?: b
 }
 
 /** A link may give a secret a harmless name. */
-function isSecret(disk: Disk, source: SourceFile | undefined, name: string): boolean {
+export function isSecret(disk: Disk, source: SourceFile | undefined, name: string): boolean {
   if (!source || hasSecretName(name) || hasSecretName(basename(disk.real(source.file)))) return true;
   return attempt(() => holdsPrivateKey(source.bytes())).value === true;
 }

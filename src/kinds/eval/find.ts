@@ -17,7 +17,8 @@ export function findCases(workspace: Workspace, folder: LayerFolder): Result<Cas
     if (isIgnored(path)) return [];
     const at = `${dir}/${path}/`;
     const source = disk.open(at + (names.includes("prompt.md") ? "prompt.md" : "case.yaml"));
-    const open = (name: string) => disk.open(at + name, name.startsWith(FIXTURES) ? LIMITS.supportFileBytes : undefined);
+    const open = (name: string) =>
+      disk.open(at + name, name.startsWith(FIXTURES) ? LIMITS.supportFileBytes : undefined);
     return {
       id: path.replaceAll("/", ":"),
       layer,

@@ -12,7 +12,10 @@ function createSchemas() {
   const upTo = (most: number) => z.int().positive().max(most).optional();
   const inside = text.refine(isInside, "a relative path without `..`");
   const target = z
-    .union([z.enum(["last_message", "trace", "files", "mock_calls"]), keys({ source: z.literal("file"), path: inside })])
+    .union([
+      z.enum(["last_message", "trace", "files", "mock_calls"]),
+      keys({ source: z.literal("file"), path: inside }),
+    ])
     .optional();
   const call = z.union([text, keys({ tool: text, input_match: text.optional() })]);
   const grader = <Type extends string, Shape extends z.core.$ZodLooseShape>(type: Type, shape: Shape) =>
