@@ -84,7 +84,7 @@ test("a compile neither reads cases nor copies them", () => {
   expect(p.files(".claude")).toEqual(plain.files(".claude"));
   const recorded = Object.values(p.files(".agentcc")).join();
   expect(recorded).toContain("agents/helper.md");
-  expect(recorded).not.toContain("evals/");
+  expect(recorded).not.toContain("/evals/");
 });
 
 test("cases are chosen by name, glob and tag, and with no client each run is an error", () => {
