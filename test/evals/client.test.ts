@@ -243,6 +243,8 @@ describeWith(client, "agentcc test", () => {
     const signedOut = runTests(p, [], args, null);
     expect(signedOut.diagnostics).toMatchObject([{ message: expect.stringContaining("is not signed in") }]);
     expect(signedOut.stderr.match(/^\[/gm)).toHaveLength(1);
+    const badKey = runTests(p, [{ when: "Go.", steps: [{ status: 401 }] }], args);
+    expect(statuses(badKey)).toEqual(Array(4).fill("Claude Code is not signed in: its key or token was rejected"));
 
     const interrupted = runTests(p, [{ when: "Go.", rotate: [["done"], [{ interrupt: true }]] }], args);
     expect(interrupted.status).toBe(130);

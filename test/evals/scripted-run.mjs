@@ -2,7 +2,7 @@
 // support.ts starts this inside a network namespace. The job comes as JSON on stdin.
 //
 // A request gets the steps of the first rule whose `when` it holds, one step a turn. A step is a reply's text, a tool
-// call, or { refuse }, { hang } or { interrupt }. A rule with `rotate` takes another list of steps for each conversation.
+// call, or { status }, { refuse }, { hang } or { interrupt }. A rule with `rotate` takes another list of steps for each conversation.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import http from "node:http";
@@ -50,6 +50,7 @@ const server = http.createServer(async (request, response) => {
   const tools = (body.tools ?? []).map(({ name }) => name).filter((name) => name !== "DeferredToolPlaceholder");
   requests.push({ sent, tools, model: body.model, key: request.headers["x-api-key"] });
   const step = stepFor(body, sent);
+  if (step.status) return response.writeHead(step.status).end("{}");
   if (step.interrupt) child.kill("SIGINT");
   if (step.hang || step.interrupt) return;
   const stream = events(body.model, step).map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);

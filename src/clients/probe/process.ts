@@ -21,6 +21,8 @@ interface ProcessOptions {
   /** The whole environment. */
   env: Record<string, string | undefined>;
   input?: Input;
+  /** Gets each line of its output as it comes. */
+  onLine?(line: string): void;
   /** Stops it. What it had printed is still returned. */
   signal: AbortSignal;
 }
@@ -45,6 +47,7 @@ export async function runProcess(program: string, args: string[], options: Proce
     child.stdin.write(input.opening);
     createInterface({ input: child.stdout }).on("line", (line) => input.onLine(line, child.stdin));
   } else child.stdin.end(input);
+  if (options.onLine) createInterface({ input: child.stdout }).on("line", options.onLine);
   const stop = (): void => {
     if (child.pid !== undefined) kill(process.platform === "win32" ? child.pid : -child.pid);
   };

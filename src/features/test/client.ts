@@ -9,6 +9,7 @@ import { messageOf } from "../../diagnostics/thrown.js";
 import type { Disk } from "../../fs/disk.js";
 import { findClient, INSTALL_CLIENT } from "../../llm/find-client.js";
 import { type Fields, mappingField, textField } from "../../syntax/fields.js";
+import { parseJsonObject } from "../../syntax/json.js";
 import { RunError } from "./results.js";
 import { readTranscript, type Transcript } from "./transcript.js";
 
@@ -41,6 +42,7 @@ const MODEL_VARIABLE =
 /** Set by a session or a git hook that started agentcc. They would point a run at the real project, or empty it. */
 const OF_CALLER =
   /^(?:CLAUDECODE|CLAUDE_PROJECT_DIR|CLAUDE_CODE_(?:ENTRYPOINT|SSE_PORT|SIMPLE|SAFE_MODE)|GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX))$/;
+const SIGN_IN_FAILED = "authentication_failed";
 const VERSION_SECONDS = 60;
 
 /** Throws a RunError when there is none that starts. */
@@ -89,15 +91,18 @@ export async function callClient(
     ...call.args,
   ];
   const own = { PWD: project, TMPDIR: temp, CLAUDE_CODE_TMPDIR: temp, CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1" };
+  const rejected = new AbortController();
   const timeLimit = AbortSignal.timeout(call.seconds * 1000);
   const { exitCode, stdout, stderr } = await runProcess(program, args, {
     cwd: project,
     env: { ...env, ...own, ...call.env },
     input: call.prompt,
-    signal: AbortSignal.any([call.signal, timeLimit]),
+    onLine: (line) => isRejectedSignIn(line) && rejected.abort(),
+    signal: AbortSignal.any([call.signal, timeLimit, rejected.signal]),
   }).catch((error) => ({ exitCode: 1, stdout: "", stderr: messageOf(error) }));
   const transcript = readTranscript(stdout);
   if (exitCode === null && call.signal.aborted) return { transcript, error: call.signal.reason };
+  if (rejected.signal.aborted) return { transcript, error: signInError("its key or token was rejected") };
   if (exitCode === null && timeLimit.aborted) {
     const help = "Raise the case's `timeout_seconds`, or check that the model can be reached.";
     return { transcript, error: new RunError(`no answer came within ${call.seconds} s`, help) };
@@ -132,12 +137,18 @@ function errorIn(transcript: Transcript, lastWords: string): RunError | undefine
   const said =
     textOf(failed?.message) || textField(result.result) || [result.errors ?? result.subtype].flat().join("; ");
   const cause = lastLine(said.split("\n", 1)[0] ?? "");
-  if (failed?.error !== "authentication_failed") return new RunError(`Claude Code failed: ${cause}`, again);
-  return new RunError(
-    `Claude Code is not signed in: ${cause}`,
-    "Run `claude auth login`, or set ANTHROPIC_API_KEY.",
-    true,
-  );
+  return failed?.error === SIGN_IN_FAILED ? signInError(cause) : new RunError(`Claude Code failed: ${cause}`, again);
+}
+
+/** The client tries a rejected key for minutes. Its first tries may succeed, with a token that it has renewed. */
+function isRejectedSignIn(line: string): boolean {
+  const event = line.includes(SIGN_IN_FAILED) ? parseJsonObject(line) : undefined;
+  return event?.subtype === "api_retry" && event.error === SIGN_IN_FAILED && Number(event.attempt) >= 3;
+}
+
+function signInError(cause: string): RunError {
+  const help = "Run `claude auth login`, or set a valid ANTHROPIC_API_KEY.";
+  return new RunError(`Claude Code is not signed in: ${cause}`, help, true);
 }
 
 /** The client reads CLAUDE.md and rules in every folder above its own, and the temporary folder may be in the home. */

@@ -21,7 +21,7 @@ export interface GradedRun extends Usage {
 }
 
 /** A run that says nothing about the prompts. It is never kept. */
-export interface ErrorRun extends Usage {
+interface ErrorRun extends Usage {
   status: "error";
   error: string;
   help: string;
@@ -31,7 +31,7 @@ export interface ErrorRun extends Usage {
 
 export type Run = (GradedRun | ErrorRun) & { cached: boolean };
 
-export interface PassRate {
+interface PassRate {
   passed: number;
   /** Those that were graded. */
   runs: number;
