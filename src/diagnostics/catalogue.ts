@@ -11,6 +11,7 @@ import { scopeCodes } from "./codes/scopes.js";
 import { serverCodes } from "./codes/server.js";
 import { sourceCodes } from "./codes/sources.js";
 import { specCodes } from "./codes/specs.js";
+import { testCodes } from "./codes/tests.js";
 
 /** The codes under the headings of the reference page. A code is permanent once released. */
 export const codeGroups: Record<string, Record<string, CodeEntry>> = {
@@ -23,6 +24,7 @@ export const codeGroups: Record<string, Record<string, CodeEntry>> = {
   Editing: authoringCodes,
   "Scaffolding and ejecting": scaffoldCodes,
   Plugins: pluginCodes,
+  "Testing prompts": testCodes,
   "Workflow specs": specCodes,
   "Workflow runs": runCodes,
   "The workflow page": serverCodes,
@@ -38,6 +40,7 @@ export const catalogue = {
   ...authoringCodes,
   ...scaffoldCodes,
   ...pluginCodes,
+  ...testCodes,
   ...specCodes,
   ...runCodes,
   ...serverCodes,
