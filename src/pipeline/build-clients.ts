@@ -4,6 +4,7 @@ import type { ClientOutput, FolderContext, Loss, OtherClient } from "../clients/
 import { besideAgentsMd, checkKeptFrom, checkSameText } from "../clients/portable/beside-claude.js";
 import { reportLosses } from "../clients/portable/losses.js";
 import { blockEntry, standingText } from "../clients/portable/standing-text.js";
+import type { Translation } from "../clients/portable/translate.js";
 import { translate } from "../clients/portable/translate.js";
 import { AGENTS_FOLDER, OTHER_CLIENTS } from "../clients/registry.js";
 import type { Result } from "../diagnostics/result.js";
@@ -21,6 +22,8 @@ export interface ClientsBuild {
   /** What goes in `.claude/`. Without Claude Code, that is what the others use of it, such as scripts. */
   claude: Output[];
   others: ClientOutput[];
+  /** What each of the others was given. */
+  shares: Pick<Translation, "setup" | "passages">[];
 }
 
 export interface ClientsOptions {
@@ -93,7 +96,7 @@ export async function buildClients(
       : built.outputs;
   // Through a link, the others' copy of a skill is Claude Code's too.
   const linked = new Set(others.flatMap(({ kind, id, dir }) => (kind === "skill" && dir === scope.dir ? id : [])));
-  return found.result({ claude: claude.filter(({ kind, id }) => kind !== "skill" || !linked.has(id)), others });
+  return found.result({ claude: claude.filter(({ kind, id }) => kind !== "skill" || !linked.has(id)), others, shares });
 }
 
 /** In a package, the root's settings are only for a client that does not load them by itself. */

@@ -5,6 +5,7 @@ import { testProject } from "../../features/test/test-project.js";
 import { resultsText, spentOn } from "../../features/test/text.js";
 import { MOST_RUNS } from "../../kinds/eval/schema.js";
 import { type Call, EXIT, type Outcome } from "../command.js";
+import { interruptible } from "../interruptible.js";
 
 interface Options {
   runs?: string;
@@ -19,7 +20,6 @@ interface Options {
   format?: "text" | "json" | "junit";
 }
 
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const MOST_JOBS = 16;
 
 export async function run(call: Call<Options>): Promise<Outcome> {
@@ -35,22 +35,20 @@ export async function run(call: Call<Options>): Promise<Outcome> {
     maxCost: numberOf("--max-cost", options.maxCost, {}),
   };
 
-  // Each client has a process group of its own, which the terminal's Ctrl-C does not reach.
-  const stopping = new AbortController();
-  const { signal } = stopping;
-  const stop = (): void =>
-    stopping.abort(
-      new RunError("it was interrupted", "Finished runs are kept, so `agentcc test` goes on from here.", true),
-    );
-  for (const name of SIGNALS) process.on(name, stop);
-  const { value: cases, diagnostics } = await testProject(call.root(), {
-    ...{ names: args, tags: options.tag ?? [], all: options.all === true, against, model, judgeModel, signal },
-    ...numbers,
-    onRun: (name, { status, seconds }, done, total) =>
-      call.progress(`[${done}/${total}] ${name}: ${status} after ${seconds} s`),
-  }).finally(() => {
-    for (const name of SIGNALS) process.off(name, stop);
-  });
+  const {
+    value: cases,
+    diagnostics,
+    interrupted,
+  } = await interruptible(
+    (signal) =>
+      testProject(call.root(), {
+        ...{ names: args, tags: options.tag ?? [], all: options.all === true, against, model, judgeModel, signal },
+        ...numbers,
+        onRun: (name, { status, seconds }, done, total) =>
+          call.progress(`[${done}/${total}] ${name}: ${status} after ${seconds} s`),
+      }),
+    new RunError("it was interrupted", "Finished runs are kept, so `agentcc test` goes on from here.", true),
+  );
 
   const ok = cases.every((result) => statusOf(result) === "passed") && !hasErrors(diagnostics);
   return {
@@ -58,7 +56,7 @@ export async function run(call: Call<Options>): Promise<Outcome> {
     text: format === "junit" ? formatJunit(cases, against) : resultsText(cases, { paint, against, verbose }),
     essential: format === "junit" || !ok,
     data: { cases, spent: spentOn(cases) },
-    exitCode: signal.aborted ? EXIT.cancelled : ok ? EXIT.done : EXIT.failed,
+    exitCode: interrupted ? EXIT.cancelled : ok ? EXIT.done : EXIT.failed,
   };
 }
 

@@ -2,6 +2,20 @@ import type { CommandSpec } from "../command.js";
 
 export const testCommands: CommandSpec[] = [
   {
+    name: "verify",
+    summary: "Start the installed clients against a scripted model, and check what they really send",
+    options: [
+      {
+        flags: "--client <id>",
+        help: "only this client (default: the config's, or those whose files are present)",
+        choices: ["claude", "codex", "copilot", "gemini", "opencode"],
+        repeatable: true,
+      },
+    ],
+    examples: ["verify", "verify --client codex"],
+    load: () => import("../commands/verify.js"),
+  },
+  {
     name: "test",
     summary: "Run the project's cases with a real model, through Claude Code, and grade what it does",
     arguments: [{ name: "[case...]", help: "names, or globs of the project's own (default: all of its own)" }],

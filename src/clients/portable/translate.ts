@@ -31,6 +31,8 @@ import { blockEntry } from "./standing-text.js";
 /** One client's share of a build. */
 export interface Translation {
   outputs: ClientOutput[];
+  /** What it was given. */
+  setup: Setup;
   /** Its instructions and always-on rules. */
   passages: Passage[];
   /** Its outputs for the text that it gets in the end, which in a project it shares with the others. */
@@ -154,7 +156,7 @@ export function translate(request: TranslateRequest): Result<Translation> {
       };
       return [client.userInstructions ? blockEntry(client.userInstructions, text) : lost, ...own];
     });
-  return found.result({ outputs, passages, withStandingText });
+  return found.result({ outputs, setup, passages, withStandingText });
 }
 
 export function isAlwaysOn(fields: Fields): boolean {

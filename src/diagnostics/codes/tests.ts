@@ -1,6 +1,17 @@
-import { fatal, warning } from "./entry.js";
+import { error, fatal, warning } from "./entry.js";
 
 export const testCodes = {
+  "agent-not-started": error("Under `verify`, a client does not start an agent."),
+  "not-sent": error(
+    "Under `verify`, a client does not send a prompt, a skill, a rule or the instructions, or cuts one.",
+  ),
+  "sent-too-often": error(
+    "Under `verify`, a client sends a text more than once, or a rule with `paths` from the start.",
+  ),
+  "tools-differ": error("Under `verify`, an agent can do what its tools forbid, or lacks one of them."),
+  "client-complains": warning("Under `verify`, a client reports a problem of its own with the set-up."),
+  "client-not-run": warning("`verify` passed over a client that is not installed, or that cannot be scripted."),
+  "client-failed": fatal("Under `verify`, a client did not run to the end, or none was run."),
   "invalid-case": fatal("A case or one of its graders is invalid, or could never pass."),
   "skill-cases-invalid": warning("A skill's evals/evals.json is invalid, so `test` cannot run its cases."),
   "case-unsupported": warning("A case uses something that only `claude plugin eval` runs, so `test` leaves it out."),

@@ -1,0 +1,101 @@
+import { CLAUDE_FOLDER } from "../../clients/claude/facts.js";
+import { readClaudeFolder, readConfiguration } from "../../clients/claude/read.js";
+import { itemsOfKind } from "../../clients/client-folder.js";
+import { ownText } from "../../clients/portable/standing-text.js";
+import type { ClientRow } from "../../clients/registry.js";
+import { AGENTS_FOLDER } from "../../clients/registry.js";
+import type { Disk } from "../../fs/disk.js";
+import { listTree } from "../../fs/tree.js";
+import type { Workspace } from "../../fs/workspace.js";
+import { listField } from "../../kinds/frontmatter-fields.js";
+import { generatedIn } from "../../output/manifest.js";
+import { textField } from "../../syntax/fields.js";
+import { readMarkdown } from "../../syntax/frontmatter.js";
+import type { Meant, MeantStanding } from "./meant.js";
+import { listedSkill, meantAgent, meantInstructions, meantRule } from "./meant.js";
+
+// What the hand-written files mean, read more generously than a client reads them.
+
+import { posix } from "node:path";
+
+export function handWrittenForClaude(workspace: Workspace): Meant {
+  const { disk } = workspace;
+  const isGenerated = generatedIn(disk, CLAUDE_FOLDER);
+  const folder = readClaudeFolder(workspace, CLAUDE_FOLDER);
+  const skills = new Map(itemsOfKind(folder, "skill").map(({ id, file }) => [id, readMarkdown(disk.open(file))]));
+  const agents = itemsOfKind(folder, "agent").flatMap(({ id, file }) => {
+    if (isGenerated(file)) return [];
+    const { fields = {}, body, yaml, flaw, placeOf } = readMarkdown(disk.open(file));
+    // A file with no frontmatter is a note beside the agents.
+    if (!yaml && !flaw) return [];
+    const name = textField(fields.name) || id;
+    const preloaded = (listField(fields.skills) ?? []).flatMap((skill) => {
+      const text = skills.get(skill)?.body;
+      return text === undefined
+        ? []
+        : { name: `the skill "${skill}", which "${name}" preloads,`, text, place: placeOf(["skills"]) };
+    });
+    // The client ignores these spellings, though their author meant a restriction.
+    const meant = {
+      tools: fields["allowed-tools"],
+      disallowedTools: fields.disallowed_tools ?? fields["disallowed-tools"],
+      ...fields,
+    };
+    return { ...meantAgent(name, meant, body, file, (key) => placeOf([key], "key")), preloaded };
+  });
+  const rules = readConfiguration(workspace, folder).value.rules.filter((file) => !isGenerated(file));
+  const own = ["CLAUDE.md", `${CLAUDE_FOLDER}/CLAUDE.md`].filter(
+    (file) => !isGenerated(file) && ownText(disk, file) !== "",
+  );
+  return {
+    agents,
+    skills: [...skills].flatMap(([id, { fields = {}, file }]) =>
+      isGenerated(file) ? [] : listedSkill(id, fields, file),
+    ),
+    standing: [
+      ...instructionsIn(disk, own, own.length === 0),
+      ...rules.map((file) => meantRule(posix.basename(file, ".md"), readMarkdown(disk.open(file)), file)),
+    ],
+  };
+}
+
+export async function handWrittenForOther(workspace: Workspace, row: ClientRow, isConfigured: boolean): Promise<Meant> {
+  const { disk } = workspace;
+  const reader = await row.loadReader();
+  const checks = [row.folder, AGENTS_FOLDER, CLAUDE_FOLDER].map((dir) => generatedIn(disk, dir));
+  const isGenerated = (file: string): boolean => checks.some((check) => check(file));
+  const { prompts } = reader.read(workspace, row.folder, isGenerated).value;
+  const skillFolders = [`${AGENTS_FOLDER}/skills`, ...reader.skillFolders.map((dir) => posix.join(row.folder, dir))];
+  const skillFiles = [...new Set(skillFolders)].flatMap((dir) =>
+    listTree(workspace, dir).value.flatMap((path) => (/^[^/]+\/SKILL\.md$/.test(path) ? `${dir}/${path}` : [])),
+  );
+  const files = reader.instructionFiles
+    .map((file) => posix.join(row.folder, file))
+    .filter((file) => !isGenerated(file));
+  return {
+    agents: prompts.flatMap(({ kind, id, fields, body, file, placeOf }) =>
+      kind === "agent" ? meantAgent(id, fields, body, file, placeOf) : [],
+    ),
+    skills: skillFiles.flatMap((file) => {
+      if (isGenerated(file)) return [];
+      const { fields = {} } = readMarkdown(disk.open(file));
+      return listedSkill(textField(fields.name) || posix.basename(posix.dirname(file)), fields, file);
+    }),
+    standing: [
+      ...instructionsIn(disk, files, isConfigured || files.includes("AGENTS.md")),
+      ...prompts.flatMap((prompt) => (prompt.kind === "rule" ? meantRule(prompt.id, prompt, prompt.file) : [])),
+    ],
+  };
+}
+
+/** Files that hold the same text count as one, since that is how teams give it to several clients. */
+function instructionsIn(disk: Disk, own: string[], needsAgentsMd: boolean): MeantStanding[] {
+  const needed = [...own, ...(needsAgentsMd ? ["AGENTS.md"] : [])];
+  const byText = new Map<string, MeantStanding>();
+  for (const file of [...needed, "AGENTS.md", "CLAUDE.md", "GEMINI.md"]) {
+    const text = ownText(disk, file);
+    if (text !== "" && !byText.has(text))
+      byText.set(text, meantInstructions(text, file, needed.includes(file) ? "once" : "at most once"));
+  }
+  return [...byText.values()];
+}
