@@ -144,11 +144,11 @@ test.each([
 });
 
 test.each([
-  ["agents/file.md", "agents/file.md.liquid"],
+  ["agents/file.md", "agents/file.md.j2"],
   ["agents/file.md", "agents/file.mdx"],
   ["agents/file.md", "agents/file"],
   ["commands/git/go.md", "commands/git/go.md.j2"],
-  ["skills/a/SKILL.md", "skills/a/SKILL.md.liquid"],
+  ["skills/a/SKILL.md", "skills/a/SKILL.md.j2"],
   ["commands/git/go.md", "commands/git/go.md.txt"],
   ["skills", "skils"],
   ["config.yaml", "config.yaml.txt"],
@@ -188,7 +188,7 @@ test("a plugin is not built without an agent whose source is misnamed", () => {
   const p = project({ [CONFIG]: "name: shop\n", ".claude-src/agents/qa.md": agentFile("qa"), ...skill("a") });
   p.run("plugin", "build");
   const before = p.files("marketplace");
-  fs.renameSync(p.path(".claude-src/agents/qa.md"), p.path(".claude-src/agents/qa.md.liquid"));
+  fs.renameSync(p.path(".claude-src/agents/qa.md"), p.path(".claude-src/agents/qa.md.j2"));
   expect(p.json("plugin", "build").status).toBe(1);
   expect(p.files("marketplace")).toEqual(before);
 });

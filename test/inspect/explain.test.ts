@@ -102,7 +102,7 @@ test("each entry has its line and says what overrules it, and a piece names its 
       by: { id: "settings", file: ".claude-src/settings.yaml", line: 2 },
     },
     { value: "Bash(npm test)", line: 5, status: "wins" },
-    { value: "Read(.env)", line: 8, status: "wins" },
+    { value: "Read(.env)", line: 8, status: "repeated" },
   ]);
   expect(explain(p, "settings", "acme:hooks").scripts).toEqual([
     { path: ".claude/hooks/guard.sh", file: "acme/hooks/guard.sh" },
@@ -115,8 +115,8 @@ test("each entry has its line and says what overrules it, and a piece names its 
     "model acme overruled",
     "model project wins",
     "permissions,allow acme wins",
-    "permissions,deny acme wins",
-    "permissions,deny project repeated",
+    "permissions,deny acme repeated",
+    "permissions,deny project wins",
   ];
   expect(merged()).toEqual(expected);
   p.run("compile");

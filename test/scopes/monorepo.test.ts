@@ -214,3 +214,18 @@ test("`--watch` follows the packages, and finds a new one", async () => {
   p.write({ [`${API}/.claude-src/rules/api.md`]: "Three.\n" });
   await shows(`${API}/.claude/rules/api.md`, "Three.\n");
 });
+
+test("a package has the variables of the root's pack, and none of its parts a second time", () => {
+  const p = monorepo(
+    { "config.yaml": "sources: [{ url: pack, include: all }]" },
+    { "rules/web.md.liquid": "Ask {{ vars.owner }}.\n" },
+    {
+      "pack/.claude-src/config.yaml": "vars: { owner: Platform }",
+      "pack/.claude-src/CLAUDE.md": "Be exact.\n",
+      "pack/.claude-src/rules/src.md": '---\npaths: ["src/**"]\n---\nFor src.\n',
+    },
+  );
+  expect(p.json("compile").diagnostics).toEqual([]);
+  expect([outputs(p), p.read(RULE)]).toEqual([["rules/web.md"], "Ask Platform.\n"]);
+  expect(outputs(p, ".")).toEqual(["CLAUDE.md", "rules/src.md"]);
+});
