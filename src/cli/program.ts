@@ -45,7 +45,9 @@ function group(program: Command, name: string): Command {
 function toOption({ flags, help, choices, repeatable, conflicts, hidden }: OptionSpec): Option {
   const option = new Option(flags, help).conflicts(conflicts ?? []).hideHelp(hidden === true);
   if (choices) option.choices(choices);
-  if (repeatable) option.argParser((value, earlier: string[] | undefined) => [...(earlier ?? []), value]);
+  // `choices` checks a value in its own parser, which this one replaces.
+  const check = option.parseArg ?? ((value: string): string => value);
+  if (repeatable) option.argParser((value, earlier: string[] | undefined) => [...(earlier ?? []), check(value, value)]);
   return option;
 }
 

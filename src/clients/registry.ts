@@ -53,6 +53,9 @@ export const OTHER_CLIENTS = [
 
 export type ClientRow = (typeof OTHER_CLIENTS)[number];
 
+/** Every client's id, for the command table, which must not load the schemas. */
+export const CLIENT_CHOICES: ClientId[] = ["claude", ...OTHER_CLIENTS.map(({ id }) => id)];
+
 /** Every client but Claude Code reads skills from this folder, and the AGENTS.md beside it. */
 export const AGENTS_FOLDER = ".agents";
 

@@ -1,7 +1,9 @@
 // The schemas and the reference pages are made from the code. `npm run generate` rewrites them.
+
 import { expect, test } from "vitest";
 import * as z from "zod";
 import { commands, globalOptions } from "../../src/cli/table/index.js";
+import { OTHER_CLIENTS } from "../../src/clients/registry.js";
 import { codeGroups } from "../../src/diagnostics/catalogue.js";
 import { schemas } from "./schemas.js";
 
@@ -69,5 +71,30 @@ test("the page of commands is current", async () => {
   ];
   await expect(`${[NOTICE, "# Commands", ...common, ...sections].join("\n\n")}\n`).toMatchFileSnapshot(
     "../../docs/commands.md",
+  );
+});
+
+test("the table of kinds by clients is current", async () => {
+  const kinds = {
+    agents: "Agents",
+    skills: "Skills",
+    commands: "Commands",
+    instructions: "Instructions and always-on rules",
+    pathRules: "Rules with `paths`",
+    servers: "MCP servers",
+    hooks: "Hooks",
+    permissions: "Permissions",
+  };
+  const clients = await Promise.all(
+    OTHER_CLIENTS.map(async ({ name, load }) => ({ name, rows: (await load()).table })),
+  );
+  const sections = Object.entries(kinds).map(([kind, title]) => {
+    const lines = clients.map(({ name, rows }) => [name, rows[kind].becomes, rows[kind].loses ?? ""]);
+    return `## ${title}\n\n${table(["Client", "Becomes", "Lost"], lines)}`;
+  });
+  const intro =
+    "Sources are in Claude Code's formats, so Claude Code loses nothing. No other client takes output styles, or settings other than hooks and permissions. `agentcc explain ID` shows the same for one of your own sources, and [Clients](clients.md) says how to choose them.";
+  await expect(`${[NOTICE, "# What each client gets", intro, ...sections].join("\n\n")}\n`).toMatchFileSnapshot(
+    "../../docs/client-table.md",
   );
 });

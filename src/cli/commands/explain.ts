@@ -5,15 +5,17 @@ import { explainDefinition } from "../../features/inspect/explain-definition.js"
 import { explainMerged } from "../../features/inspect/explain-entries.js";
 import { explainRepeats } from "../../features/inspect/repeats.js";
 import { repeatsText } from "../../features/inspect/repeats-text.js";
-import { findSubject } from "../../features/inspect/subject.js";
-import { explanationText } from "../../features/inspect/text.js";
+import { findSubject, type Subject } from "../../features/inspect/subject.js";
+import { explanationText, type TextStyle } from "../../features/inspect/text.js";
 import { readOnlyWorkspace } from "../../fs/workspace.js";
-import { openProject } from "../../project/load.js";
+import type { ClientId } from "../../kinds/client-fields.js";
+import { clientsOf } from "../../project/config.js";
+import { openProject, type Project } from "../../project/load.js";
 import type { Call, Outcome } from "../command.js";
 import { textStyle } from "../inspection.js";
 
-export async function run(call: Call<{ repeats?: boolean }>): Promise<Outcome> {
-  const { repeats = false, verbose = false } = call.options;
+export async function run(call: Call<{ repeats?: boolean; client?: ClientId }>): Promise<Outcome> {
+  const { repeats = false, verbose = false, client } = call.options;
   if (repeats !== (call.args.length === 0)) {
     const message = repeats ? "--repeats looks at every source, and takes no id" : "name what to explain";
     const help = "Run `agentcc explain ID`, `agentcc explain KIND ID` or `agentcc explain --repeats`.";
@@ -26,6 +28,20 @@ export async function run(call: Call<{ repeats?: boolean }>): Promise<Outcome> {
     return { diagnostics, text: repeatsText(data, verbose, style), essential: true, data };
   }
   const subject = findSubject(project, call.args[0] ?? "", call.args[1]);
+  const outcome = explainSource(project, subject, style);
+  if (client === undefined && clientsOf(project.config).join() === "claude") return outcome;
+  const { clientsText, explainClients } = await import("../../features/inspect/explain-clients.js");
+  const { value: clients, diagnostics } = await explainClients(project, subject, client);
+  const text = clientsText(clients, subject, style);
+  return {
+    diagnostics: [...(outcome.diagnostics ?? []), ...diagnostics],
+    text: client === undefined ? `${outcome.text}\n\n${text}` : text,
+    essential: true,
+    data: { ...outcome.data, clients },
+  };
+}
+
+function explainSource(project: Project, subject: Subject, style: TextStyle): Outcome {
   if ("merged" in subject) {
     const { value: entries, diagnostics } = explainMerged(project, subject.kind, subject.merged);
     return { diagnostics, text: mergedText(subject.merged, entries, style), essential: true, data: { entries } };

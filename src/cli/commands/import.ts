@@ -46,13 +46,14 @@ function dedupeSummary({ deduped }: ImportResult, verb: string): string[] {
 const MOST_LEFT = 8;
 
 function summary(result: ImportResult, verbose: boolean): string[] {
-  const { ok, diagnostics, imported, adopted, shared, entries, left, backup, agentsSource } = result;
+  const { ok, diagnostics, imported, adopted, shared, entries, left, backup, agentsSource, clients, replaced } = result;
   const files = KINDS.flatMap(({ name: kind }) => {
     const count = kind === "settings" || kind === "mcp" ? 0 : imported.filter((item) => item.kind === kind).length;
     return count === 0 ? [] : kind === "instructions" ? "CLAUDE.md" : plural(count, nounOf(kind));
   });
   const counts = [...files, ...entries];
-  const changed = imported.length + adopted.length + shared.length > 0 || agentsSource !== undefined;
+  const changed =
+    imported.length + adopted.length + shared.length + (replaced?.length ?? 0) > 0 || agentsSource !== undefined;
   const refused = new Set(diagnostics.flatMap(({ code, file }) => (code === "not-imported" && file) || []));
   const isPartly = [...refused].some((file) => imported.some(({ from }) => from === file));
   const list = (words: string[]): string => new Intl.ListFormat("en-GB").format(words);
@@ -60,7 +61,7 @@ function summary(result: ImportResult, verbose: boolean): string[] {
     ...(adopted.length > 0 ? [`${plural(adopted.length, "file")} in .claude/`] : []),
     ...(shared.length > 0 ? [`the imported entries of ${list(shared)}`] : []),
   ];
-  const unsaid = changed || verbose ? left.filter(({ file }) => !refused.has(file)) : [];
+  const unsaid = changed || verbose ? left.filter(({ file, what }) => what || !refused.has(file)) : [];
   const shown = verbose ? unsaid : unsaid.slice(0, MOST_LEFT);
   return [
     counts.length > 0 && `Imported ${list(counts)} into .claude-src/.`,
@@ -68,13 +69,22 @@ function summary(result: ImportResult, verbose: boolean): string[] {
     refused.size > 0 &&
       `Left ${isPartly ? "all or part of " : ""}${plural(refused.size, "file")} alone, for the reasons above.`,
     shown.length > 0 && "These are not imported, and stay where they are:",
-    ...shown.map(({ file, why }) => `  ${printable(file)}${why === "other" ? "" : ` (${why})`}`),
+    ...shown.map(({ file, why, what }) => printable(`  ${file}${what || why !== "other" ? ` (${what ?? why})` : ""}`)),
     shown.length < unsaid.length && `  and ${unsaid.length - shown.length} more, which --verbose lists`,
     agentsSource && `Added \`agentsSource: ${agentsSource}\` to the config. The next compile fetches it.`,
-    backup && `agentcc now owns ${owned.join(", and ")}. The originals are in ${backup}/.`,
+    clients && `The config now has \`clients: [${clients.join(", ")}]\`.`,
+    backup &&
+      owned.length + (replaced?.length ?? 0) > 0 &&
+      [
+        ...(owned.length > 0 ? [`agentcc now owns ${owned.join(", and ")}.`] : []),
+        ...(replaced?.length
+          ? [`Compiled, which replaced all or part of ${plural(replaced.length, "hand-written file")}.`]
+          : []),
+        `The originals are in ${backup}/.`,
+      ].join(" "),
     ...dedupeSummary(result, "Moved"),
     ok
-      ? changed && "Next: `agentcc compile --diff` shows what changes, and `agentcc compile` writes it."
-      : "Fix the errors above, then run `agentcc compile`.",
+      ? changed && !replaced && "Next: `agentcc compile --diff` shows what changes, and `agentcc compile` writes it."
+      : `Fix the errors above, then run \`agentcc ${replaced ? "import" : "compile"}\`.`,
   ].filter((line) => typeof line === "string");
 }

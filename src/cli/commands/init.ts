@@ -1,4 +1,6 @@
 import { checkNestedAgentsMd } from "../../clients/claude/instructions.js";
+import { presentClients } from "../../clients/present.js";
+import { clientName } from "../../clients/registry.js";
 import { type Diagnostic, diagnostic, Failure } from "../../diagnostics/diagnostic.js";
 import { plural, printable } from "../../diagnostics/terminal-text.js";
 import { newSourceEntry } from "../../features/edit/choices/sources.js";
@@ -6,16 +8,18 @@ import type { Answers } from "../../features/edit/flow/init-questions.js";
 import { openForInit, type Start, type Started, stacksIn, startProject } from "../../features/edit/init.js";
 import { addIgnores, type MissingIgnores, missingIgnores } from "../../features/edit/prettier-ignore.js";
 import { suggestStack } from "../../features/edit/starter.js";
-import { handWritten } from "../../features/import/hand-written.js";
+import { handWrittenForAll } from "../../features/import/hand-written.js";
 import { pointToImport } from "../../features/import/hints.js";
 import { importProject } from "../../features/import/import.js";
 import { Disk } from "../../fs/disk.js";
 import { chosenFolder } from "../../fs/project-root.js";
+import type { ClientId } from "../../kinds/client-fields.js";
 import { describeChanges } from "../changes.js";
 import { type Call, EXIT, type Outcome } from "../command.js";
 
 interface Options {
   stack?: string[];
+  client?: ClientId[];
   source?: string;
   includeAll?: boolean;
   yes?: boolean;
@@ -33,10 +37,13 @@ export async function run(call: Call<Options>): Promise<Outcome> {
   const project = await openForInit(root, { ...named, source });
   const offered = source === undefined ? [] : stacksIn(project, source);
   const suggestion = suggestStack(project.disk);
-  const importable = handWritten(project);
+  const { what: importable, where: importFrom } = await handWrittenForAll(project, options.client);
+  const present = presentClients(project.disk);
+  const isSettled = options.client !== undefined || project.config.clients !== undefined;
+  const unchosen = isSettled ? [] : [...present.keys()].filter((id) => id !== "claude");
   const unignored = missingIgnores(project.disk);
   let answers: Answers | undefined;
-  if (call.interactive && !options.yes && (!chosen || importable || unignored)) {
+  if (call.interactive && !options.yes && (!chosen || importable || unignored || unchosen.length > 0)) {
     const { askForInit } = await import("../../features/edit/flow/init-questions.js");
     answers = await askForInit({
       stacks: project.catalogue.stacks,
@@ -44,6 +51,11 @@ export async function run(call: Call<Options>): Promise<Outcome> {
       chosen,
       source: source === undefined ? undefined : { name: source, stacks: offered.map(({ id }) => id) },
       importable,
+      importFrom,
+      clients:
+        isSettled || (chosen && unchosen.length === 0)
+          ? undefined
+          : { start: present.size > 0 ? [...present.keys()] : ["claude"], present },
       unignored,
     });
   } else if (chosen) answers = { ...chosen, importing: false };
@@ -60,9 +72,10 @@ export async function run(call: Call<Options>): Promise<Outcome> {
   if (!answers) return { exitCode: EXIT.cancelled };
 
   const { stacks, includeAll, importing, ignoring } = answers;
-  const imported = importing ? await importProject(root) : undefined;
+  const clients = answers.clients ?? options.client;
+  const imported = importing ? await importProject(root, { clients }) : undefined;
   const backup = imported?.backup && `Imported ${importable}.\nThe originals are in ${imported.backup}/.`;
-  const retry = commandFor({ source: options.source, stacks, includeAll });
+  const retry = commandFor({ source: options.source, stacks, includeAll, clients });
   if (imported && !imported.ok) {
     const next = stacks.length === 0 && source === undefined ? "agentcc compile" : retry;
     return {
@@ -72,7 +85,7 @@ export async function run(call: Call<Options>): Promise<Outcome> {
     };
   }
 
-  const result = await startProject(root, { stacks, source, includeAll }, options.force);
+  const result = await startProject(root, { stacks, source, includeAll, clients }, options.force);
   const diagnostics = distinct([...(imported?.diagnostics ?? []), ...result.diagnostics]);
   const data = { stack: stacks.at(-1) ?? null, stacks, saved: result.saved, files: result.files };
   if (!result.ok) {
@@ -88,11 +101,14 @@ export async function run(call: Call<Options>): Promise<Outcome> {
     importable &&
     !importing &&
     !options.force &&
-    `Left ${importable} in .claude/ alone; \`agentcc import\` adopts such files.`;
+    `Left ${importable} in ${importFrom} alone; \`agentcc import\` adopts such files.`;
   const lines = [
     options.verbose && describeChanges(result.files, paint),
     backup,
     left,
+    !clients &&
+      unchosen.length > 0 &&
+      `Found files of ${list(unchosen.map(clientName))} too. To write for more clients, choose them in \`agentcc edit\`.`,
     unignored && describeIgnores(unignored, added),
     ...summary(result, stacks, call),
   ];
@@ -108,17 +124,23 @@ export async function run(call: Call<Options>): Promise<Outcome> {
   };
 }
 
-function commandFor({ source, stacks, includeAll }: Start): string {
+function commandFor({ source, stacks, includeAll, clients = [] }: Start): string {
   const flags = [
     ...(source === undefined ? [] : [`--source ${source}`]),
     ...stacks.map((id) => `--stack ${id}`),
     ...(includeAll ? ["--include-all"] : []),
+    ...clients.map((id) => `--client ${id}`),
   ];
   return ["agentcc init", ...flags].join(" ");
 }
 
-function mustChoose({ source, yes }: Options, stack: string | undefined, ids: string[]): Failure {
-  const command = commandFor({ source, stacks: stack === undefined ? [] : [stack], includeAll: stack === undefined });
+function mustChoose({ source, yes, client: clients }: Options, stack: string | undefined, ids: string[]): Failure {
+  const command = commandFor({
+    source,
+    stacks: stack === undefined ? [] : [stack],
+    includeAll: stack === undefined,
+    clients,
+  });
   const offer =
     source === undefined
       ? `The stacks are ${ids.join(", ")}.`
@@ -142,12 +164,20 @@ function distinct(diagnostics: Diagnostic[]): Diagnostic[] {
   return [...new Map(diagnostics.map((entry) => [JSON.stringify(entry), entry])).values()];
 }
 
-function summary({ files, agents, commands }: Started, stacks: string[], { paint }: Call<Options>): string[] {
-  const skills = files.filter(({ path }) => /^\.claude\/skills\/[^/]+\/SKILL\.md$/.test(path)).length;
+function list(words: string[]): string {
+  return new Intl.ListFormat("en-GB").format(words);
+}
+
+function summary(
+  { files, clients, agents, skills, commands }: Started,
+  stacks: string[],
+  { paint }: Call<Options>,
+): string[] {
+  const target = clients.join() === "claude" ? "into .claude/" : `for ${list(clients.map(clientName))}`;
   const command = commands.find((id) => id === "review-changes") ?? commands[0];
   const agent = agents.find((id) => id === "reviewer") ?? agents[0];
   const next = [
-    command && ["claude", `then type /${command}`],
+    command && clients.includes("claude") && ["claude", `then type /${command}`],
     ["agentcc edit", "change the agents, their skills and their prompts"],
     agent
       ? [`agentcc explain ${agent}`, "see what is in a prompt, and why"]
@@ -156,7 +186,7 @@ function summary({ files, agents, commands }: Started, stacks: string[], { paint
   const width = Math.max(...next.map(([what = ""]) => what.length));
   return [
     `Wrote ${files[0]?.path}${stacks.length === 0 ? "" : `, which extends ${printable(stacks.join(", "))}`}.`,
-    `Compiled ${plural(agents.length, "agent")}, ${plural(skills, "skill")} and ${plural(commands.length, "command")} into .claude/.`,
+    `Compiled ${plural(agents.length, "agent")}, ${plural(skills, "skill")} and ${plural(commands.length, "command")} ${target}.`,
     "",
     "Try next:",
     ...next.map(([what = "", why = ""]) => `  ${paint("cyan", printable(what).padEnd(width))}  ${printable(why)}`),

@@ -3,8 +3,8 @@ import type { CommandSpec } from "../command.js";
 export const adoptionCommands: CommandSpec[] = [
   {
     name: "import",
-    summary: "Turn .claude/ and .mcp.json, a plugin or a folder into sources",
-    arguments: [{ name: "[dir]", help: "the folder to import (default: .claude/)" }],
+    summary: "Turn the set-up of any client, a plugin or a folder into sources",
+    arguments: [{ name: "[dir]", help: "the folder to import (default: the project's own set-up)" }],
     options: [
       { flags: "--split", help: "turn single-file agents into partials" },
       { flags: "--dedupe", help: "move each repeated passage of the sources into a fragment" },
@@ -16,7 +16,7 @@ export const adoptionCommands: CommandSpec[] = [
   },
   {
     name: "validate",
-    summary: "Check a project, a .claude/ folder, a plugin or single files",
+    summary: "Check a project, a client's folder, a plugin or single files",
     arguments: [{ name: "[path...]", help: "what to check (default: the project, or else this folder)" }],
     options: [
       { flags: "--strict", help: "make every warning an error" },

@@ -1,3 +1,4 @@
+import { CLIENT_CHOICES } from "../../clients/registry.js";
 import { kindsFor } from "../../kinds/registry.js";
 import type { ArgumentSpec, CommandSpec, OptionSpec } from "../command.js";
 
@@ -20,15 +21,26 @@ export const authoringCommands: CommandSpec[] = [
       },
       { flags: "-s, --source <source>", help: "add this source, and offer its stacks" },
       { flags: "--include-all", help: "take all that the source has" },
+      {
+        flags: "--client <id>",
+        help: "a client to write for, once for each (default: claude)",
+        choices: CLIENT_CHOICES,
+        repeatable: true,
+      },
       { flags: "-y, --yes", help: "ask nothing, and import nothing" },
       force,
     ],
-    examples: ["init", "init --stack nextjs --yes", "init --source github:acme/prompts --stack acme --stack nextjs"],
+    examples: [
+      "init",
+      "init --stack nextjs --yes",
+      "init --client claude --client codex",
+      "init --source github:acme/prompts --stack acme --stack nextjs",
+    ],
     load: () => import("../commands/init.js"),
   },
   {
     name: "edit",
-    summary: "Choose the stack, agents, skills, tools, rules, settings, servers and sources, or edit a prompt",
+    summary: "Choose the stack, agents, skills, tools, rules, settings, servers, sources and clients, or edit a prompt",
     options: [force],
     examples: ["edit"],
     load: () => import("../commands/edit.js"),

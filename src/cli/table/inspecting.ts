@@ -1,3 +1,4 @@
+import { CLIENT_CHOICES } from "../../clients/registry.js";
 import { EXPLAINED_KINDS } from "../../features/inspect/explained-kinds.js";
 import { folderOfKind, kindsFor } from "../../kinds/registry.js";
 import type { CommandSpec } from "../command.js";
@@ -56,9 +57,18 @@ export const inspectingCommands: CommandSpec[] = [
       { name: "[kind-or-id]", help: `an id, or one of ${EXPLAINED_KINDS.join(", ")}` },
       { name: "[id]", help: "which one of that kind (default for settings and mcp: all, merged)" },
     ],
-    options: [{ flags: "--repeats", help: "list the passages that stand in several sources instead" }],
+    options: [
+      { flags: "--repeats", help: "list the passages that stand in several sources instead" },
+      {
+        flags: "--client <id>",
+        help: "show only what this client gets, with its text",
+        choices: CLIENT_CHOICES,
+        conflicts: ["repeats"],
+      },
+    ],
     examples: [
       "explain reviewer",
+      "explain reviewer --client codex",
       "explain skill react",
       "explain settings",
       "explain mcp tracker",

@@ -1,12 +1,14 @@
 import { diagnostic, Failure } from "../../diagnostics/diagnostic.js";
 import { readOnlyWorkspace } from "../../fs/workspace.js";
+import type { ClientId } from "../../kinds/client-fields.js";
 import { typedId, unknownId } from "../../kinds/lookup.js";
 import type { JobResult } from "../../pipeline/job.js";
-import { type Config, stacksOf } from "../../project/config.js";
+import { type Config, clientsOf, stacksOf } from "../../project/config.js";
 import { readConfigFile } from "../../project/find-config.js";
 import { openProject, type Project } from "../../project/load.js";
 import { resolveProject } from "../../project/resolve.js";
 import { copyOf } from "../../syntax/yaml-edit/patch.js";
+import { chooseClients } from "./choices/clients.js";
 import { sourceMatcher, sourcesOf } from "./choices/sources.js";
 import { chooseStacks } from "./choices/team.js";
 import { mapToSavedLines, type Revision, reviseConfig, saveProposal, tryProposal, unsavedFiles } from "./proposal.js";
@@ -20,11 +22,15 @@ export interface Start {
   source?: string;
   /** Whether to take all that the source has. */
   includeAll?: boolean;
+  /** Default: those that the config has. */
+  clients?: ClientId[];
 }
 
 export interface Started extends JobResult {
   saved: boolean;
+  clients: ClientId[];
   agents: string[];
+  skills: number;
   commands: string[];
 }
 
@@ -60,17 +66,29 @@ export async function startProject(root: string, start: Start, force?: boolean):
   const trial = await tryProposal({ root, config, force });
   if (!trial.ok) {
     const diagnostics = mapToSavedLines(config, trial.diagnostics);
-    return { ...trial, files: [], diagnostics, saved: false, agents: [], commands: [] };
+    return { ...trial, files: [], diagnostics, saved: false, clients: [], agents: [], skills: 0, commands: [] };
   }
   const result = await saveProposal({ root, config, force });
-  const { used, commands } = resolveProject(await openProject(readOnlyWorkspace(root)));
-  return { ...result, saved: true, agents: used.agents.map(({ id }) => id), commands: commands.map(({ id }) => id) };
+  const project = await openProject(readOnlyWorkspace(root));
+  const { used, commands, skills: resolved } = resolveProject(project);
+  // A client may take a command as a skill, and each may have its own copy.
+  const written = new Set(result.files.map(({ path }) => /\/skills\/([^/]+)\/SKILL\.md$/.exec(path)?.[1]));
+  const skills = resolved.filter(({ id }) => written.has(id)).length;
+  return {
+    ...result,
+    saved: true,
+    clients: clientsOf(project.config),
+    skills,
+    agents: used.agents.map(({ id }) => id),
+    commands: commands.map(({ id }) => id),
+  };
 }
 
-function configFor(project: Project, { stacks, source, includeAll }: Start): Revision {
+function configFor(project: Project, { stacks, source, includeAll, clients }: Start): Revision {
   const original = readConfigFile(project.disk);
   const config: Config = copyOf(project.config);
   chooseStacks({ ...project, config }, stacks);
+  if (clients) chooseClients(config, clients);
   if (source !== undefined) {
     const matches = sourceMatcher(project.disk.root, [source]);
     if (!(includeAll ? (config.sources ?? []) : sourcesOf(config)).some(matches))

@@ -2,10 +2,12 @@ import { isDeepStrictEqual } from "node:util";
 import { Disk } from "../../fs/disk.js";
 import type { Original } from "../../fs/editable.js";
 import type { PartialName } from "../../kinds/agent/partials.js";
+import type { ClientId } from "../../kinds/client-fields.js";
 import { type KindName, keyOfKind } from "../../kinds/registry.js";
 import { readConfigFile } from "../../project/find-config.js";
 import { openProject, type Project, withUnsaved } from "../../project/load.js";
 import { copyOf } from "../../syntax/yaml-edit/patch.js";
+import { chooseClients } from "./choices/clients.js";
 import { dropMissing } from "./choices/missing.js";
 import { chooseSkill, type SkillUse } from "./choices/skills.js";
 import { dropSources, type SourceEntry, sourcesOf } from "./choices/sources.js";
@@ -18,6 +20,7 @@ import { editingWorkspace } from "./workspace.js";
 
 export type Choice =
   | { kind: "stack"; value: string[] }
+  | { kind: "clients"; value: ClientId[] }
   | { kind: "definition"; of: KindName; id: string; value: boolean }
   | { kind: "skill"; agent: string; id: string; value: SkillUse }
   | { kind: "model"; agent: string; value: string | undefined }
@@ -144,6 +147,7 @@ export class Session {
   private play(choices: Choice[], base = this.drafted): Project {
     const project = { ...base, config: copyOf(base.config) };
     if (base.sources !== this.project.sources) dropMissing(project, this.project);
+    for (const choice of choices) if (choice.kind === "clients") chooseClients(project.config, choice.value);
     for (const choice of choices) if (choice.kind === "stack") chooseStacks(project, choice.value);
     for (const choice of choices)
       if (choice.kind === "definition") chooseDefinition(project, choice.of, choice.id, choice.value);
@@ -160,6 +164,7 @@ export class Session {
 
 /** False for a choice of something that went with its source. */
 function isOnOffer({ catalogue }: Project, choice: Choice): boolean {
+  if (choice.kind === "clients") return true;
   if (choice.kind === "stack") return choice.value.every((id) => catalogue.stacks.has(id));
   if (choice.kind === "definition") return catalogue[keyOfKind(choice.of)].has(choice.id);
   return catalogue.agents.has(choice.agent) && (choice.kind !== "skill" || catalogue.skills.has(choice.id));

@@ -32,12 +32,12 @@ export function suggestStack(disk: Disk): Suggestion {
   return { stack: "general" };
 }
 
-export function starterConfig({ sources, extends: stacks }: Config): string {
+export function starterConfig({ clients, sources, extends: stacks }: Config): string {
   const listed = sources?.map((entry) => `  - ${inline(entry)}\n`).join("");
   return `# agentcc compiles this folder into .claude/. Change this file with
 # \`agentcc edit\`, or by hand and then run \`agentcc compile\`.
 version: 1
-${listed ? `sources:\n${listed}` : ""}${stacks === undefined ? "" : `extends: ${inline(stacks)}\n`}
+${clients ? `clients: ${inline(clients)}\n` : ""}${listed ? `sources:\n${listed}` : ""}${stacks === undefined ? "" : `extends: ${inline(stacks)}\n`}
 # Say only how the project differs from its stack. For example:
 # include: { agents: [api-developer] }
 # exclude: { commands: [update-docs] }

@@ -23,8 +23,8 @@ export function configFor(original: Original, config: Config, items: ImportItem[
   });
 }
 
-/** A new config under which these errors are warnings. */
-export function lenientConfig(codes: string[]): string {
+/** The new config `text`, under which these errors are warnings. */
+export function lenientConfig(text: string, codes: string[]): string {
   const lines = codes.map((code) => `  ${code}: warn\n`).join("");
-  return `${NEW_CONFIG}\n# The imported files have these problems. Remove a line once its warnings are fixed.\ndiagnostics:\n${lines}`;
+  return `${text}\n# The imported files have these problems. Remove a line once its warnings are fixed.\ndiagnostics:\n${lines}`;
 }

@@ -1,5 +1,7 @@
 import { CLAUDE_FOLDER } from "../../clients/claude/facts.js";
+import { AGENTS_FOLDER } from "../../clients/registry.js";
 import { type Diagnostic, Failure, hasErrors } from "../../diagnostics/diagnostic.js";
+import { attempt, type Result } from "../../diagnostics/result.js";
 import { applyRules } from "../../diagnostics/rules.js";
 import { Disk } from "../../fs/disk.js";
 import { changeText } from "../../fs/editable.js";
@@ -10,6 +12,7 @@ import { isProject } from "../../fs/project-root.js";
 import { hasSecretName } from "../../fs/secrets.js";
 import { readOnlyWorkspace, type Workspace } from "../../fs/workspace.js";
 import { type SourceChange, writeSources } from "../../fs/write-sources.js";
+import type { ClientId } from "../../kinds/client-fields.js";
 import { SOURCES } from "../../kinds/layer.js";
 import type { KindName } from "../../kinds/registry.js";
 import { outputFile } from "../../output/artifact.js";
@@ -28,9 +31,12 @@ import { type Deduped, planDedupe } from "./dedupe/dedupe.js";
 import { type ImportItem, pathOf } from "./item.js";
 import type { Left } from "./left.js";
 import { findLicences } from "./licences.js";
+import { configuredClients, findNative, type NativeOrigin } from "./native/find.js";
+import { type NativePlan, planNative } from "./native/plan.js";
+import { replaceNative } from "./native/replace.js";
 import { combine, diffSources, fileChange } from "./preview.js";
 import { isInPlace, nothingFound, readOrigin } from "./read-origin.js";
-import { countEntries } from "./setup/entry.js";
+import { countEntries, type ImportEntry } from "./setup/entry.js";
 import type { EntrySource } from "./setup/write-entries.js";
 import { survey } from "./survey.js";
 import { findObstacles, plannedEntries, tryCompile } from "./trial.js";
@@ -42,6 +48,8 @@ export interface ImportOptions extends Pick<WriteOptions, "dryRun" | "diff"> {
   split?: boolean;
   /** Then move each repeated passage of the sources into a fragment. */
   dedupe?: boolean;
+  /** Of the clients other than Claude Code, take only the set-ups of these. */
+  clients?: ClientId[];
 }
 
 export interface ImportResult {
@@ -53,6 +61,10 @@ export interface ImportResult {
   adopted: string[];
   /** The shared files in which entries became agentcc's. */
   shared: string[];
+  /** The files of other clients that a compile has replaced, in whole or in part. */
+  replaced?: string[];
+  /** Set when the config got these `clients`. */
+  clients?: ClientId[];
   /** What was added to the settings and the servers, as in "2 hooks". */
   entries: string[];
   /** The files that are rightly no sources, such as logs and personal settings. */
@@ -69,8 +81,8 @@ export interface ImportResult {
 }
 
 /**
- * Turns `.claude/`, or another folder of prompts, into sources of the project at `root`, and creates a config if
- * there is none. It neither compiles nor fetches. Throws a Failure, having written nothing, when it cannot start.
+ * Turns the clients' set-ups, or another folder of prompts, into sources of the project at `root`, and creates a config
+ * if there is none. It compiles only to replace the files of a client other than Claude Code. Throws a Failure, having written nothing, when it cannot start.
  */
 export async function importProject(root: string, options: ImportOptions = {}): Promise<ImportResult> {
   const workspace = readOnlyWorkspace(root);
@@ -81,21 +93,46 @@ export async function importProject(root: string, options: ImportOptions = {}): 
     isProject(root) &&
     ![CLAUDE_FOLDER, ".mcp.json"].some((path) => workspace.disk.stat(path));
   // Fail before taking the mutex, which would leave `.agentcc/` in a folder with nothing to import.
-  if (!onlySources) readOrigin(workspace, options.from);
+  const native = await findNative(workspace, options.from, options.clients);
+  const hasNative = native.setups.length > 0;
+  const origin = onlySources || native.isNamed ? undefined : attempt(() => readOrigin(workspace, options.from));
+  if (origin && !origin.value && !hasNative) throw new Failure(withSharedSkills(workspace.disk, origin.diagnostics));
+  if (native.isNamed && !hasNative)
+    throw nothingFound(`${native.base === "." ? "that folder" : options.from} holds nothing hand-written`);
   const preview = writesNothing(options);
 
+  let removals: SourceChange[] = [];
   const work = async (): Promise<ImportResult> => {
     const configIsNew = !readConfigFile(new Disk(root)).bytes;
-    const { changes, ...done } = onlySources ? NOTHING_ADOPTED : await adopt(readOnlyWorkspace(root), options);
+    const before = configIsNew ? [] : configuredClients(workspace);
+    const claudes = origin?.value ? await adopt(readOnlyWorkspace(root), options, hasNative) : NOTHING_ADOPTED;
+    // What is adopted in `.claude/` would be deleted by a compile that is not for Claude Code.
+    const isForClaude =
+      claudes.adopted.length > 0 ||
+      claudes.shared.some(isInPlace) ||
+      (configIsNew && usesClaude(workspace.disk, native, claudes));
+    const others =
+      hasNative || (isForClaude && !configIsNew && !before.includes("claude"))
+        ? await planNative(root, native, {
+            split: options.split,
+            earlier: claudes.changes,
+            before: isForClaude ? [...before, "claude"] : before,
+          })
+        : undefined;
+    if (others && !preview) await writeSources(new Disk(root), combine(others.value.changes));
+    const { changes, entries, ...done } = others ? withOthers(claudes, others) : claudes;
+    removals = others?.value.removals ?? [];
     const moved = options.dedupe ? await dedupe(root, preview ? changes : [], preview) : undefined;
-    const obstacles = isProject(root) && !preview ? await findObstacles(root, configIsNew && changes.length > 0) : [];
+    const obstacles =
+      isProject(root) && !preview ? await findObstacles(root, configIsNew && changes.length > 0, removals) : [];
     // An error that stops `--dedupe` stops a compile too, and is reported once.
     const notes = (moved?.diagnostics ?? []).filter(({ code }) => preview || code === "not-deduped");
     const diagnostics = applyRules([...merge(done.diagnostics, obstacles), ...notes]);
-    const all = combine([...changes, ...(moved?.changes ?? [])]);
+    const all = combine([...changes, ...(moved?.changes ?? []), ...(preview ? removals : [])]);
     const diff = options.diff ? diffSources(all) : undefined;
     return {
       ...done,
+      entries: countEntries(entries),
       ok: !hasErrors(diagnostics),
       diagnostics,
       files: all.map(fileChange),
@@ -103,11 +140,52 @@ export async function importProject(root: string, options: ImportOptions = {}): 
       diff,
     };
   };
-  return preview ? work() : withMutex(root, jobName("prompts", CLAUDE_FOLDER), work);
+  if (preview) return work();
+  const result = await withMutex(root, jobName("prompts", CLAUDE_FOLDER), work);
+  if (removals.length === 0) return result;
+
+  // The compile takes that mutex itself.
+  const backup = backupFolder(
+    backUp(
+      new Disk(root),
+      removals.map(({ path }) => path),
+      result.backup,
+    ),
+  );
+  const { value: replaced, diagnostics: later } = await replaceNative(root, removals);
+  const diagnostics = applyRules([...result.diagnostics, ...later]);
+  return { ...result, ok: !hasErrors(diagnostics), diagnostics, replaced, backup };
+}
+
+/** Whether a folder with no config is used with Claude Code. Copilot reads .mcp.json too. */
+function usesClaude(disk: Disk, { setups, base, isNamed }: NativeOrigin, { changes }: Adopted): boolean {
+  const hasOwn = [".", ...(isNamed ? [] : [base])].some(
+    (dir) => disk.stat(`${dir}/CLAUDE.md`) || (isNamed && disk.stat(CLAUDE_FOLDER)),
+  );
+  const isCopilots = setups.some(({ row }) => row.id === "copilot") && !disk.stat(`${base}/${CLAUDE_FOLDER}`);
+  return hasOwn || (changes.length > 0 && !isCopilots);
+}
+
+/** `.agents/skills` does not say which clients it is for. */
+function withSharedSkills(disk: Disk, diagnostics: Diagnostic[]): Diagnostic[] {
+  const help = `To import ${AGENTS_FOLDER}/skills, say which clients it is for: run \`agentcc init --client ID\`, then import again.`;
+  return disk.isFolder(`${AGENTS_FOLDER}/skills`) ? diagnostics.map((entry) => ({ ...entry, help })) : diagnostics;
+}
+
+function withOthers(claudes: Adopted, { value: plan, diagnostics }: Result<NativePlan>): Adopted {
+  return {
+    ...claudes,
+    diagnostics: [...claudes.diagnostics, ...diagnostics],
+    imported: [...claudes.imported, ...plan.imported],
+    entries: [...claudes.entries, ...plan.entries],
+    left: [...claudes.left, ...plan.left],
+    changes: [...claudes.changes, ...plan.changes],
+    clients: plan.clients,
+  };
 }
 
 /** What the import itself did, or would do. */
-type Adopted = Omit<ImportResult, "ok" | "files"> & { changes: SourceChange[] };
+type Adopted = Omit<ImportResult, "ok" | "files" | "entries"> & { entries: ImportEntry[]; changes: SourceChange[] };
 
 const NOTHING_ADOPTED: Adopted = {
   diagnostics: [],
@@ -138,7 +216,7 @@ function backupFolder([first]: Map<string, string>): string | undefined {
   return first?.[1].slice(0, -first[0].length - 1);
 }
 
-async function adopt(workspace: Workspace, options: ImportOptions): Promise<Adopted> {
+async function adopt(workspace: Workspace, options: ImportOptions, mayBeEmpty: boolean): Promise<Adopted> {
   const { from, split } = options;
   const { disk } = workspace;
   const original = readConfigFile(disk);
@@ -161,7 +239,7 @@ async function adopt(workspace: Workspace, options: ImportOptions): Promise<Adop
   const found = await survey(workspace, config, origin, { split, outputs, outputEntries });
   const { fresh, known, setup, diagnostics, hasAgent } = found;
   const taken = [...fresh, ...known];
-  if (taken.length + setup.files.length + diagnostics.length === 0 && !(inPlace && isProject(disk.root)))
+  if (taken.length + setup.files.length + diagnostics.length === 0 && !mayBeEmpty && !(inPlace && isProject(disk.root)))
     throw nothingFound(`${origin.dir} holds no prompt, setting or server`);
 
   const needsSource = !config.agentsSource && !older.every(hasAgent);
@@ -208,7 +286,7 @@ async function adopt(workspace: Workspace, options: ImportOptions): Promise<Adop
     ],
     adopted,
     shared,
-    entries: countEntries(setup.sources.flatMap(({ entries }) => entries)),
+    entries: setup.sources.flatMap(({ entries }) => entries),
     left,
     backup: backupFolder(copies),
     agentsSource: needsSource ? AGENTS_INC_SOURCE : undefined,

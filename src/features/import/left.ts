@@ -11,7 +11,16 @@ import type { Origin } from "./read-origin.js";
 /** A file that is rightly no source, so that leaving it is no warning. A folder ends with a slash. */
 export interface Left {
   file: string;
-  why: "installed packages" | "written by scripts" | "may hold secrets" | "ignored by git" | "personal" | "other";
+  why:
+    | "installed packages"
+    | "written by scripts"
+    | "may hold secrets"
+    | "ignored by git"
+    | "personal"
+    | "your own instructions"
+    | "other";
+  /** The part of the file that is meant, if not all of it. */
+  what?: string;
 }
 
 /** Whatever stays of these is reported with its reason. */

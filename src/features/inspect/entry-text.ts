@@ -7,7 +7,7 @@ import { type Fields, isMapping, mappingField } from "../../syntax/fields.js";
 export type BareEntry = Pick<Entry, "type" | "keys" | "value">;
 
 const HIDDEN = "***";
-const PRIVATE_KEYS = ["env", "headers"];
+const PRIVATE_KEYS = ["env", "headers", "environment", "http_headers"];
 
 /** An entry's value with every variable, every header and all that looks like a secret hidden. */
 export function shownValue({ keys, value }: Pick<Entry, "keys" | "value">): unknown {

@@ -22,6 +22,7 @@ import { type Origin, originOf } from "./inventory.js";
 import { type Loading, loadingOf } from "./loading.js";
 import { unquoted } from "./problems.js";
 import { framedBy, matcherOf, type Reason, reasonsFor } from "./reasons.js";
+import type { Subject } from "./subject.js";
 
 export interface DefinitionExplanation extends Origin, Loading {
   kind: KindName;
@@ -51,7 +52,7 @@ export function explainDefinition(project: Project, name: KindName, id: string):
     throw new Failure(diagnostic("unknown-id", "neither the project nor its stack has instructions", {}, help));
   }
   const used = parts !== undefined || isUsed(resolution, kind, [definition, ...hidden]);
-  const built = buildWith(project, kind, id, used);
+  const { built } = buildWith(project, kind, id, used);
   const outputs = outputsOf(built, name, definition.id);
   const entries = explainEntries(project, built, outputs);
   const contents = attempt(() => kind.contents(definition)).value;
@@ -108,20 +109,34 @@ function partReason({ id, layer, source }: Definition): Reason {
   return { text: `${whose} gives an estimated ${tokens} tokens`, file: source.file };
 }
 
+/** A build that has the subject in it, whether or not the project uses it, and the project that it is of. */
+export function buildIncluding(project: Project, subject: Subject): Built {
+  if ("merged" in subject || subject.kind === "instructions") return { project, built: build(project) };
+  const kind = kindNamed(project.kinds, subject.kind);
+  const used = isUsed(resolveProject(project), kind, project.catalogue[kind.key].get(subject.id) ?? []);
+  return buildWith(project, kind, subject.id, used);
+}
+
+interface Built {
+  project: Project;
+  built: Build;
+}
+
 /** A build that has the definition in it. For a stack, that is all that the stack brings and nothing else. */
-function buildWith(project: Project, kind: LoadedKind, id: string, used: boolean | undefined): Build {
+function buildWith(project: Project, kind: LoadedKind, id: string, used: boolean | undefined): Built {
   const { config } = project;
   if (kind.name === "stack") {
     const { agents, stack, skills, commands, include, exclude, ...rest } = config;
     const alone = withConfig(project, { ...rest, extends: id });
-    return build(alone, { resolution: resolveProject(alone, { withoutOwn: true }) });
+    return { project: alone, built: build(alone, { resolution: resolveProject(alone, { withoutOwn: true }) }) };
   }
-  if (used !== false) return build(project);
+  if (used !== false) return { project, built: build(project) };
   const { key } = kind;
   const matches = matcherOf(project, kind, id);
   const include = { ...config.include, [key]: [...idsAt(config, ["include", key]), id] };
   const exclude = { ...config.exclude, [key]: idsAt(config, ["exclude", key]).filter((other) => !matches(other)) };
-  return build({ ...project, config: { ...config, include, exclude } as Config });
+  const including = { ...project, config: { ...config, include, exclude } as Config };
+  return { project: including, built: build(including) };
 }
 
 function outputsOf({ outputs, resolution }: Build, kind: KindName, id: string): Output[] {

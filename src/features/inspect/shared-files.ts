@@ -23,11 +23,16 @@ export interface SharedFile {
 }
 
 /** The files that have entries of agentcc's, or are to get some. One with a conflict stays as it is. */
-export function planSharedFiles(disk: Disk, entries: Entry[], force?: boolean): Result<SharedFile[]> {
-  const request = { dir: CLAUDE_FOLDER, files: [], entries, force, forceHint: "run `agentcc compile --force`" };
-  const { steps, diagnostics } = planEntries(disk, readManifest(disk, CLAUDE_FOLDER).value, request);
+export function planSharedFiles(
+  disk: Disk,
+  entries: Entry[],
+  force?: boolean,
+  dir = CLAUDE_FOLDER,
+): Result<SharedFile[]> {
+  const request = { dir, files: [], entries, force, forceHint: "run `agentcc compile --force`" };
+  const { steps, diagnostics } = planEntries(disk, readManifest(disk, dir).value, request);
   const value = steps.map(({ path, change }) => {
-    const file = outputFile(CLAUDE_FOLDER, path);
+    const file = outputFile(dir, path);
     const before = textOnDisk(disk, file);
     return { file, before, after: change ? (decode(Buffer.from(change.content ?? "")) ?? "") : before };
   });

@@ -5,12 +5,14 @@ import type { Values } from "../../kinds/catalogue.js";
 import type { Definition, Index } from "../../kinds/definition.js";
 import { generatedIn } from "../../output/manifest.js";
 import { scopeOf } from "../../pipeline/build.js";
+import { clientsOf } from "../../project/config.js";
 import { loadProject, type Project } from "../../project/load.js";
 import { type Resolution, resolveProject } from "../../project/resolve.js";
+import { checkOtherClients } from "./other-clients.js";
 
 /**
  * What a compile does not look at: the project's sources that its config leaves out, its skills taken together, and the
- * hand-written files of .claude/. The value is the files that a compile and this have checked between them.
+ * hand-written files of each client. The value is the files that a compile and this have checked between them.
  */
 export async function checkBeyondCompile(workspace: Workspace): Promise<Result<string[]>> {
   // The compile has reported why a project does not load.
@@ -20,6 +22,7 @@ export async function checkBeyondCompile(workspace: Workspace): Promise<Result<s
   const found = new Collector();
   const sources = found.take(checkOwnDefinitions(project, resolution));
   const handWritten = found.take(checkHandWritten(project, resolution));
+  handWritten.push(...found.take(await checkOtherClients(project, ".", clientsOf(project.config))));
   return found.result([...sources, ...[project.disk.find(project.configFile.file)?.file ?? []].flat(), ...handWritten]);
 }
 

@@ -4,6 +4,7 @@ import { claudeClient } from "../../clients/claude/client.js";
 import { checkMarketplace, forOwner } from "../../clients/claude/plugin/check-marketplace.js";
 import { MARKETPLACE_MANIFEST, PLUGIN_MANIFEST } from "../../clients/claude/plugin/facts.js";
 import { CLAUDE_PARTS, CONFIGURATION_PARTS, readLoneFile } from "../../clients/claude/read.js";
+import { AGENTS_FOLDER } from "../../clients/registry.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { attempt, type Result } from "../../diagnostics/result.js";
 import type { Disk } from "../../fs/disk.js";
@@ -13,6 +14,7 @@ import { isHome, isProject } from "../../fs/project-root.js";
 import type { Workspace } from "../../fs/workspace.js";
 import { generatedIn } from "../../output/manifest.js";
 import type { Fields } from "../../syntax/fields.js";
+import { baseOfClientPath, checkOtherClients } from "./other-clients.js";
 
 /** The files that were checked, and what was found. */
 export type Checked = Result<string[]>;
@@ -40,11 +42,36 @@ export class PathChecker {
   async check(path: string): Promise<Checked> {
     if (!this.disk.stat(path)) return nothing(`there is no file or folder ${path}`);
     const checked =
-      (await this.asPart(path)) ?? (await (this.disk.isFolder(path) ? this.folder(path) : this.file(path)));
+      (await this.ofOtherClient(path)) ??
+      (await this.asPart(path)) ??
+      (await (this.disk.isFolder(path) ? this.folder(path) : this.file(path)));
     const empty = checked.value.length + checked.diagnostics.length === 0;
     return empty && this.disk.isFolder(path) && !this.within(path)
       ? nothing(`${path} holds no project, plugin, agent, skill or command`)
       : checked;
+  }
+
+  /** Undefined unless `path` is part of the set-up of a client other than Claude Code. */
+  private async ofOtherClient(path: string): Promise<Checked | undefined> {
+    const { disk } = this;
+    const steps = ancestry(disk, path);
+    const base = baseOfClientPath(disk, path, steps.slice(1));
+    // A client's folder may hold a checkout or a plugin, which is checked as what it is.
+    const isOwnRoot = (dir: string): boolean =>
+      this.hasManifest(dir) || disk.isFolder(childOf(dir, ".claude")) || isProject(disk.absolute(dir));
+    if (base === undefined || steps.slice(0, steps.indexOf(base)).some(isOwnRoot)) return undefined;
+    const whole = await this.others(base);
+    const inside = (file: string): boolean => isWithin(disk.absolute(path), disk.absolute(file));
+    const value = whole.value.filter(inside);
+    const diagnostics = whole.diagnostics.filter(({ file }) => file !== undefined && inside(file));
+    // A skill may be Claude Code's too, through a link.
+    const isShared = steps.some((dir) => nameOf(disk, dir) === AGENTS_FOLDER);
+    if (value.length + diagnostics.length > 0) return { value, diagnostics };
+    return isShared ? undefined : nothing(`${path} has nothing hand-written that a client loads`);
+  }
+
+  private others(dir: string): Promise<Checked> {
+    return this.once(`others ${dir}`, () => checkOtherClients(this.workspace, dir));
   }
 
   /**
@@ -91,15 +118,21 @@ export class PathChecker {
   private async folder(dir: string): Promise<Checked> {
     const { disk } = this;
     const parts = await this.own(dir);
+    const others = await this.beside(dir);
     // What lies below the home folder is no part of the user-wide set-up.
-    if (parts.length > 0 && isHome(disk.absolute(dir))) return mergeChecked(parts);
+    if (parts.length + others.value.length > 0 && isHome(disk.absolute(dir))) return mergeChecked([...parts, others]);
     if (parts.length === 0 && this.holdsRoots(dir)) {
       for (const child of subfolders(disk, dir)) parts.push(await this.folder(child));
     } else {
       if (parts.length === 0) parts.push(this.client(dir));
       parts.push(...(await this.below(dir, isProject(disk.absolute(dir)))));
     }
-    return mergeChecked([...parts, this.servers(dir)]);
+    return mergeChecked([...parts, others, this.servers(dir)]);
+  }
+
+  /** The other clients' files in `dir`. A project's are checked with the project. */
+  private async beside(dir: string): Promise<Checked> {
+    return isProject(this.disk.absolute(dir)) ? mergeChecked([]) : this.others(dir);
   }
 
   /** What `dir` itself is: a project or a folder with a `.claude/`, and perhaps a plugin or a marketplace too. */
@@ -124,7 +157,7 @@ export class PathChecker {
       if (disk.stat(childOf(child, "SKILL.md")) && !this.hasManifest(child)) continue;
       if (inProject && disk.stat(market) && generatedIn(disk, child)(market)) continue;
       const own = await this.own(child);
-      if (own.length > 0) parts.push(...own, this.servers(child));
+      if (own.length > 0) parts.push(...own, await this.beside(child), this.servers(child));
       parts.push(...(await this.below(child, inProject || isProject(disk.absolute(child)))));
     }
     return parts;

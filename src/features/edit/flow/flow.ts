@@ -1,13 +1,15 @@
 import { cancel, intro, log, outro } from "@clack/prompts";
+import { clientName } from "../../../clients/registry.js";
 import { oneLine } from "../../../diagnostics/terminal-line.js";
 import { plural } from "../../../diagnostics/terminal-text.js";
 import { type KindKey, LISTED_KINDS, nounOf } from "../../../kinds/registry.js";
 import type { JobResult } from "../../../pipeline/job.js";
-import { stacksOf } from "../../../project/config.js";
+import { clientsOf, stacksOf } from "../../../project/config.js";
 import { nameOf, sourcesOf } from "../choices/sources.js";
 import { DraftFiles } from "../editor.js";
 import { type Proposal, revisionsOf, saveProposal } from "../proposal.js";
 import { Session } from "../session.js";
+import { clientsScreen } from "./client-screen.js";
 import { definitionsScreen } from "./definition-screen.js";
 import { Cancelled, interruptibly, showList } from "./list.js";
 import { promptScreen } from "./prompt-screen.js";
@@ -142,6 +144,11 @@ function menuEntries(session: Session, files: DraftFiles, cwd: string): MenuEntr
       label: "Sources",
       note: () => oneLine(sourcesOf(session.preview.project.config).map(nameOf).join(", ")) || "none",
       open: () => sourcesScreen(session, cwd),
+    },
+    {
+      label: "Clients",
+      note: () => clientsOf(session.preview.project.config).map(clientName).join(", "),
+      open: () => clientsScreen(session),
     },
     { label: REVIEW, note: () => (session.changes === 0 ? "no changes" : plural(session.changes, "change")) },
   ];

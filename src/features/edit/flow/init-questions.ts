@@ -1,9 +1,12 @@
 import { cancel, intro, log, outro } from "@clack/prompts";
+import { clientName } from "../../../clients/registry.js";
 import { oneLine } from "../../../diagnostics/terminal-line.js";
+import type { ClientId } from "../../../kinds/client-fields.js";
 import type { Index } from "../../../kinds/definition.js";
 import type { StackDefinition } from "../../../kinds/stack/schema.js";
 import type { MissingIgnores } from "../prettier-ignore.js";
 import type { Suggestion } from "../starter.js";
+import { askForClients } from "./client-screen.js";
 import { Cancelled, showList } from "./list.js";
 import type { ListItem } from "./list-state.js";
 import { stackItems } from "./wording.js";
@@ -18,8 +21,12 @@ interface Questions {
   chosen?: Pick<Answers, "stacks" | "includeAll">;
   /** The source that was named, with the ids of its stacks. */
   source?: { name: string; stacks: string[] };
-  /** What `.claude/` holds that could be imported, in words. */
+  /** What the clients' folders hold that could be imported, in words. */
   importable?: string;
+  /** Those folders. */
+  importFrom: string;
+  /** The clients to tick, and a file of each that the project has. Absent when the flags have settled them. */
+  clients?: { start: ClientId[]; present: Map<ClientId, string> };
   unignored?: MissingIgnores;
 }
 
@@ -27,6 +34,7 @@ export interface Answers {
   stacks: string[];
   includeAll?: boolean;
   importing: boolean;
+  clients?: ClientId[];
   /** Whether to add the output folders to Prettier's ignore file. */
   ignoring?: boolean;
 }
@@ -43,6 +51,7 @@ export async function askForInit(questions: Questions): Promise<Answers | undefi
     return undefined;
   }
   if (questions.importable) log.step(answers.importing ? `Import ${questions.importable}` : "Import nothing");
+  if (answers.clients) log.step(`Clients: ${answers.clients.map(clientName).join(", ")}`);
   outro(
     oneLine(answers.includeAll ? `All of ${questions.source?.name}` : `Stack: ${answers.stacks.join(", ") || "none"}`),
   );
@@ -50,13 +59,20 @@ export async function askForInit(questions: Questions): Promise<Answers | undefi
 }
 
 async function ask(questions: Questions): Promise<Answers | undefined> {
-  const { unignored, chosen, importable } = questions;
+  const { unignored, chosen, importable, clients: offer } = questions;
   const isFirst = chosen !== undefined && importable === undefined;
   for (;;) {
     const answers = await askWhatToStartFrom(questions);
-    if (!answers || !unignored) return answers;
-    const ignoring = await askToIgnore(unignored, isFirst);
-    if (ignoring) return { ...answers, ignoring: ignoring.value };
+    if (!answers) return undefined;
+    for (let start = offer?.start ?? []; ; ) {
+      const clients = offer && (await askForClients(start, offer.present));
+      if (offer && !clients) break;
+      if (!unignored) return { ...answers, clients };
+      const ignoring = await askToIgnore(unignored, isFirst && !offer);
+      if (ignoring) return { ...answers, clients, ignoring: ignoring.value };
+      if (!clients) break;
+      start = clients;
+    }
     if (isFirst) return undefined;
   }
 }
@@ -67,9 +83,10 @@ async function askWhatToStartFrom({
   chosen,
   source,
   importable,
+  importFrom,
 }: Questions): Promise<Answers | undefined> {
   for (;;) {
-    const importing = importable === undefined ? { value: false } : await askToImport(importable);
+    const importing = importable === undefined ? { value: false } : await askToImport(importable, importFrom);
     if (!importing) return undefined;
     if (chosen) return { ...chosen, importing: importing.value };
     const picked = await showList({
@@ -105,9 +122,9 @@ function withSourceFirst(
   ];
 }
 
-function askToImport(importable: string): Promise<{ value: boolean } | undefined> {
+function askToImport(importable: string, from: string): Promise<{ value: boolean } | undefined> {
   return showList({
-    title: "Import what is in .claude/?",
+    title: `Import what is in ${from}?`,
     keys: "↑↓ move · enter choose · esc quit",
     items: [
       { value: true, label: "Yes", about: "The files become sources in .claude-src/, and a copy of each is kept." },

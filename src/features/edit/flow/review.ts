@@ -7,11 +7,12 @@ import { formatDiagnostics } from "../../../diagnostics/text-reporter.js";
 import { Disk } from "../../../fs/disk.js";
 import { build } from "../../../pipeline/build.js";
 import type { FileChange } from "../../../pipeline/job.js";
+import { clientsOf } from "../../../project/config.js";
 import { planSharedFiles } from "../../inspect/shared-files.js";
 import { diffOf, type Proposal, revisionsOf, sourceChanges, tryProposal } from "../proposal.js";
 import type { Session } from "../session.js";
 import { paint, showList } from "./list.js";
-import { sharedDiff } from "./shared-changes.js";
+import { sharedDiff, sharedFilesOfAll } from "./shared-changes.js";
 import { CHOOSE_KEYS, teamLine, wrapped } from "./wording.js";
 
 const MOST_WARNINGS = 4;
@@ -34,7 +35,12 @@ export async function reviewScreen(session: Session, options: ReviewOptions): Pr
   }
   const { project, resolution } = session.preview;
   const { entries } = build(project, { resolution: { ...resolution, agents: [], skills: [] } });
-  const shared = trial?.ok ? planSharedFiles(new Disk(session.root), entries, options.force).value : [];
+  const isClaudeAlone = [project, session.saved.project].every(({ config }) => clientsOf(config).join() === "claude");
+  const shared = !trial?.ok
+    ? []
+    : isClaudeAlone
+      ? planSharedFiles(new Disk(session.root), entries, options.force).value
+      : await sharedFilesOfAll(project, options.force);
   for (const diff of shared.map(sharedDiff)) if (diff) log.message(wrapped(options.showDiff(diff).trimEnd()));
   if (proposal && trial?.ok) log.message(options.showFiles(byFolder([...sourceChanges(proposal), ...trial.files])));
 
@@ -64,7 +70,7 @@ export async function reviewScreen(session: Session, options: ReviewOptions): Pr
 
 /** A skill that is added or removed as a whole is shown as one line. */
 function byFolder(files: FileChange[]): FileChange[] {
-  const folderOf = (path: string): string => /^\.claude\/skills\/[^/]+\//.exec(path)?.[0] ?? path;
+  const folderOf = (path: string): string => /^\.\w+\/skills\/[^/]+\//.exec(path)?.[0] ?? path;
   const actions = new Map<string, Set<string>>();
   for (const { path, action } of files)
     actions.set(folderOf(path), (actions.get(folderOf(path)) ?? new Set()).add(action));
@@ -78,12 +84,13 @@ function isArrival({ code }: Diagnostic): boolean {
   return code.startsWith("update-");
 }
 
-/** In full, warnings would push the diff off the screen. Those about the choices come first, and no grant is cut. */
+/** In full, warnings would push the diff off the screen. Those about the choices come first, and no grant or lost restriction is cut. */
 function briefly(warnings: Diagnostic[]): string {
-  const ofChoices = (entry: Diagnostic): number => (isArrival(entry) ? 2 : Number(entry.code.startsWith("skill-")));
+  const isUncut = (entry: Diagnostic): boolean => isArrival(entry) || entry.code === "not-enforced";
+  const ofChoices = (entry: Diagnostic): number => (isUncut(entry) ? 2 : Number(entry.code.startsWith("skill-")));
   const lines = warnings
     .toSorted((a, b) => ofChoices(b) - ofChoices(a))
-    .slice(0, Math.max(MOST_WARNINGS, warnings.filter(isArrival).length))
+    .slice(0, Math.max(MOST_WARNINGS, warnings.filter(isUncut).length))
     .map((entry) => oneLine(ofChoices(entry) || !entry.file ? entry.message : `${entry.file}: ${entry.message}`));
   const more = warnings.length - lines.length;
   return [...lines, ...(more > 0 ? [`and ${more} more; \`agentcc compile\` shows them all`] : [])].join("\n");
