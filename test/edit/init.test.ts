@@ -81,14 +81,27 @@ test("init in a package of a repository names the repository's ignore file", () 
   );
 });
 
+test("--client chooses the clients, and without it a script gets Claude Code and a hint", () => {
+  const p = project({ "GEMINI.md": "Mine.\n" });
+  expect(p.run("init", "--yes", "--client", "codx").status).toBe(2);
+  expect(p.run("init", "--yes").stdout).toContain("Found files of Gemini too.");
+  expect(p.read(CONFIG)).not.toContain("clients");
+
+  const other = project();
+  expect(other.run("init", "--yes", "--client", "codex", "--client", "claude").stdout).toContain("for Claude Code and Codex.");
+  expect(other.read(CONFIG)).toContain("\nclients: [claude, codex]\n");
+  expect(other.json("add", "agent", "api-developer").files).toContainEqual({ path: ".codex/agents/api-developer.toml", action: "create" });
+});
+
 describeWith({ tmux: which("tmux") }, "init in a terminal", () => {
   test("adds no agent after an import, unless a stack is chosen", async () => {
     const p = project(MINE);
     const terminal = inTerminal(p, "init");
     await terminal.answer("Import", "Enter");
     await terminal.answer("Which stack", "Enter");
+    await terminal.answer("Which clients", "Enter");
     await terminal.see("exit 0");
-    expect(p.read(CONFIG)).not.toMatch(/^extends/m);
+    expect(p.read(CONFIG)).not.toMatch(/^extends|^clients/m);
     expect(Object.keys(p.files(".claude/agents"))).toEqual(["reviewer.md"]);
   });
 
@@ -111,17 +124,38 @@ describeWith({ tmux: which("tmux") }, "init in a terminal", () => {
     terminal.press("Enter");
     expect(await terminal.see("● (none)")).toMatch(/nextjs +package.json has next/);
     terminal.press("Up", "Up", "Up", "Enter");
+    await terminal.answer("Which clients", "Enter");
     expect(await terminal.see("exit 0")).toContain("Try next:");
     expect(p.read(CONFIG)).toContain("\nextends: node-api\n");
     expect(p.read(".claude-src/agents/reviewer.md")).toContain("My way.");
     expect(p.read(".claude/agents/reviewer.md")).toContain("My way.");
   });
 
+  test("ticks the clients whose files are there, and edit takes one out", async () => {
+    const p = project({ "GEMINI.md": "Mine.\n", ".cursorrules": "Mine.\n", "AGENTS.md": "Mine.\n", ".github/CODEOWNERS": "" });
+    const terminal = inTerminal(p, "init", "--stack", "general");
+    await terminal.answer("found GEMINI.md", "Enter");
+    await terminal.see("exit 0");
+    expect(p.read(CONFIG)).toContain("\nclients: [gemini, cursor]\n");
+    expect(p.exists(".gemini/agents/reviewer.md")).toBe(true);
+
+    const editor = inTerminal(p, "edit");
+    await editor.answer("What do you want", "End", "Up", "Enter");
+    await editor.answer("Which clients", "Down", "Down", "Down", "Space", "Enter");
+    await editor.answer("1 change", "End", "Enter");
+    expect(await editor.see("Save and compile?")).toContain(".gemini/");
+    editor.press("Enter");
+    await editor.see("exit 0");
+    expect(p.read(CONFIG)).toContain("\nclients: [cursor]\n");
+    expect(p.files(".gemini")).toEqual({});
+  });
+
   test("changes nothing after Ctrl-C at the last question", async () => {
     const p = project(MINE);
     const terminal = inTerminal(p, "init");
     await terminal.answer("Import", "Enter");
-    await terminal.answer("Which stack", "C-c");
+    await terminal.answer("Which stack", "Enter");
+    await terminal.answer("Which clients", "C-c");
     await terminal.see("exit 130");
     expect(p.files()).toEqual(MINE);
   });

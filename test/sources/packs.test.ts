@@ -262,6 +262,7 @@ describe("init --source", () => {
       const init = inTerminal(p, "init", "--source", repository(ACME).url);
       expect(await init.see("(everything)")).toMatch(/web[\s\S]*base[\s\S]*everything[\s\S]*general/);
       await init.answer("Which stack", "Enter");
+      await init.answer("Which clients", "Enter");
       await init.see("exit 0");
       const next = project(p.files());
       const edit = inTerminal(next, "edit");
