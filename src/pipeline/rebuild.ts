@@ -66,12 +66,14 @@ export function rebuild(run: Run): Promise<JobResult> {
 
 /** Build, then plan, then apply. An error at one stage, in any part, stops the next, so that nothing is written. */
 async function buildAndWrite(run: Run): Promise<JobResult> {
-  const { job, options, disk, dir, snapshot } = run;
+  const { job, options, disk, dir, name, snapshot } = run;
   const writing = !writesNothing(options);
   const alone: Part = { disk, dir, build: job.build };
   const failing = (error: unknown): Part[] => [{ ...alone, build: () => Promise.reject(error) }];
   const parts: BuiltPart[] = [];
-  for (const part of (await job.parts?.(disk).catch(failing)) ?? [alone]) parts.push(...(await buildPart(run, part)));
+  const cache = new StoredCache(disk, name);
+  for (const part of (await job.parts?.({ disk, cache }).catch(failing)) ?? [alone])
+    parts.push(...(await buildPart(run, part, part.disk === disk ? cache : new StoredCache(part.disk, name))));
   const ofSources = distinct(run, parts);
   if (hasErrors(ofSources)) {
     if (writing) saveCaches(parts, false);
@@ -112,9 +114,9 @@ async function buildAndWrite(run: Run): Promise<JobResult> {
 }
 
 /** A part's own folder, and then those that go beside it. */
-async function buildPart({ job, options, name }: Run, own: Part): Promise<BuiltPart[]> {
+async function buildPart({ job, options }: Run, own: Part, cache: StoredCache): Promise<BuiltPart[]> {
   const { disk } = own;
-  const workspace = { disk, cache: new StoredCache(disk, name) };
+  const workspace = { disk, cache };
   const main = await own.build(workspace, own.dir).catch((error: unknown) => failedBuild(caught(error).diagnostics));
   const { rules, partial, sourceFolders, beside = [] } = main;
   const others = beside.map(({ dir, ...wanted }) => ({

@@ -10,6 +10,7 @@ import type { Catalogue, LoadedKind } from "../kinds/catalogue.js";
 import type { Definition, Index, Layer } from "../kinds/definition.js";
 import type { Kind } from "../kinds/kind.js";
 import { type LayerFolder, SOURCES } from "../kinds/layer.js";
+import { lazyIndex } from "../kinds/lazy-index.js";
 import { DEFINITION_FOLDERS, type KindName, keyOfKind, nounOf } from "../kinds/registry.js";
 import type { SkillDefinition } from "../kinds/skill/definition.js";
 import { packageRoot } from "../package.js";
@@ -34,6 +35,8 @@ export interface Pack {
   /** Its own, which is empty if it has none. */
   config: Config;
   configFile: SourceFile;
+  /** Set in a package for a pack of the root's. The client gets its parts from there. */
+  onlyVars?: true;
   /** Where the project asks for it. */
   place(): Place;
 }
@@ -53,6 +56,7 @@ export function findCatalogue(
 ): Result<Catalogue> {
   const found = new Collector();
   const indexes = kinds.map((kind) => {
+    if (kind.foundOnDemand) return [kind.key, lazyIndex(() => findIndex(workspace, kind.name, kind, sources))];
     const handWritten = kind.name === "skill" ? handWrittenSkills(workspace) : [];
     return [kind.key, found.take(findIndex(workspace, kind.name, kind, sources, handWritten))];
   });

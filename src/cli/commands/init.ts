@@ -171,17 +171,18 @@ function list(words: string[]): string {
 function summary(
   { files, clients, agents, skills, commands }: Started,
   stacks: string[],
-  { paint }: Call<Options>,
+  { paint, options }: Call<Options>,
 ): string[] {
+  const flag = options.global ? " -g" : "";
   const target = clients.join() === "claude" ? "into .claude/" : `for ${list(clients.map(clientName))}`;
   const command = commands.find((id) => id === "review-changes") ?? commands[0];
   const agent = agents.find((id) => id === "reviewer") ?? agents[0];
   const next = [
     command && clients.includes("claude") && ["claude", `then type /${command}`],
-    ["agentcc edit", "change the agents, their skills and their prompts"],
+    [`agentcc edit${flag}`, "change the agents, their skills and their prompts"],
     agent
-      ? [`agentcc explain ${agent}`, "see what is in a prompt, and why"]
-      : ["agentcc new agent NAME", "write an agent"],
+      ? [`agentcc explain${flag} ${agent}`, "see what is in a prompt, and why"]
+      : [`agentcc new${flag} agent NAME`, "write an agent"],
   ].filter((row) => Array.isArray(row));
   const width = Math.max(...next.map(([what = ""]) => what.length));
   return [

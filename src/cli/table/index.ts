@@ -8,6 +8,7 @@ import { runCommands } from "./runs.js";
 import { serverCommands } from "./server.js";
 import { sourceCommands } from "./sources.js";
 import { specCommands } from "./specs.js";
+import { testCommands } from "./tests.js";
 
 const userWide: OptionSpec = {
   flags: "-g, --global",
@@ -24,6 +25,7 @@ export const commands: CommandSpec[] = [
     orUserWide,
   ),
   ...pluginCommands,
+  ...testCommands,
   ...specCommands,
   ...runCommands,
   ...serverCommands,

@@ -6,6 +6,7 @@ import type { Disk } from "../../fs/disk.js";
 import { childOf } from "../../fs/paths.js";
 import { existsWithin } from "../../fs/tree.js";
 import type { DataPlace, LayerFolder } from "../../kinds/layer.js";
+import { folderOfKind, keyOfKind } from "../../kinds/registry.js";
 import { type Fields, isMapping } from "../../syntax/fields.js";
 
 export interface PluginFolder {
@@ -19,6 +20,7 @@ export interface PluginFolder {
 export function readPluginLayer(
   disk: Disk,
   { dir, boundary, entry }: PluginFolder,
+  isWhole: boolean,
 ): Result<Pick<LayerFolder, "declared" | "pluginPaths" | "pluginName">> {
   const found = new Collector();
   const manifest = childOf(dir, PLUGIN_MANIFEST);
@@ -40,6 +42,9 @@ export function readPluginLayer(
   for (const [key, paths = []] of Object.entries(pluginPaths))
     for (const path of paths.filter((one) => !disk.stat(one) && one !== childOf(dir, "skills")))
       leftOut(key, `\`${key}\` names ${path.slice(dir.length + 1)}, which the plugin lacks`);
+  // What the client passes over can still be asked for by its id.
+  for (const kind of isWhole ? [] : (["agent", "command", "output-style"] as const))
+    pluginPaths[keyOfKind(kind)]?.push(childOf(dir, folderOfKind(kind)));
   if (isMapping(fields.commands) && Object.values(fields.commands).some((one) => isMapping(one) && !one.source))
     leftOut("commands", "a command whose text is in the manifest is left out");
   if (fields.lspServers !== undefined || disk.stat(childOf(dir, ".lsp.json")))
