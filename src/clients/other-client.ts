@@ -70,6 +70,8 @@ export interface Setup extends Workspace {
   scope: FolderScope;
   /** Set when `.claude/` holds this build too, with its settings. */
   withClaude: boolean;
+  /** `root` when Claude Code's instructions are a block of the user's own CLAUDE.md. */
+  instructionsAt: EmitContext["instructionsAt"];
   /** The client's folder, from the project. */
   dir: string;
   agents: Prompt[];

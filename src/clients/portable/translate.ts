@@ -55,7 +55,7 @@ export interface TranslateRequest {
 export function translate(request: TranslateRequest): Result<Translation> {
   const { id, client, clients, dir, rendering, values, entries, personal } = request;
   const { context, homes } = rendering;
-  const { disk, cache, scope } = context;
+  const { disk, cache, scope, instructionsAt } = context;
   const found = new Collector();
   const withClaude = clients.includes("claude");
   const prompts = (shared: (SharedPrompt | undefined)[]): Prompt[] =>
@@ -82,7 +82,7 @@ export function translate(request: TranslateRequest): Result<Translation> {
   });
   const { hooks, permissions, servers, losses } = splitEntries(entries, homes);
   const setup: Setup = {
-    ...{ disk, cache, client: id, clients, scope, withClaude, dir, servers, permissions },
+    ...{ disk, cache, client: id, clients, scope, withClaude, instructionsAt, dir, servers, permissions },
     agents: prompts(values.agents.map((agent) => rendering.agent(agent))),
     commands: prompts(values.commands.map((command) => rendering.markdown(commandKind, command))),
     skills: skills.map(({ skill, prompt, extras }) => ({
