@@ -1,15 +1,47 @@
 import type { OtherClient } from "../other-client.js";
-import { markdownFile } from "../portable/prompts.js";
+import { ruleAsSkill } from "../portable/rule-skill.js";
+import { emitAgent } from "./agents.js";
+import { emitCommand } from "./commands.js";
+import { emitHooks } from "./hooks.js";
+import { emitInstructions } from "./instructions.js";
+import { emitPermissions } from "./permissions.js";
+import { emitServer } from "./servers.js";
+import { emitSkill } from "./skills.js";
 
-export const opencodeClient = {
-  readsClaudes: [],
-  emitAgent: (agent) => [agent.file(`agents/${agent.id}.md`, () => markdownFile({ name: agent.id }, agent.body()))],
-  emitCommand: () => [],
-  emitPathRule: () => [],
-  emitSkill: () => [],
-  emitInstructions: () => [],
-  emitServer: () => [],
-  emitHooks: () => [],
-  emitPermissions: () => [],
-  table: {} as OtherClient["table"],
-} as OtherClient;
+export const opencodeClient: OtherClient = {
+  readsClaudes: ["skill"],
+  userInstructions: "AGENTS.md",
+  emitAgent,
+  emitCommand,
+  emitPathRule: ruleAsSkill,
+  emitSkill,
+  emitInstructions,
+  emitServer,
+  emitHooks,
+  emitPermissions,
+  table: {
+    agents: {
+      becomes: "`.opencode/agents/NAME.md`, a subagent that is denied the tools it does not list",
+      loses: "`model`, `hooks`, `mcpServers`, `memory`; Edit and Write are one tool",
+    },
+    skills: { becomes: "`.agents/skills/`", loses: "`allowed-tools`, `model`, `context`, arguments by position" },
+    commands: {
+      becomes: "`.opencode/commands/GROUP/NAME.md`, called as `/GROUP/NAME`",
+      loses: "`allowed-tools`, `argument-hint`, `model`",
+    },
+    instructions: { becomes: "a block of `AGENTS.md`", loses: "`@file` imports" },
+    pathRules: { becomes: "a skill in `.opencode/skills/` that names the patterns", loses: "loading by itself" },
+    servers: {
+      becomes: "`mcp` in `.opencode/opencode.json`",
+      loses: "WebSocket servers, `headersHelper`; a variable with a default is always its default",
+    },
+    hooks: {
+      becomes: "`.opencode/plugins/agentcc-hooks.js`: PreToolUse, PostToolUse, UserPromptSubmit, SessionStart, Stop",
+      loses: "other events and types, hooks with `if`, blocking in Stop; a decision to ask refuses",
+    },
+    permissions: {
+      becomes: "`permission` in `.opencode/opencode.json`; a path matches in any folder",
+      loses: "allow rules, domains, most paths outside the project, Read rules for grep and the shell",
+    },
+  },
+};
