@@ -11,7 +11,7 @@ process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
 // What a compile loads is bundled, which halves start-up. The rest stays in node_modules.
 const BUNDLED =
-  /^(ai-tokenizer|commander|fast-glob|fs-extra|gray-matter|ignore|jsonc-parser|liquidjs|markdown-it|yaml|zod)(\/|$)/;
+  /^(ai-tokenizer|commander|fast-glob|fs-extra|gray-matter|ignore|jsonc-parser|liquidjs|markdown-it|smol-toml|yaml|zod)(\/|$)/;
 const RUNTIME = /src[\\/]workflow[\\/](sdk|engine|server|index)/;
 
 /** A plugin from `[pattern, resolve]` pairs. */

@@ -9,6 +9,7 @@ export const adoptionCodes = {
   "rule-lowered": warning("`import` made an error a warning in the config it created, so that the project compiles."),
   "not-loaded": error("Claude Code passes over a file because of its name or its place."),
   "invalid-json": error("A manifest or a settings file is not a JSON object."),
+  "invalid-toml": error("A file of Codex or Gemini is not valid TOML."),
   "invalid-hook": error("Claude Code skips a hook, or drops the agent, the plugin or the settings that hold it."),
   "unknown-event": warning("A hook's event is not one of Claude Code's."),
   "invalid-server": error("Claude Code skips an MCP or LSP server, or drops the plugin that holds it."),
