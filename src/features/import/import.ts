@@ -153,7 +153,7 @@ export async function importProject(root: string, options: ImportOptions = {}): 
     ),
   );
   const { value: replaced, diagnostics: later } = await replaceNative(root, removals);
-  const diagnostics = applyRules([...result.diagnostics, ...later]);
+  const diagnostics = applyRules(merge(result.diagnostics, later));
   return { ...result, ok: !hasErrors(diagnostics), diagnostics, replaced, backup };
 }
 
