@@ -88,9 +88,14 @@ test("--client chooses the clients, and without it a script gets Claude Code and
   expect(p.read(CONFIG)).not.toContain("clients");
 
   const other = project();
-  expect(other.run("init", "--yes", "--client", "codex", "--client", "claude").stdout).toContain("for Claude Code and Codex.");
+  expect(other.run("init", "--yes", "--client", "codex", "--client", "claude").stdout).toContain(
+    "for Claude Code and Codex.",
+  );
   expect(other.read(CONFIG)).toContain("\nclients: [claude, codex]\n");
-  expect(other.json("add", "agent", "api-developer").files).toContainEqual({ path: ".codex/agents/api-developer.toml", action: "create" });
+  expect(other.json("add", "agent", "api-developer").files).toContainEqual({
+    path: ".codex/agents/api-developer.toml",
+    action: "create",
+  });
 });
 
 describeWith({ tmux: which("tmux") }, "init in a terminal", () => {
@@ -132,7 +137,12 @@ describeWith({ tmux: which("tmux") }, "init in a terminal", () => {
   });
 
   test("ticks the clients whose files are there, and edit takes one out", async () => {
-    const p = project({ "GEMINI.md": "Mine.\n", ".cursorrules": "Mine.\n", "AGENTS.md": "Mine.\n", ".github/CODEOWNERS": "" });
+    const p = project({
+      "GEMINI.md": "Mine.\n",
+      ".cursorrules": "Mine.\n",
+      "AGENTS.md": "Mine.\n",
+      ".github/CODEOWNERS": "",
+    });
     const terminal = inTerminal(p, "init", "--stack", "general");
     await terminal.answer("found GEMINI.md", "Enter");
     await terminal.see("exit 0");

@@ -17,7 +17,11 @@ const CODEX = {
   "docs.mjs": "",
 };
 const geminiAgent = (body) => `---\nname: qa\ndescription: Tests\n---\n${body}\n`;
-const count = (files, text) => Object.entries(files).filter(([name]) => !name.endsWith(".agentcc.json")).join().split(text).length - 1;
+const count = (files, text) =>
+  Object.entries(files)
+    .filter(([name]) => !name.endsWith(".agentcc.json"))
+    .join()
+    .split(text).length - 1;
 
 test("a set-up for Codex alone is replaced by a compile that gives it each thing once", () => {
   const p = project(CODEX);
@@ -41,7 +45,9 @@ test("the same agent of two clients is one source, and a different one stays its
   const result = same.json("import");
   expect(result.imported.filter(({ kind }) => kind === "agent")).toHaveLength(1);
   expect(result.replaced).toContain(".gemini/agents/qa.md");
-  expect(result.diagnostics.find(({ code }) => code === "import-differs").message).toMatch(/^Gemini now also gets.*git push/);
+  expect(result.diagnostics.find(({ code }) => code === "import-differs").message).toMatch(
+    /^Gemini now also gets.*git push/,
+  );
 
   const p = project({ ...CODEX, ".gemini/agents/qa.md": geminiAgent("Skip the tests.") });
   expect(places(p.json("import"))).toContain("not-imported .gemini/agents/qa.md");

@@ -3,7 +3,8 @@ import { CONFIG } from "../support/agents.js";
 import { project } from "../support/project.js";
 
 const SOURCES = {
-  ".claude-src/agents/qa.md": "---\nname: qa\ndescription: Tests\ntools: Read, Grep\ncolor: blue\n---\nRun the tests.\n",
+  ".claude-src/agents/qa.md":
+    "---\nname: qa\ndescription: Tests\ntools: Read, Grep\ncolor: blue\n---\nRun the tests.\n",
   ".claude-src/rules/tone.md": "Be brief.\n",
   ".claude-src/mcp.json": '{"mcpServers":{"docs":{"command":"docs","env":{"MODE":"hush"}}}}',
   ".claude-src/settings.json": '{"permissions":{"deny":["Bash(git push *)"]}}',
@@ -12,7 +13,11 @@ const SOURCES = {
 test("explain names the files that a compile writes for each client, and what is lost", () => {
   const p = project({ ...SOURCES, [CONFIG]: "clients: [claude, codex, copilot, gemini, opencode, cursor]\n" });
   p.run("compile");
-  for (const [id, text] of [["qa", "Run the tests."], ["tone", "Be brief."], ["docs", "hush"]]) {
+  for (const [id, text] of [
+    ["qa", "Run the tests."],
+    ["tone", "Be brief."],
+    ["docs", "hush"],
+  ]) {
     for (const { client, files, entries, reads } of p.json("explain", id).clients) {
       const paths = [...files.map(({ path }) => path), ...entries.map(({ file }) => file), ...reads];
       expect(paths.map(p.read).join(), `${id} for ${client}`).toContain(text);

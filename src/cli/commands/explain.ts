@@ -51,5 +51,7 @@ function explainSource(project: Project, subject: Subject, style: TextStyle): Ou
     return { diagnostics, text: explanationText(explanation, style), essential: true, data: { agent: explanation } };
   }
   const { value: definition, diagnostics } = explainDefinition(project, subject.kind, subject.id);
+  // These are Claude Code's.
+  if (!clientsOf(project.config).includes("claude")) definition.files = [];
   return { diagnostics, text: definitionText(definition, style), essential: true, data: { definition } };
 }

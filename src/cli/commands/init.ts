@@ -14,6 +14,7 @@ import { importProject } from "../../features/import/import.js";
 import { Disk } from "../../fs/disk.js";
 import { chosenFolder } from "../../fs/project-root.js";
 import type { ClientId } from "../../kinds/client-fields.js";
+import { clientsOf } from "../../project/config.js";
 import { describeChanges } from "../changes.js";
 import { type Call, EXIT, type Outcome } from "../command.js";
 
@@ -41,9 +42,10 @@ export async function run(call: Call<Options>): Promise<Outcome> {
   const present = presentClients(project.disk);
   const isSettled = options.client !== undefined || project.config.clients !== undefined;
   const unchosen = isSettled ? [] : [...present.keys()].filter((id) => id !== "claude");
-  const unignored = missingIgnores(project.disk);
+  const unignoredFor = (ids = options.client ?? clientsOf(project.config)): MissingIgnores | undefined =>
+    missingIgnores(project.disk, ids);
   let answers: Answers | undefined;
-  if (call.interactive && !options.yes && (!chosen || importable || unignored || unchosen.length > 0)) {
+  if (call.interactive && !options.yes && (!chosen || importable || unignoredFor() || unchosen.length > 0)) {
     const { askForInit } = await import("../../features/edit/flow/init-questions.js");
     answers = await askForInit({
       stacks: project.catalogue.stacks,
@@ -56,7 +58,7 @@ export async function run(call: Call<Options>): Promise<Outcome> {
         isSettled || (chosen && unchosen.length === 0)
           ? undefined
           : { start: present.size > 0 ? [...present.keys()] : ["claude"], present },
-      unignored,
+      unignoredFor,
     });
   } else if (chosen) answers = { ...chosen, importing: false };
   else {
@@ -73,6 +75,7 @@ export async function run(call: Call<Options>): Promise<Outcome> {
 
   const { stacks, includeAll, importing, ignoring } = answers;
   const clients = answers.clients ?? options.client;
+  const unignored = unignoredFor(clients);
   const imported = importing ? await importProject(root, { clients }) : undefined;
   const backup = imported?.backup && `Imported ${importable}.\nThe originals are in ${imported.backup}/.`;
   const retry = commandFor({ source: options.source, stacks, includeAll, clients });
@@ -95,7 +98,7 @@ export async function run(call: Call<Options>): Promise<Outcome> {
     return { root, diagnostics: await pointToImport(root, diagnostics), data, text };
   }
   const wroteClaudeMd = result.files.some(({ path, action }) => path === ".claude/CLAUDE.md" && action === "create");
-  const ofIgnoring = ignoring ? await addIgnores(root) : [];
+  const ofIgnoring = ignoring ? await addIgnores(root, result.clients) : [];
   const added = Boolean(ignoring) && ofIgnoring.length === 0;
   const left =
     importable &&

@@ -54,8 +54,9 @@ export async function findObstacles(
   // What an import leaves behind shows as a broken reference.
   const matters = ({ severity, code }: Diagnostic): boolean =>
     // The plan sees the real files, so the compile that follows the removals says what is still in the way.
-    removals.length > 0 && /^(?:output|entry)-/.test(code) ? false :
-    severity === "error" || code === "dead-reference" || code === "unknown-name" || code === "script-cannot-run";
+    removals.length > 0 && /^(?:output|entry)-/.test(code)
+      ? false
+      : severity === "error" || code === "dead-reference" || code === "unknown-name" || code === "script-cannot-run";
   const errors = async (): Promise<Diagnostic[]> =>
     (await tryCompile(root, removals))?.diagnostics.filter(matters) ?? [];
   const found = await errors();

@@ -125,7 +125,8 @@ function shareOf(client: ClientId, own: ClientOutput[], shared: ClientOutput[], 
   const entries = own.flatMap(({ dir, entries: all }) =>
     all.flatMap((entry) => {
       const text = entry.type === "block" ? `the block ${entry.keys.join()}` : entryLine(entry);
-      return entry.type === "container" ? [] : { file: outputFile(dir, entry.file), text };
+      const isBoilerplate = entry.type === "container" || ["$schema", "version"].includes(entry.keys.join());
+      return isBoilerplate ? [] : { file: outputFile(dir, entry.file), text };
     }),
   );
   const reads = shared.flatMap(({ dir, artifacts, entries: all }) =>

@@ -27,7 +27,7 @@ interface Questions {
   importFrom: string;
   /** The clients to tick, and a file of each that the project has. Absent when the flags have settled them. */
   clients?: { start: ClientId[]; present: Map<ClientId, string> };
-  unignored?: MissingIgnores;
+  unignoredFor(clients?: ClientId[]): MissingIgnores | undefined;
 }
 
 export interface Answers {
@@ -59,7 +59,7 @@ export async function askForInit(questions: Questions): Promise<Answers | undefi
 }
 
 async function ask(questions: Questions): Promise<Answers | undefined> {
-  const { unignored, chosen, importable, clients: offer } = questions;
+  const { unignoredFor, chosen, importable, clients: offer } = questions;
   const isFirst = chosen !== undefined && importable === undefined;
   for (;;) {
     const answers = await askWhatToStartFrom(questions);
@@ -67,6 +67,7 @@ async function ask(questions: Questions): Promise<Answers | undefined> {
     for (let start = offer?.start ?? []; ; ) {
       const clients = offer && (await askForClients(start, offer.present));
       if (offer && !clients) break;
+      const unignored = unignoredFor(clients);
       if (!unignored) return { ...answers, clients };
       const ignoring = await askToIgnore(unignored, isFirst && !offer);
       if (ignoring) return { ...answers, clients, ignoring: ignoring.value };
