@@ -1,4 +1,6 @@
 import { checkNestedAgentsMd } from "../../clients/claude/instructions.js";
+import { presentClients } from "../../clients/present.js";
+import { clientName } from "../../clients/registry.js";
 import { type Diagnostic, diagnostic, Failure } from "../../diagnostics/diagnostic.js";
 import { plural, printable } from "../../diagnostics/terminal-text.js";
 import { newSourceEntry } from "../../features/edit/choices/sources.js";
@@ -6,16 +8,19 @@ import type { Answers } from "../../features/edit/flow/init-questions.js";
 import { openForInit, type Start, type Started, stacksIn, startProject } from "../../features/edit/init.js";
 import { addIgnores, type MissingIgnores, missingIgnores } from "../../features/edit/prettier-ignore.js";
 import { suggestStack } from "../../features/edit/starter.js";
-import { handWritten } from "../../features/import/hand-written.js";
+import { handWrittenForAll } from "../../features/import/hand-written.js";
 import { pointToImport } from "../../features/import/hints.js";
 import { importProject } from "../../features/import/import.js";
 import { Disk } from "../../fs/disk.js";
 import { chosenFolder } from "../../fs/project-root.js";
+import type { ClientId } from "../../kinds/client-fields.js";
+import { clientsOf } from "../../project/config.js";
 import { describeChanges } from "../changes.js";
 import { type Call, EXIT, type Outcome } from "../command.js";
 
 interface Options {
   stack?: string[];
+  client?: ClientId[];
   source?: string;
   includeAll?: boolean;
   yes?: boolean;
@@ -33,10 +38,14 @@ export async function run(call: Call<Options>): Promise<Outcome> {
   const project = await openForInit(root, { ...named, source });
   const offered = source === undefined ? [] : stacksIn(project, source);
   const suggestion = suggestStack(project.disk);
-  const importable = handWritten(project);
-  const unignored = missingIgnores(project.disk);
+  const { what: importable, where: importFrom } = await handWrittenForAll(project, options.client);
+  const present = presentClients(project.disk);
+  const isSettled = options.client !== undefined || project.config.clients !== undefined;
+  const unchosen = isSettled ? [] : [...present.keys()].filter((id) => id !== "claude");
+  const unignoredFor = (ids = options.client ?? clientsOf(project.config)): MissingIgnores | undefined =>
+    missingIgnores(project.disk, ids);
   let answers: Answers | undefined;
-  if (call.interactive && !options.yes && (!chosen || importable || unignored)) {
+  if (call.interactive && !options.yes && (!chosen || importable || unignoredFor() || unchosen.length > 0)) {
     const { askForInit } = await import("../../features/edit/flow/init-questions.js");
     answers = await askForInit({
       stacks: project.catalogue.stacks,
@@ -44,7 +53,12 @@ export async function run(call: Call<Options>): Promise<Outcome> {
       chosen,
       source: source === undefined ? undefined : { name: source, stacks: offered.map(({ id }) => id) },
       importable,
-      unignored,
+      importFrom,
+      clients:
+        isSettled || (chosen && unchosen.length === 0)
+          ? undefined
+          : { start: present.size > 0 ? [...present.keys()] : ["claude"], present },
+      unignoredFor,
     });
   } else if (chosen) answers = { ...chosen, importing: false };
   else {
@@ -60,9 +74,11 @@ export async function run(call: Call<Options>): Promise<Outcome> {
   if (!answers) return { exitCode: EXIT.cancelled };
 
   const { stacks, includeAll, importing, ignoring } = answers;
-  const imported = importing ? await importProject(root) : undefined;
+  const clients = answers.clients ?? options.client;
+  const unignored = unignoredFor(clients);
+  const imported = importing ? await importProject(root, { clients }) : undefined;
   const backup = imported?.backup && `Imported ${importable}.\nThe originals are in ${imported.backup}/.`;
-  const retry = commandFor({ source: options.source, stacks, includeAll });
+  const retry = commandFor({ source: options.source, stacks, includeAll, clients });
   if (imported && !imported.ok) {
     const next = stacks.length === 0 && source === undefined ? "agentcc compile" : retry;
     return {
@@ -72,7 +88,7 @@ export async function run(call: Call<Options>): Promise<Outcome> {
     };
   }
 
-  const result = await startProject(root, { stacks, source, includeAll }, options.force);
+  const result = await startProject(root, { stacks, source, includeAll, clients }, options.force);
   const diagnostics = distinct([...(imported?.diagnostics ?? []), ...result.diagnostics]);
   const data = { stack: stacks.at(-1) ?? null, stacks, saved: result.saved, files: result.files };
   if (!result.ok) {
@@ -82,17 +98,20 @@ export async function run(call: Call<Options>): Promise<Outcome> {
     return { root, diagnostics: await pointToImport(root, diagnostics), data, text };
   }
   const wroteClaudeMd = result.files.some(({ path, action }) => path === ".claude/CLAUDE.md" && action === "create");
-  const ofIgnoring = ignoring ? await addIgnores(root) : [];
+  const ofIgnoring = ignoring ? await addIgnores(root, result.clients) : [];
   const added = Boolean(ignoring) && ofIgnoring.length === 0;
   const left =
     importable &&
     !importing &&
     !options.force &&
-    `Left ${importable} in .claude/ alone; \`agentcc import\` adopts such files.`;
+    `Left ${importable} in ${importFrom} alone; \`agentcc import\` adopts such files.`;
   const lines = [
     options.verbose && describeChanges(result.files, paint),
     backup,
     left,
+    !clients &&
+      unchosen.length > 0 &&
+      `Found files of ${list(unchosen.map(clientName))} too. To write for more clients, choose them in \`agentcc edit\`.`,
     unignored && describeIgnores(unignored, added),
     ...summary(result, stacks, call),
   ];
@@ -108,17 +127,23 @@ export async function run(call: Call<Options>): Promise<Outcome> {
   };
 }
 
-function commandFor({ source, stacks, includeAll }: Start): string {
+function commandFor({ source, stacks, includeAll, clients = [] }: Start): string {
   const flags = [
     ...(source === undefined ? [] : [`--source ${source}`]),
     ...stacks.map((id) => `--stack ${id}`),
     ...(includeAll ? ["--include-all"] : []),
+    ...clients.map((id) => `--client ${id}`),
   ];
   return ["agentcc init", ...flags].join(" ");
 }
 
-function mustChoose({ source, yes }: Options, stack: string | undefined, ids: string[]): Failure {
-  const command = commandFor({ source, stacks: stack === undefined ? [] : [stack], includeAll: stack === undefined });
+function mustChoose({ source, yes, client: clients }: Options, stack: string | undefined, ids: string[]): Failure {
+  const command = commandFor({
+    source,
+    stacks: stack === undefined ? [] : [stack],
+    includeAll: stack === undefined,
+    clients,
+  });
   const offer =
     source === undefined
       ? `The stacks are ${ids.join(", ")}.`
@@ -142,13 +167,21 @@ function distinct(diagnostics: Diagnostic[]): Diagnostic[] {
   return [...new Map(diagnostics.map((entry) => [JSON.stringify(entry), entry])).values()];
 }
 
-function summary({ files, agents, commands }: Started, stacks: string[], { paint, options }: Call<Options>): string[] {
+function list(words: string[]): string {
+  return new Intl.ListFormat("en-GB").format(words);
+}
+
+function summary(
+  { files, clients, agents, skills, commands }: Started,
+  stacks: string[],
+  { paint, options }: Call<Options>,
+): string[] {
   const flag = options.global ? " -g" : "";
-  const skills = files.filter(({ path }) => /^\.claude\/skills\/[^/]+\/SKILL\.md$/.test(path)).length;
+  const target = clients.join() === "claude" ? "into .claude/" : `for ${list(clients.map(clientName))}`;
   const command = commands.find((id) => id === "review-changes") ?? commands[0];
   const agent = agents.find((id) => id === "reviewer") ?? agents[0];
   const next = [
-    command && ["claude", `then type /${command}`],
+    command && clients.includes("claude") && ["claude", `then type /${command}`],
     [`agentcc edit${flag}`, "change the agents, their skills and their prompts"],
     agent
       ? [`agentcc explain${flag} ${agent}`, "see what is in a prompt, and why"]
@@ -157,7 +190,7 @@ function summary({ files, agents, commands }: Started, stacks: string[], { paint
   const width = Math.max(...next.map(([what = ""]) => what.length));
   return [
     `Wrote ${files[0]?.path}${stacks.length === 0 ? "" : `, which extends ${printable(stacks.join(", "))}`}.`,
-    `Compiled ${plural(agents.length, "agent")}, ${plural(skills, "skill")} and ${plural(commands.length, "command")} into .claude/.`,
+    `Compiled ${plural(agents.length, "agent")}, ${plural(skills, "skill")} and ${plural(commands.length, "command")} ${target}.`,
     "",
     "Try next:",
     ...next.map(([what = "", why = ""]) => `  ${paint("cyan", printable(what).padEnd(width))}  ${printable(why)}`),
