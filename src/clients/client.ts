@@ -9,7 +9,7 @@ import type { Artifact } from "../output/artifact.js";
 import type { Entry } from "../output/entries/entry.js";
 import type { ClientFolder, ReadOptions } from "./client-folder.js";
 
-/** One coding tool, such as Claude Code: which files it needs, and how it reads them. */
+/** Claude Code, whose formats the sources have: which files it needs, and how it reads them. The rest are `OtherClient`s. */
 export interface Client {
   /** As messages call it. */
   name: string;

@@ -1,5 +1,5 @@
 import { claudeClient } from "../clients/claude/client.js";
-import type { Client, EmitContext, Emitted, Emitter, FolderScope, Output, Scope } from "../clients/client.js";
+import type { EmitContext, Emitted, Emitter, FolderScope, Output, Scope } from "../clients/client.js";
 import { valuesFor } from "../clients/values-for.js";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import { Collector } from "../diagnostics/result.js";
@@ -20,8 +20,6 @@ import { checkTemplatesUsed } from "../project/unused-templates.js";
 export type Progress = (done: number, total: number) => void;
 
 export interface BuildOptions {
-  /** Default: Claude Code. */
-  client?: Client;
   /** Default: the client's own folder in the project. */
   scope?: Scope;
   /** For a package: the build of its root, if that has been made. */
@@ -39,33 +37,33 @@ export interface Build extends Emitted {
   /** Those of all the outputs. */
   artifacts: Artifact[];
   entries: Entry[];
-  /** Whether this client and scope could ever write a path of the output folder. */
+  /** Whether this scope could ever write a path of the output folder. */
   canWrite(path: string): boolean;
   /** Those of every stage, loading included, before the config's `diagnostics` are applied. */
   diagnostics: Diagnostic[];
 }
 
 /**
- * Resolves a project, and has a client emit and check it. It writes nothing, and every feature that needs to know what a
+ * Resolves a project, and has it emitted and checked for Claude Code. It writes nothing, and every feature that needs to know what a
  * project compiles to calls it. To try a change first, load the project with an overlay.
  */
 export function build(project: Project, options: BuildOptions = {}): Build {
-  const { client = claudeClient, scope = scopeOf(project, undefined, client), agents, onProgress } = options;
+  const { scope = scopeOf(project), agents, onProgress } = options;
   const allHandWritten = scope.type === "plugin" || !scope.inPlace;
   const resolution = options.resolution ?? resolveProject(project, { agents, allHandWritten });
   const above = scope.type === "package" ? project.root?.project : undefined;
-  const root = above && (options.root ?? build(above, { client }));
+  const root = above && (options.root ?? build(above));
   const context = { ...emitContext(project, resolution, scope), root };
   const found = new Collector();
   found.add(project.diagnostics, resolution.diagnostics);
 
-  const emitters = client.emitters(context);
+  const emitters = claudeClient.emitters(context);
   const own = EMITTED_KINDS.flatMap(({ name: kind, key }) => {
     const emitter: Emitter<{ id: string }, Artifact | Entry> | undefined = emitters[key];
     return context.values[key].map((value, index, all): Output => {
       if (kind === "agent") onProgress?.(index, all.length);
       const { id } = value;
-      if (!emitter) found.add(unsupportedKind(client, scope, kind, id, project.catalogue[key]));
+      if (!emitter) found.add(unsupportedKind(scope, kind, id, project.catalogue[key]));
       const emitted = emitter ? found.take(emitter.emit(value)) : [];
       return {
         kind,
@@ -75,10 +73,11 @@ export function build(project: Project, options: BuildOptions = {}): Build {
       };
     });
   });
-  const outputs = root && scope.type === "package" ? found.take(client.inherit({ ...context, scope, root }, own)) : own;
+  const outputs =
+    root && scope.type === "package" ? found.take(claudeClient.inherit({ ...context, scope, root }, own)) : own;
   const artifacts = outputs.flatMap((output) => output.artifacts);
   found.add(
-    client.checkPlanned(context, own),
+    claudeClient.checkPlanned(context, own),
     // A plugin's build checks this itself, with the files that it adds.
     checkCollisions(artifacts).filter(({ code }) => scope.type !== "plugin" || code !== "duplicate-id"),
     checkTemplatesUsed(project.catalogue.templates, resolution),
@@ -98,11 +97,11 @@ export function build(project: Project, options: BuildOptions = {}): Build {
 }
 
 /** The scope of an output folder, given from the project. Default: the folder that the client reads for this project. */
-export function scopeOf({ disk, root }: Project, folder?: string, client: Client = claudeClient): FolderScope {
-  const usual = isHome(disk.root) ? client.userFolder(disk) : client.folder;
+export function scopeOf({ disk, root }: Project, folder?: string): FolderScope {
+  const usual = isHome(disk.root) ? claudeClient.userFolder(disk) : claudeClient.folder;
   const dir = folder ?? usual;
   const inPlace = dir === usual || disk.real(dir) === disk.real(usual);
-  if (disk.real(dir) === disk.real(client.userFolder(disk))) return { type: "user", dir, inPlace };
+  if (disk.real(dir) === disk.real(claudeClient.userFolder(disk))) return { type: "user", dir, inPlace };
   return root && inPlace
     ? { type: "package", dir, inPlace, path: root.path, toRoot: root.dir }
     : { type: "project", dir, inPlace };
@@ -123,15 +122,13 @@ export function emitContext(project: Project, resolution: Resolution, scope: Sco
   };
 }
 
-function unsupportedKind(
-  client: Client,
-  scope: Scope,
-  kind: KindName,
-  id: string,
-  index: Index<Definition>,
-): Diagnostic {
+function unsupportedKind(scope: Scope, kind: KindName, id: string, index: Index<Definition>): Diagnostic {
   const where =
-    scope.type === "plugin" ? `a ${client.name} plugin` : scope.inPlace ? client.name : `the folder ${scope.dir}`;
+    scope.type === "plugin"
+      ? `a ${claudeClient.name} plugin`
+      : scope.inPlace
+        ? claudeClient.name
+        : `the folder ${scope.dir}`;
   const message = `${where} cannot take the ${nounOf(kind)} "${id}", so it is left out`;
   const help = `Remove it with \`agentcc remove ${kind} ${id}\`, or set \`diagnostics: { unsupported-kind: off }\`.`;
   return diagnostic("unsupported-kind", message, { file: index.get(id)?.[0]?.source.file }, help);

@@ -1,13 +1,9 @@
-// CLAUDE.md says how to add a kind and a client. These tests follow it.
+// CLAUDE.md says how to add a kind. This test follows it.
 import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { readOnlyWorkspace } from "../../src/fs/workspace.js";
-import { renderAgent } from "../../src/kinds/agent/render.js";
-import { build } from "../../src/pipeline/build.js";
-import { openProject } from "../../src/project/load.js";
-import { agent, CONFIG, skill } from "../support/agents.js";
+import { CONFIG, skill } from "../support/agents.js";
 import { places, project, repository, scratch } from "../support/project.js";
 
 /** A build of agentcc with the three snippets of "Adding a kind" in it. Returns its bin. */
@@ -74,24 +70,4 @@ test("one file, one registry row and one emitter add a kind to every command", (
     "unsupported-kind .claude-src/notes/db/naming.md.liquid",
     "unsupported-kind .claude-src/notes/mine.md",
   ]);
-});
-
-test("another client gets its own files from the same build, and a warning for each kind that it lacks", async () => {
-  const target = { skillName: ({ id }) => `$${id}`, skillFolder: () => null };
-  const client = {
-    name: "Other",
-    folder: ".other",
-    userFolder: () => "../home/.other",
-    checkPlanned: () => [],
-    emitters: (context) => ({
-      agents: { paths: /^roles\//, emit: (value) => renderAgent(value, `roles/${value.id}.md`, target, context) },
-    }),
-  };
-  const p = project({ ...agent("qa"), ...skill("a"), [CONFIG]: "stack: { qa: [a] }" });
-  const result = build(await openProject(readOnlyWorkspace(p.dir)), { client });
-  expect(result.artifacts.map((artifact) => [artifact.path, artifact.content().toString()])).toEqual([
-    ["roles/qa.md", expect.stringContaining("- `$a`: About a")],
-  ]);
-  expect(result.diagnostics).toMatchObject([{ code: "unsupported-kind", file: ".claude-src/skills/a/SKILL.md" }]);
-  expect(p.exists(".other")).toBe(false);
 });

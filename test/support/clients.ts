@@ -7,6 +7,7 @@ import type { ProbeOptions } from "../../src/clients/probe/options.js";
 import type { ProbeResult } from "../../src/clients/probe/probe.js";
 import { findProgram } from "../../src/clients/probe/process.js";
 import { hasNamespaces, ISOLATE, PATH } from "./namespace.js";
+import { bin } from "./project.js";
 
 export const CLIENT_NAMES = Object.keys(DRIVERS) as DriverName[];
 
@@ -44,4 +45,13 @@ export async function probeClient(
   const running = promisify(execFile)("unshare", command, { env: { PATH }, maxBuffer: 2 ** 28 });
   running.child.stdin?.end(JSON.stringify({ name, options: whole }));
   return JSON.parse((await running).stdout);
+}
+
+/** Runs agentcc under `--json` with the clients on its PATH, and loopback as its only network. */
+export async function runWithClients({ dir, home }: { dir: string; home: string }, args: string[]) {
+  const folders = CLIENT_NAMES.flatMap((name) => programOf(name) ?? []).map((program) => path.dirname(program));
+  const env = { HOME: home, PATH: [...folders, path.dirname(process.execPath), PATH].join(":") };
+  const command = [...ISOLATE, process.execPath, bin, ...args, "--json"];
+  const { stdout, code = 0 } = await promisify(execFile)("unshare", command, { cwd: dir, env }).catch((error) => error);
+  return { status: code, ...JSON.parse(stdout) };
 }

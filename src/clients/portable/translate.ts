@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import type { Result } from "../../diagnostics/result.js";
 import { attempt, Collector } from "../../diagnostics/result.js";
 import type { Values } from "../../kinds/catalogue.js";
+import { EMITTED_KINDS } from "../../kinds/catalogue.js";
 import { rulePatterns } from "../../kinds/checks/rule.js";
 import type { ClientId } from "../../kinds/client-fields.js";
 import { commandKind } from "../../kinds/command.js";
@@ -9,6 +10,7 @@ import type { Definition } from "../../kinds/definition.js";
 import { INSTRUCTIONS_ID, renderInstructions } from "../../kinds/instructions.js";
 import { markdownPath } from "../../kinds/markdown-kind.js";
 import type { KindName } from "../../kinds/registry.js";
+import { nounOf } from "../../kinds/registry.js";
 import { ruleKind } from "../../kinds/rule.js";
 import type { Artifact } from "../../output/artifact.js";
 import { textArtifact } from "../../output/artifact.js";
@@ -52,6 +54,9 @@ export interface TranslateRequest {
   /** The sources that other clones do not have, and that therefore stay out of AGENTS.md. */
   personal: Set<string>;
 }
+
+/** Any other kind is Claude Code's alone, and is reported as left out. */
+const TRANSLATED: KindName[] = ["agent", "skill", "command", "rule", "settings", "mcp", "script", "instructions"];
 
 /** Has a client emit each of a build's values. */
 export function translate(request: TranslateRequest): Result<Translation> {
@@ -132,7 +137,9 @@ export function translate(request: TranslateRequest): Result<Translation> {
             { lost: "rules that git ignores", of: rule.id, place: () => ({ file: rule.origin }) },
           ]),
     ),
-    ...values.outputStyles.map((style) => lose("output-style", "output styles", style)),
+    ...EMITTED_KINDS.flatMap(({ name, key }) =>
+      TRANSLATED.includes(name) ? [] : (values[key] as Definition[]).map((one) => lose(name, `${nounOf(name)}s`, one)),
+    ),
     ...servers.map((server) => output("mcp", server.id, () => client.emitServer(server, setup))),
     output("settings", "hooks", () => (hooks.length > 0 ? client.emitHooks(hooks, setup) : [])),
     output("settings", "permissions", () => [

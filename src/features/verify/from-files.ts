@@ -1,11 +1,10 @@
 import { CLAUDE_FOLDER } from "../../clients/claude/facts.js";
 import { readClaudeFolder, readConfiguration } from "../../clients/claude/read.js";
 import { itemsOfKind } from "../../clients/client-folder.js";
+import { readHandWritten } from "../../clients/hand-written.js";
 import { ownText } from "../../clients/portable/standing-text.js";
 import type { ClientRow } from "../../clients/registry.js";
-import { AGENTS_FOLDER } from "../../clients/registry.js";
 import type { Disk } from "../../fs/disk.js";
-import { listTree } from "../../fs/tree.js";
 import type { Workspace } from "../../fs/workspace.js";
 import { listField } from "../../kinds/frontmatter-fields.js";
 import { generatedIn } from "../../output/manifest.js";
@@ -53,44 +52,33 @@ export function handWrittenForClaude(workspace: Workspace): Meant {
       isGenerated(file) ? [] : listedSkill(id, fields, file),
     ),
     standing: [
-      ...instructionsIn(disk, own, own.length === 0),
+      ...instructionsIn(disk, own.length > 0 ? own : ["AGENTS.md"]),
       ...rules.map((file) => meantRule(posix.basename(file, ".md"), readMarkdown(disk.open(file)), file)),
     ],
   };
 }
 
-export async function handWrittenForOther(workspace: Workspace, row: ClientRow, isConfigured: boolean): Promise<Meant> {
+export async function handWrittenForOther(workspace: Workspace, row: ClientRow): Promise<Meant> {
   const { disk } = workspace;
-  const reader = await row.loadReader();
-  const checks = [row.folder, AGENTS_FOLDER, CLAUDE_FOLDER].map((dir) => generatedIn(disk, dir));
-  const isGenerated = (file: string): boolean => checks.some((check) => check(file));
-  const { prompts } = reader.read(workspace, row.folder, isGenerated).value;
-  const skillFolders = [`${AGENTS_FOLDER}/skills`, ...reader.skillFolders.map((dir) => posix.join(row.folder, dir))];
-  const skillFiles = [...new Set(skillFolders)].flatMap((dir) =>
-    listTree(workspace, dir).value.flatMap((path) => (/^[^/]+\/SKILL\.md$/.test(path) ? `${dir}/${path}` : [])),
-  );
-  const files = reader.instructionFiles
-    .map((file) => posix.join(row.folder, file))
-    .filter((file) => !isGenerated(file));
+  const { reader, prompts, skills } = (await readHandWritten(workspace, { row, dir: row.folder })).value;
+  const files = reader.instructionFiles.map((file) => posix.join(row.folder, file));
   return {
     agents: prompts.flatMap(({ kind, id, fields, body, file, placeOf }) =>
       kind === "agent" ? meantAgent(id, fields, body, file, placeOf) : [],
     ),
-    skills: skillFiles.flatMap((file) => {
-      if (isGenerated(file)) return [];
+    skills: skills.flatMap(({ id, file }) => {
       const { fields = {} } = readMarkdown(disk.open(file));
-      return listedSkill(textField(fields.name) || posix.basename(posix.dirname(file)), fields, file);
+      return listedSkill(textField(fields.name) || id, fields, file);
     }),
     standing: [
-      ...instructionsIn(disk, files, isConfigured || files.includes("AGENTS.md")),
+      ...instructionsIn(disk, files),
       ...prompts.flatMap((prompt) => (prompt.kind === "rule" ? meantRule(prompt.id, prompt, prompt.file) : [])),
     ],
   };
 }
 
 /** Files that hold the same text count as one, since that is how teams give it to several clients. */
-function instructionsIn(disk: Disk, own: string[], needsAgentsMd: boolean): MeantStanding[] {
-  const needed = [...own, ...(needsAgentsMd ? ["AGENTS.md"] : [])];
+function instructionsIn(disk: Disk, needed: string[]): MeantStanding[] {
   const byText = new Map<string, MeantStanding>();
   for (const file of [...needed, "AGENTS.md", "CLAUDE.md", "GEMINI.md"]) {
     const text = ownText(disk, file);

@@ -1,4 +1,4 @@
-import { CLAUDE_FOLDER } from "../../clients/claude/facts.js";
+import { presentClients } from "../../clients/present.js";
 import { DRIVERS } from "../../clients/probe/drivers.js";
 import { probe } from "../../clients/probe/probe.js";
 import { findProgram } from "../../clients/probe/process.js";
@@ -11,7 +11,6 @@ import { Collector } from "../../diagnostics/result.js";
 import { applyRules } from "../../diagnostics/rules.js";
 import { explainSystemError, isSystemError } from "../../diagnostics/system-error.js";
 import { plural } from "../../diagnostics/terminal-text.js";
-import type { Workspace } from "../../fs/workspace.js";
 import { readOnlyWorkspace } from "../../fs/workspace.js";
 import type { ClientId } from "../../kinds/client-fields.js";
 import { SOURCES } from "../../kinds/layer.js";
@@ -60,13 +59,15 @@ export async function verifyProject(root: string, options: VerifyOptions): Promi
   const fromSources = project ? await meantBySources(project) : new Map<ClientId, Meant>();
   const meantFor = async (client: ClientId): Promise<Meant> => {
     const row = OTHER_CLIENTS.find(({ id }) => id === client);
-    const own = row
-      ? await handWrittenForOther(workspace, row, configured.includes(client))
-      : handWrittenForClaude(workspace);
+    const own = row ? await handWrittenForOther(workspace, row) : handWrittenForClaude(workspace);
     return joinMeant(fromSources.get(client) ?? joinMeant(), own);
   };
   const named = options.clients.length > 0;
-  const wanted = named ? [...new Set(options.clients)] : project ? configured : await clientsPresent(workspace);
+  const wanted = named
+    ? [...new Set(options.clients)]
+    : project
+      ? configured
+      : [...presentClients(workspace.disk).keys()];
 
   const found = new Collector();
   const reports = new Map<ClientId, ClientReport>();
@@ -104,17 +105,6 @@ async function meantBySources(project: Project): Promise<Map<ClientId, Meant>> {
       id === "claude" ? meantForClaude(built) : meantForOther(id, clients.value),
     ]),
   );
-}
-
-async function clientsPresent(workspace: Workspace): Promise<ClientId[]> {
-  const { disk } = workspace;
-  const others = await Promise.all(
-    OTHER_CLIENTS.map(async ({ id, folder, loadReader }) =>
-      (await loadReader()).read(workspace, folder, () => false).value.files.length > 0 ? [id] : [],
-    ),
-  );
-  const hasClaudes = [CLAUDE_FOLDER, "CLAUDE.md"].some((path) => disk.stat(path));
-  return [...(hasClaudes ? (["claude"] as const) : []), ...others.flat()];
 }
 
 interface Run extends VerifyOptions {
