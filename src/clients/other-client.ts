@@ -80,6 +80,8 @@ export interface Setup extends Workspace {
   servers: McpServer[];
   /** In their order, where an exception such as `Read(!.env.example)` lifts the rules before it. */
   permissions: PermissionRule[];
+  /** In a package, those of the root. */
+  rootPermissions: PermissionRule[];
 }
 
 /** A rendered Markdown source. Paths to skills in it lead to where this client has them. */

@@ -83,6 +83,7 @@ export function translate(request: TranslateRequest): Result<Translation> {
   const { hooks, permissions, servers, losses } = splitEntries(entries, homes);
   const setup: Setup = {
     ...{ disk, cache, client: id, clients, scope, withClaude, instructionsAt, dir, servers, permissions },
+    rootPermissions: splitEntries(context.root?.outputs.flatMap((one) => one.entries) ?? [], homes).permissions,
     agents: prompts(values.agents.map((agent) => rendering.agent(agent))),
     commands: prompts(values.commands.map((command) => rendering.markdown(commandKind, command))),
     skills: skills.map(({ skill, prompt, extras }) => ({
