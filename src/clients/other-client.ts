@@ -1,4 +1,4 @@
-import type { Place } from "../diagnostics/diagnostic.js";
+import type { Diagnostic, Place } from "../diagnostics/diagnostic.js";
 import type { Workspace } from "../fs/workspace.js";
 import type { ClientId } from "../kinds/client-fields.js";
 import type { KindName } from "../kinds/registry.js";
@@ -31,6 +31,8 @@ export interface OtherClient {
   emitServer(server: McpServer, setup: Setup): Translated[];
   emitHooks(hooks: Hook[], setup: Setup): Translated[];
   emitPermissions(rules: PermissionRule[], setup: Setup): Translated[];
+  /** In a project: what it gets twice, or misses, because of the files that Claude Code's folder will hold. */
+  checkOverlap?(workspace: Workspace, claudes: Output[], others: ClientOutput[]): Diagnostic[];
   /** For the docs: what each kind becomes, and what is lost on the way. */
   table: Record<TableRow, { becomes: string; loses?: string }>;
 }

@@ -91,6 +91,7 @@ export async function buildClients(
     : inProject && shares.length > 0
       ? found.take(besideAgentsMd(context, built.outputs, shared))
       : built.outputs;
+  if (inProject) for (const { client } of loaded) found.add(client.checkOverlap?.(context, claude, others) ?? []);
   // Through a link, the others' copy of a skill is Claude Code's too.
   const linked = new Set(others.flatMap(({ kind, id, dir }) => (kind === "skill" && dir === scope.dir ? id : [])));
   return found.result({ claude: claude.filter(({ kind, id }) => kind !== "skill" || !linked.has(id)), others });
