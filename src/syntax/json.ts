@@ -1,4 +1,4 @@
-import { type Node, type ParseError, parseTree } from "jsonc-parser";
+import { type Node, type ParseError, parseTree, stripComments } from "jsonc-parser";
 import { type Diagnostic, diagnostic, Failure } from "../diagnostics/diagnostic.js";
 import { locator } from "../diagnostics/position.js";
 import { attempt, type Result } from "../diagnostics/result.js";
@@ -24,8 +24,11 @@ export function parseJsonObject(text: string): Fields | undefined {
 }
 
 /** Reads a JSON object. The value is undefined when the file is absent or invalid. */
-export function readJson(source: SourceFile | undefined): Result<JsonFile | undefined> {
-  const { value: text, diagnostics } = attempt(() => source?.text());
+export function readJson(source: SourceFile | undefined, { allowComments = false } = {}): Result<JsonFile | undefined> {
+  // Spaces take a comment's place, so every position stays.
+  const { value: text, diagnostics } = attempt(() =>
+    source && allowComments ? stripComments(source.text(), " ") : source?.text(),
+  );
   if (!source || text === undefined) return { value: undefined, diagnostics };
   const { file } = source;
   const data = parseJsonObject(text);

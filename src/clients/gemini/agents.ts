@@ -1,0 +1,77 @@
+import { Failure } from "../../diagnostics/diagnostic.js";
+import { cached } from "../../fs/cache.js";
+import { textField, withoutNulls } from "../../syntax/fields.js";
+import { checkSchema } from "../../syntax/schema.js";
+import type { Prompt, Setup, Translated } from "../other-client.js";
+import { lostFields } from "../portable/losses.js";
+import { plainServer } from "../portable/plain-server.js";
+import { markdownFile } from "../portable/prompts.js";
+import { ownServers, toolList } from "../portable/tool-list.js";
+import { agentSchema, isTool, TEMPLATE_VARIABLE, TOOL_NAMES } from "./facts.js";
+
+export function emitAgent(agent: Prompt, setup: Setup): Translated[] {
+  const { id: of, fields, placeOf } = agent;
+  const native = withoutNulls(agent.native);
+  const problems = checkSchema(agentSchema, native, () => placeOf("clients"), {
+    unknown: "invalid-value",
+    invalid: "invalid-value",
+    above: ["clients", "gemini"],
+    loss: "Gemini would drop this agent",
+  });
+  if (problems.length > 0) throw new Failure(problems);
+
+  const { tools, losses } = toolList(agent, setup, TOOL_NAMES);
+  const servers = Object.entries(ownServers(fields)).map(([id, config]) => ({
+    id,
+    ...plainServer({ id, config, place: () => placeOf("mcpServers") }),
+  }));
+  const carried = servers.flatMap(({ id, config }) => (config ? [[id, config]] : []));
+  const name = textField(fields.name) || of;
+  const own = {
+    name: slug(name),
+    description: textField(fields.description) || of,
+    tools: tools?.filter(isTool),
+    max_turns: fields.maxTurns,
+    mcp_servers: carried.length > 0 ? Object.fromEntries(carried) : undefined,
+    ...native,
+  };
+  const text = (): string =>
+    markdownFile(
+      own,
+      agent.body().replace(TEMPLATE_VARIABLE, (_, word) => withoutVariable(word)),
+    );
+  const file = agent.file(`agents/${slug(of)}.md`, text, own);
+  // Cached, since reading the body would render an agent that has not changed.
+  const variable = cached(
+    setup.cache,
+    `gemini variable ${agent.origin} ${of}`,
+    file.hash,
+    () => agent.body().match(TEMPLATE_VARIABLE)?.[0] ?? "",
+  );
+  const isThere = variable !== "" && agent.body().includes(variable);
+
+  const handled = ["tools", "disallowedTools", "mcpServers", "maxTurns"];
+  if (fields.permissionMode === "plan" && !tools?.includes("run_shell_command")) handled.push("permissionMode");
+  if (native.model !== undefined) handled.push("model");
+  if (isThere)
+    losses.push({
+      lost: `\`\${word}\` as written in an agent, where it would fail`,
+      of,
+      place: () => agent.placeOfText(variable),
+    });
+  if (slug(name) !== name)
+    losses.push({ lost: "capitals and signs in an agent's name", of, place: () => placeOf("name") });
+  for (const tool of tools?.filter((one) => !isTool(one)) ?? [])
+    losses.push({ lost: `the tool ${tool}`, of, place: () => placeOf("tools") });
+  return [file, ...losses, ...servers.flatMap((server) => server.losses), ...lostFields(agent, handled)];
+}
+
+/** It passes over a file whose name starts with an underscore. */
+function slug(name: string): string {
+  return name.toLowerCase().replace(/^_|[^a-z0-9_-]/g, "-");
+}
+
+/** A spelling that means the same: in a shell for a name in capitals, and otherwise in JavaScript. */
+function withoutVariable(word: string): string {
+  return word === word.toUpperCase() ? `\${${word}:-}` : `\${ ${word} }`;
+}
