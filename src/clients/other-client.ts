@@ -93,6 +93,8 @@ export interface Prompt {
   origin: string;
   /** Set when `.claude/` holds it too, so that a client which reads that needs no copy. */
   inClaudes: boolean;
+  /** Changes whenever its fields or its body do, for caching what is found in them. */
+  hash: string;
   /** Reading an agent's body may render it, so call this only within `file`. */
   body(): string;
   placeOf(key: string): Place;

@@ -25,7 +25,7 @@ interface Rendered {
 }
 
 /** A prompt, less what depends on the client. It is parsed once, however many clients share it. */
-export type SharedPrompt = Omit<Prompt, "native" | "file" | "inClaudes"> & { hash: string; clients: ClientFields };
+export type SharedPrompt = Omit<Prompt, "native" | "file" | "inClaudes"> & { clients: ClientFields };
 
 /** `move` points paths at where the client has its skills, and changes whenever `stamp` does. */
 export interface Mover {
