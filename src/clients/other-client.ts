@@ -1,4 +1,4 @@
-import type { Place } from "../diagnostics/diagnostic.js";
+import type { Diagnostic, Place } from "../diagnostics/diagnostic.js";
 import type { Workspace } from "../fs/workspace.js";
 import type { ClientId } from "../kinds/client-fields.js";
 import type { KindName } from "../kinds/registry.js";
@@ -31,6 +31,8 @@ export interface OtherClient {
   emitServer(server: McpServer, setup: Setup): Translated[];
   emitHooks(hooks: Hook[], setup: Setup): Translated[];
   emitPermissions(rules: PermissionRule[], setup: Setup): Translated[];
+  /** In a project: what it gets twice, or misses, because of the files that Claude Code's folder will hold. */
+  checkOverlap?(workspace: Workspace, claudes: Output[], others: ClientOutput[]): Diagnostic[];
   /** For the docs: what each kind becomes, and what is lost on the way. */
   table: Record<TableRow, { becomes: string; loses?: string }>;
 }
@@ -95,6 +97,8 @@ export interface Prompt {
   origin: string;
   /** Set when `.claude/` holds it too, so that a client which reads that needs no copy. */
   inClaudes: boolean;
+  /** Changes whenever its fields or its body do, for caching what is found in them. */
+  hash: string;
   /** Reading an agent's body may render it, so call this only within `file`. */
   body(): string;
   placeOf(key: string): Place;
