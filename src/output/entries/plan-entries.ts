@@ -20,8 +20,14 @@ import { entriesByFile } from "./entry.js";
 import type { Records } from "./ledger.js";
 import { Ledger } from "./ledger.js";
 import { mergeJson } from "./merge-json.js";
+import { mergeToml } from "./merge-toml.js";
 
 type Hashes = Map<string, string>;
+
+const MERGERS = new Map([
+  [".json", mergeJson],
+  [".toml", mergeToml],
+]);
 
 /** What becomes of the shared files. Hashes are under the manifest's keys, `/FILE#POINTER`. */
 export interface EntriesPlan {
@@ -125,7 +131,7 @@ function planFile(disk: Disk, request: PlanRequest, path: string, entries: Entry
   checkPlace(disk, request, file, entries);
   const original = readOriginal(disk, file);
   const { text: old, change } = afterMark(original);
-  const merge = posix.extname(path) === ".json" ? mergeJson : mergeBlocks;
+  const merge = MERGERS.get(posix.extname(path)) ?? mergeBlocks;
   const text = attemptMerge(() => merge(original.bytes && old, entries, ledger), file);
 
   const isWanted = entries.length > 0;
@@ -165,7 +171,7 @@ function checkPlace(disk: Disk, { dir, files }: PlanRequest, file: string, entri
 
 /** Nothing may lower these, since the entries would be missing without a word. */
 function asLeftAlone(entry: Diagnostic): Diagnostic {
-  const isSyntax = entry.code === "invalid-json";
+  const isSyntax = entry.code === "invalid-json" || entry.code === "invalid-toml";
   return {
     ...entry,
     fatal: true,
