@@ -1,0 +1,45 @@
+import { Failure } from "../../diagnostics/diagnostic.js";
+import { textField, withoutNulls } from "../../syntax/fields.js";
+import { formatToml } from "../../syntax/toml.js";
+import type { Loss, Prompt, Setup, Translated } from "../other-client.js";
+import { lostFields } from "../portable/losses.js";
+import { toolsOf } from "../portable/tools.js";
+import { checkAgent, EFFORTS } from "./facts.js";
+import { readOnlyGuard } from "./hooks.js";
+
+export function emitAgent(agent: Prompt, setup: Setup): Translated[] {
+  const { id, fields, native, placeOf } = agent;
+  const { allowed, denied, cannotEdit } = toolsOf(fields);
+  const effort = EFFORTS.find((name) => name === fields.effort);
+  const description = textField(fields.description) || id;
+  // The hook that guards a read-only agent looks for `sandbox_mode` on the second line.
+  const head = {
+    name: textField(fields.name) || id,
+    sandbox_mode: cannotEdit ? "read-only" : undefined,
+    description,
+    model_reasoning_effort: effort,
+    ...withoutNulls(native),
+  };
+  const faults = Object.keys(native).length > 0 ? checkAgent({ developer_instructions: id, ...head }, () => placeOf("clients")) : [];
+  if (faults.length > 0) throw new Failure(faults);
+
+  const file = agent.file(`agents/${id}.toml`, () => {
+    // Codex drops an agent whose prompt is blank.
+    const prompt = native.developer_instructions ?? (agent.body().trim() === "" ? description : agent.body());
+    return formatToml({ ...head, developer_instructions: prompt });
+  });
+  const key = ["tools", "disallowedTools"].find((name) => fields[name] !== undefined) ?? "permissionMode";
+  const unenforced = (lost: string): Loss => ({ lost, of: id, restriction: true, place: () => placeOf(key) });
+  const handled = [
+    ...["tools", "disallowedTools"],
+    ...(effort || native.model_reasoning_effort ? ["effort"] : []),
+    ...(native.model ? ["model"] : []),
+    ...(fields.permissionMode === "plan" ? ["permissionMode"] : []),
+  ];
+  const losses = lostFields(agent, handled);
+  if (head.sandbox_mode === "read-only") {
+    const lost = "read-only agents, whose shell can still write (a hook refuses their patches, once you trust it)";
+    return [file, ...readOnlyGuard(agent, setup), unenforced(lost), ...losses];
+  }
+  return [file, ...(allowed || denied.length > 0 ? [unenforced("an agent's list of tools")] : []), ...losses];
+}
