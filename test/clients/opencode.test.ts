@@ -48,6 +48,7 @@ describe("agents for OpenCode", () => {
         "disallowedTools: Write\nclients: { opencode: { temperature: 0, permission: { bash: allow } } }",
       ),
       ...settings({ permissions: { deny: ["mcp__db__drop", "Bash(rm:*)"] } }),
+      ...agent("careful", "permissionMode: plan"),
       ".opencode/tools/deploy.ts": "",
     });
     const { permission, ...rest } = fieldsOf(made, "reader");
@@ -58,6 +59,8 @@ describe("agents for OpenCode", () => {
     expect(json(fieldsOf(made, "native").permission)).toBe('{"bash":"allow","bash *":{"rm *":"deny"}}');
     expect(said(made, "left-out", "opencode")).toContain("`model` (reader)");
     expect(said(made, "not-enforced", "opencode")).toContain("only one of Edit and Write: native");
+    expect(fieldsOf(made, "careful").permission).toEqual({ edit: "deny" });
+    expect(said(made, "not-enforced", "opencode")).toContain("`permissionMode`: careful");
   });
 
   test.each([
@@ -201,7 +204,8 @@ test("a guard sees each file of a patch, and hooks that cannot run are reported"
   expect(said(made, "left-out", "opencode")).toContain("(Notification)");
 });
 
-const COMMAND = "FIX <$1> <$0> <$ARGUMENTS[0]5> <$ARGUMENTS> \\$5 $10 now!`touch ran` !`echo SHELL_$0` {env:HOME} END";
+const COMMAND =
+  "FIX <$1> <$0> <$ARGUMENTS[0]5> <$ARGUMENTS> \\$5 $10 now!`touch ran` !`printf SHELL_$0` {env:HOME} END";
 
 describe("OpenCode's reader", () => {
   test("what it reads compiles to the same files", () => {
@@ -280,7 +284,7 @@ describeWith(needsClients("opencode"), "the real OpenCode", () => {
           UserPromptSubmit: [hook("echo PROMPTED_TEXT")],
           PreToolUse: [hook(`if grep -q '"agent_type":"pinger"'; then echo '${decision}'; fi`, "mcp__echo__.*")],
           PostToolUse: [hook("echo AFTER_TEXT >&2; exit 2", "mcp__echo__ping|Read")],
-          Stop: [hook("touch stopped")],
+          Stop: [hook("sleep 1; touch stopped")],
         },
       }),
     });
@@ -327,7 +331,9 @@ describeWith(needsClients("opencode"), "the real OpenCode", () => {
       "CLAUDE.md": "ROOT_OWN\n",
       ".claude-src/CLAUDE.md": "ROOT_TEXT\n",
       "web/.claude-src/CLAUDE.md": "PACKAGE_TEXT\n",
+      ...settings({ permissions: { ask: ["Bash(touch l*)"] } }),
       "web/.claude-src/settings.json": json({
+        permissions: { deny: ["Bash(touch local)"] },
         hooks: { PreToolUse: [hook('touch "$CLAUDE_PROJECT_DIR"/hooked', "Bash")] },
       }),
     });
@@ -338,7 +344,7 @@ describeWith(needsClients("opencode"), "the real OpenCode", () => {
     compile(made);
     const run = await probeClient("opencode", made, {
       ...{ startIn: "web", hooks: true, servers: true, approve: true },
-      actions: [ping, ...["free", "guarded", "denied"].map((file) => shell(`touch ${file}`))],
+      actions: [ping, ...["free", "guarded", "local"].map((file) => shell(`touch ${file}`)), shell("touch denied")],
       agents: [{ name: "reader" }],
     });
     expect(run.complaints).toEqual([]);
@@ -351,12 +357,19 @@ describeWith(needsClients("opencode"), "the real OpenCode", () => {
 
   test("the sample project and every built-in stack load", async () => {
     const made = everythingBuiltIn(["opencode"]);
-    const run = await probeClient("opencode", made, { agents: [{ name: "reviewer" }] });
+    // The sample's own list of agents would leave out those of the stacks.
+    const sources = made.read(".claude-src/config.yaml");
+    made.write({
+      ".claude-src/config.yaml": sources.replace(/^agents:\n((?: {2}- .*\n)+)/m, "include:\n  agents:\n$1"),
+    });
+    compile(made);
+    const names = Object.keys(made.files(".opencode/agents")).map((file) => file.replace(/\.md$/, ""));
+    expect(names).toContain("security-reviewer");
+    const run = await probeClient("opencode", made, { agents: [{ name: names[0] }] });
     expect(run.exitCode, run.stderr).toBe(0);
     expect(complaintsOf(run)).toEqual([]);
     expect(run.agents[0].started).toBe(true);
     const offered = run.main.tools.find(({ name }) => name === "task")?.description;
-    for (const file of Object.keys(made.files(".opencode/agents")))
-      expect(offered).toContain(`- ${file.slice(0, -3)}:`);
+    for (const name of names) expect(offered).toContain(`- ${name}:`);
   });
 });

@@ -49,8 +49,10 @@ export function agentPermission(agent: Prompt, native: Fields, setup: Setup): { 
   const own = { ...fromSwitches(native.tools), ...(isMapping(written) && written) };
   for (const [key, value] of Object.entries(own)) put(key, value);
   const lifts = rulesIn(own).filter(({ action }) => action !== "deny");
-  const again = projectRules(setup).filter(
-    (rule) => rule.action === "deny" && lifts.some((lift) => mayOverlap(lift, rule)),
+  const again = (lifts.length > 0 ? projectRules(setup) : []).flatMap((rule) =>
+    lifts
+      .filter((lift) => rule.action === "deny" && mayOverlap(lift, rule))
+      .map(({ tool }) => (matches(rule.tool, tool) ? { ...rule, tool } : rule)),
   );
   for (const [key, value] of Object.entries(permissionOf(again))) put(key, value);
   return { permission: Object.fromEntries(permission), losses };

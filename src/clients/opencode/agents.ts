@@ -3,6 +3,7 @@ import { textField } from "../../syntax/fields.js";
 import type { Prompt, Setup, Translated } from "../other-client.js";
 import { lostFields } from "../portable/losses.js";
 import { markdownFile } from "../portable/prompts.js";
+import { toolsOf } from "../portable/tools.js";
 import { agentPermission } from "./agent-permission.js";
 import { agentSchema, HEX_OF_COLOR, PRIMARY_AGENTS } from "./facts.js";
 import { nativeFields } from "./native-fields.js";
@@ -27,7 +28,8 @@ export function emitAgent(agent: Prompt, setup: Setup): Translated[] {
     ...["tools", "disallowedTools", "skills", "maxTurns"],
     ...(color || native.color ? ["color"] : []),
     ...(native.model ? ["model"] : []),
-    ...(fields.permissionMode === "plan" ? ["permissionMode"] : []),
+    // Plan mode also keeps the shell from writing.
+    ...(fields.permissionMode === "plan" && !toolsOf(fields).has("Bash") ? ["permissionMode"] : []),
   ];
   return [
     agent.file(`agents/${id}.md`, () => markdownFile(frontmatter, agent.body()), permission),

@@ -1,6 +1,7 @@
 import { textField } from "../../syntax/fields.js";
 import type { Prompt, Setup, Translated } from "../other-client.js";
 import { lostFields } from "../portable/losses.js";
+import { lostPlaceholders } from "../portable/placeholder-losses.js";
 import { descriptionOf, markdownFile } from "../portable/prompts.js";
 import { BUILT_IN_AGENTS, commandSchema } from "./facts.js";
 import { nativeFields } from "./native-fields.js";
@@ -19,6 +20,7 @@ export function emitCommand(command: Prompt, { agents }: Setup): Translated[] {
   return [
     command.file(`commands/${id.replaceAll(":", "/")}.md`, () => markdownFile(frontmatter, text), agent),
     ...losses,
+    ...lostPlaceholders(command, ["variable"]),
     ...lostFields(command, [
       ...handled,
       ...(native.model ? ["model"] : []),

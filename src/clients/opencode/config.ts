@@ -12,13 +12,13 @@ import { SCHEMA_URL } from "./facts.js";
 // OpenCode merges the opencode.json in its folder over the project's, so agentcc leaves the project's alone.
 
 const CONFIG = "opencode.json";
+const NAMES = [CONFIG, "opencode.jsonc"];
 
 /** In the order that OpenCode merges them. `dir` is its folder. */
 export function configFiles(dir: string): string[] {
-  const names = [CONFIG, "opencode.jsonc"];
-  const inFolder = names.map((name) => `${dir}/${name}`);
+  const inFolder = NAMES.map((name) => `${dir}/${name}`);
   if (posix.basename(dir) !== ".opencode") return [`${dir}/config.json`, ...inFolder];
-  return [...names.map((name) => posix.join(dir, "..", name)), ...inFolder];
+  return [...NAMES.map((name) => posix.join(dir, "..", name)), ...inFolder];
 }
 
 /** Computes something once for a build. */
@@ -39,8 +39,9 @@ interface UsersConfig {
 }
 
 /** One that does not parse is empty here: the plan or `validate` reports it. */
-export const usersConfigs = oncePerSetup(({ disk, dir }): UsersConfig[] => {
-  const files = configFiles(dir);
+export const usersConfigs = oncePerSetup(({ disk, dir, scope }): UsersConfig[] => {
+  const atRoot = scope.type === "package" ? NAMES.map((name) => `${scope.toRoot}/${name}`) : [];
+  const files = [...atRoot, ...configFiles(dir)];
   const dataOf = (file: string, text: () => string | undefined): Fields =>
     readJsonc(file, attempt(text).value ?? "").value?.data ?? {};
   return files.map((file, index) => {

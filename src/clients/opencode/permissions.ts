@@ -31,13 +31,17 @@ const usersRules = oncePerSetup((setup): { before: Rule[]; after: Rule[] } => {
 const translated = oncePerSetup((setup): { rules: Sourced[]; losses: Loss[] } => {
   const { before, after } = usersRules(setup);
   const [rules, losses]: [Sourced[], Loss[]] = [[], []];
-  const all = [...setup.permissions, ...hiddenSkills(setup)];
-  const asks = (): Rule[] => rules.filter(({ source, action }) => source.list === "ask" && action === "ask");
+  // The root's config is merged after a package's, but a key keeps its first place. So its rules are put in order here.
+  const atRoot = new Set(setup.rootPermissions);
+  const all = [...atRoot, ...setup.permissions, ...hiddenSkills(setup)];
+  const asks = (): Sourced[] => rules.filter(({ source, action }) => source.list === "ask" && action === "ask");
   for (const source of ["allow", "ask", "deny"].flatMap((list) => all.filter((rule) => rule.list === list))) {
-    const lose = (lost: string): number => losses.push(lostRule(source, lost));
+    const lose = (lost: string, more?: Partial<Loss>): void => {
+      if (!atRoot.has(source)) losses.push({ ...lostRule(source, lost), ...more });
+    };
     const [tool, patterns] = [permissionName(source.tool), patternsOf(source)];
     if (source.list === "allow") lose("allow rules, since it allows whatever no rule forbids");
-    else if (!tool) losses.push({ ...lostRule(source, "rules for tools that it lacks"), restriction: false });
+    else if (!tool) lose("rules for tools that it lacks", { restriction: false });
     else if (!patterns) lose("rules for a domain, an argument or a path that it cannot match");
     else {
       const made = patterns.map((pattern): Sourced => ({ tool, pattern, action: source.list, source }));
@@ -53,6 +57,11 @@ const translated = oncePerSetup((setup): { rules: Sourced[]; losses: Loss[] } =>
         rules.push(...made);
         if (meets(after, "allow") || (source.list === "deny" && meets(after, "ask")))
           lose("rules that a later rule of your OpenCode config lifts");
+        if (
+          source.list === "deny" &&
+          asks().some((ask) => atRoot.has(ask.source) && made.some((rule) => isSame(ask, rule)))
+        )
+          lose("deny rules for which the root only asks");
         if (tool === "read") lose("Read rules for grep and the shell");
       }
     }
@@ -63,6 +72,10 @@ const translated = oncePerSetup((setup): { rules: Sourced[]; losses: Loss[] } =>
     source.list === "ask" && wholeTools.some((deny) => matches(deny.tool, tool));
   return { rules: rules.filter((rule) => !isCovered(rule)), losses };
 });
+
+function isSame(a: Rule, b: Rule): boolean {
+  return a.tool === b.tool && a.pattern === b.pattern;
+}
 
 /** Order alone does not make an entry out of date, so an exception that a later rule undoes is not written. */
 function isOverruled(exception: PermissionRule, all: PermissionRule[]): boolean {

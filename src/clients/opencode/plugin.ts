@@ -91,6 +91,7 @@ export const AgentccHooks = async ({ client, directory }) => {
   const sessions = new Map();
   const notes = new Map();
   let servers = [];
+  let stopping;
 
   async function run(event, session_id, more) {
     const names = more.tool_name === "Agent" ? ["Agent", "Task"] : [more.tool_name];
@@ -165,7 +166,12 @@ export const AgentccHooks = async ({ client, directory }) => {
 
     async event({ event: { type, properties } }) {
       const session = type === "session.idle" && sessions.get(properties.sessionID);
-      if (session && !session.subagent) await run("Stop", properties.sessionID, { stop_hook_active: false });
+      if (session && !session.subagent) await (stopping = run("Stop", properties.sessionID, { stop_hook_active: false }));
+    },
+
+    // OpenCode does not wait for an event's handler before it exits.
+    async dispose() {
+      await stopping;
     },
   };
 };

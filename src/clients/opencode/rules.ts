@@ -4,7 +4,7 @@ import type { KeyPath } from "../../syntax/yaml-place.js";
 
 // OpenCode's `permission`: an ordered list of rules, of which the last that matches wins.
 
-export type Action = "allow" | "ask" | "deny";
+type Action = "allow" | "ask" | "deny";
 
 /** `tool` and `pattern` may both hold `*` and `?`. */
 export interface Rule {
@@ -55,18 +55,14 @@ export function permissionOf(rules: Rule[]): Fields {
     patterns.delete(pattern);
     byTool.set(tool, patterns.set(pattern, action));
   }
-  return Object.fromEntries(
-    [...byTool].map(([tool, patterns]) => [
-      ownKey(tool),
-      (patterns.size === 1 && patterns.get("*")) || Object.fromEntries(patterns),
-    ]),
-  );
+  // Always with patterns: a bare "deny" would be replaced by the patterns of a config that is merged later.
+  return Object.fromEntries([...byTool].map(([tool, patterns]) => [ownKey(tool), Object.fromEntries(patterns)]));
 }
 
 /** `*` matches any text, slashes too. */
 export function matches(wildcard: string, text: string): boolean {
   if (wildcard.endsWith(" *") && matches(wildcard.slice(0, -2), text)) return true;
-  // Only the last star is ever tried again, so many stars cost no more than a regular expression's one.
+  // Only the last star is ever tried again, where a regular expression would try each.
   let [at, star, resume] = [0, -1, 0];
   for (let index = 0; index < text.length; ) {
     if (wildcard[at] === "*") [star, resume] = [at++, index];

@@ -7,6 +7,7 @@ const CARRIED = ["type", "command", "args", "env", "url", "headers", "timeout", 
 export function emitServer({ id, config, origin, place }: McpServer, setup: Setup): Translated[] {
   const lose = (lost: string): Loss => ({ lost, of: id, place });
   if (config.type === "ws") return [lose("WebSocket servers")];
+  if (config.url === "") return [lose("servers with an empty `url`")];
   // Two definitions would be merged key by key. In the file that agentcc writes to, the plan reports the clash.
   if (usersConfigs(setup).some(({ order, data }) => order !== 0 && valueAt(data, ["mcp", id, "type"])))
     return [lose("servers that your OpenCode config defines too")];
