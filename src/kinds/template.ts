@@ -9,6 +9,7 @@ import { contentsOf } from "./contents.js";
 import { copyInto } from "./copy.js";
 import type { Definition, Index } from "./definition.js";
 import type { Kind } from "./kind.js";
+import { SOURCES } from "./layer.js";
 
 export interface TemplateDefinition extends Definition {
   /** Its path in its folder of templates. The id is this without its extension. */
@@ -56,4 +57,24 @@ export function templatesByName(index: Index<TemplateDefinition>): Map<string, S
     if (layer.kind === "builtin") byName.set(`builtin/${name}`, source);
   }
   return byName;
+}
+
+/**
+ * Two projects may well give one name to different fragments of their `templates/`, and neither means to replace the
+ * other's. So the hidden one still serves the sources beside it. The keys are their `.claude-src/` folders.
+ */
+export function hiddenFragments(index: Index<TemplateDefinition>): Map<string, Map<string, SourceFile>> {
+  const folderOf = ({ name, source: { file } }: TemplateDefinition): string | undefined =>
+    `/${file}`.endsWith(`/${SOURCES}/templates/${name}`) ? file.slice(0, -`templates/${name}`.length) : undefined;
+  const byFolder = new Map<string, Map<string, SourceFile>>();
+  for (const [first, ...hidden] of index.values()) {
+    if (!first || folderOf(first) === undefined) continue;
+    for (const one of hidden) {
+      const folder = folderOf(one);
+      if (folder === undefined || one.layer === first.layer) continue;
+      // Under the winner's name too, which may have another extension.
+      byFolder.set(folder, (byFolder.get(folder) ?? new Map()).set(first.name, one.source).set(one.name, one.source));
+    }
+  }
+  return byFolder;
 }

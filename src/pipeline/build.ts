@@ -14,6 +14,7 @@ import { checkCollisions } from "../output/placement.js";
 import type { Project } from "../project/load.js";
 import { renderContextOf } from "../project/render-sources.js";
 import { type Resolution, resolveProject } from "../project/resolve.js";
+import { checkRootOnly } from "../project/root-only.js";
 import { checkTemplatesUsed } from "../project/unused-templates.js";
 
 export type Progress = (done: number, total: number) => void;
@@ -80,6 +81,7 @@ export function build(project: Project, options: BuildOptions = {}): Build {
     client.checkPlanned(context, own),
     // A plugin's build checks this itself, with the files that it adds.
     checkCollisions(artifacts).filter(({ code }) => scope.type !== "plugin" || code !== "duplicate-id"),
+    root ? checkRootOnly(project, resolution, root.resolution) : [],
     checkTemplatesUsed(project.catalogue.templates, resolution),
   );
 

@@ -7,7 +7,6 @@ import type { Disk } from "../fs/disk.js";
 import { checkCopiesIgnored } from "../fs/git-ignore.js";
 import type { Workspace } from "../fs/workspace.js";
 import type { Definition } from "../kinds/definition.js";
-import { SOURCES } from "../kinds/layer.js";
 import { keyOfKind } from "../kinds/registry.js";
 import type { SkillDefinition } from "../kinds/skill/definition.js";
 import { checkFlattenedLinks } from "../kinds/skill/links.js";
@@ -25,6 +24,9 @@ import { failedBuild, type JobBuild } from "./job.js";
 import { mayBeOfUnusedSource } from "./passed-over.js";
 import { PrivateFiles } from "./private-files.js";
 import type { PromptOptions } from "./prompt-options.js";
+
+/** A source or a hand-written shared file, of the project or of its root. */
+const IN_PROJECT = /^(?:\.\.\/)*(?:\.claude(?:-src)?\/|\.mcp\.json$)/;
 
 /** The files that `agentcc compile` wants in the output folder `dir`. */
 export async function buildPrompts(workspace: Workspace, dir: string, options: PromptOptions): Promise<JobBuild> {
@@ -75,7 +77,7 @@ export function buildLoaded(project: Project, built: Build, dir: string, options
       ...links.filter(isLocal),
       ...checkCopiesIgnored(project.disk, [
         ...localCopies,
-        ...[...merged.values()].filter(({ from }) => from.startsWith(`${SOURCES}/`)),
+        ...[...merged.values()].filter(({ from }) => IN_PROJECT.test(from)),
       ]),
     ],
     rules: rulesOf(project.config),

@@ -1,3 +1,5 @@
+import { hiddenFragments } from "../kinds/template.js";
+
 // Skills and single-file agents may be templates, and what they say of themselves is needed before anything is emitted.
 
 import { lazy } from "../fs/cache.js";
@@ -20,7 +22,11 @@ export function renderContextOf(
   { config, catalogue, cache }: Pick<Selectable, "config" | "catalogue" | "cache">,
   team: Team,
 ): RenderContext {
-  const renderer = new Renderer(templatesByName(catalogue.templates), team.broken);
+  const renderer = new Renderer(
+    templatesByName(catalogue.templates),
+    team.broken,
+    hiddenFragments(catalogue.templates),
+  );
   const { name = "", description = "", author = "" } = config;
   const shared = { vars: team.vars, project: { name, description, author, stack: team.stacks.at(-1)?.id ?? "" } };
   return { cache, renderer, shared, stamp: sha256(JSON.stringify([renderer.stamp, shared])) };

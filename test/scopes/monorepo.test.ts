@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { expect, test, vi } from "vitest";
+import { commitAll } from "../git-life/support.js";
 import { deny, guards, hook, json, read, SETTINGS } from "../setup/support.js";
 import { repository as gitSource, LOCK } from "../sources/repository.js";
 import { CONFIG } from "../support/agents.js";
@@ -228,4 +229,35 @@ test("a package has the variables of the root's pack, and none of its parts a se
   expect(p.json("compile").diagnostics).toEqual([]);
   expect([outputs(p), p.read(RULE)]).toEqual([["rules/web.md"], "Ask Platform.\n"]);
   expect(outputs(p, ".")).toEqual(["CLAUDE.md", "rules/src.md"]);
+});
+
+test("a package does not loosen the root's set-up in silence", () => {
+  const p = monorepo(
+    {
+      "config.yaml": "overrides: { qa: { disallowedTools: [Bash] } }",
+      "agents/qa.md": prompt("qa", "Test."),
+      "agents/dev.md": prompt("dev", "Build."),
+      "settings.json": json({ sandbox: { enabled: true }, ...deny("Read(/secrets/**)", "Bash(.claude/hooks/a.sh *)") }),
+    },
+    {
+      "config.yaml": "include: { agents: [qa] }\noverrides: { dev: { model: opus } }",
+      "settings.json": json({ sandbox: { enabled: false } }),
+    },
+  );
+  const codes = () => p.json("compile").diagnostics.map(({ code, subject }) => `${code} ${subject}`);
+  expect(codes()).toEqual(["root-lifted qa", "root-only dev", "root-lifted sandbox.enabled"]);
+  expect(read(p, `${WEB}/${SETTINGS}`).permissions.deny).toContain("Bash(../../.claude/hooks/a.sh *)");
+  p.write({ [`${WEB}/.claude-src/settings.json`]: json({ disableAllHooks: true }) });
+  expect(codes()).toContain("deny-lifted undefined");
+});
+
+test("a server of a file that git ignores is not copied into a package without a warning", () => {
+  const servers = json({ mcpServers: { db: { command: "node", args: ["server.js"] } } });
+  const p = monorepo(
+    {},
+    { "rules/a.md": "A.\n" },
+    { ".gitignore": "/.mcp.json\n", ".mcp.json": servers, "server.js": "" },
+  );
+  commitAll(p);
+  expect(places(p.json("compile"))).toEqual(["copy-not-ignored .mcp.json"]);
 });

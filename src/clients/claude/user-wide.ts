@@ -6,6 +6,7 @@ import type { AgentTarget } from "../../kinds/agent/variables.js";
 import type { ScriptPath } from "../../kinds/script/paths.js";
 import { moveScriptPaths, moveScriptsIn } from "../../kinds/script/paths.js";
 import { textArtifact } from "../../output/artifact.js";
+import type { Entry } from "../../output/entries/entry.js";
 import { type Fields, mappingField, mapStrings } from "../../syntax/fields.js";
 import type { EmitContext, Emitter, Emitters, FolderScope } from "../client.js";
 import { projectEmitters, targetIn } from "./emit.js";
@@ -63,7 +64,18 @@ export function userWideEmitters(context: EmitContext, { dir, inPlace }: FolderS
     outputStyles: moving(project.outputStyles),
     // Their file holds the client's state too, so only the user's own set-up writes to it, and no project.
     mcp: inPlace ? serverEmitter(userServersFile(), { hooks, servers }) : undefined,
-    settings: project.settings,
+    settings: {
+      ...project.settings,
+      emit(piece) {
+        const { value, diagnostics } = project.settings.emit(piece);
+        // A prompt now runs a script by its moved path, which a rule for that command must match too.
+        const withMoved = (entry: Entry): Entry[] => {
+          const rule = entry.keys[0] === "permissions" ? String(entry.value) : "";
+          return rule.startsWith("Bash(") && move(rule) !== rule ? [entry, { ...entry, value: move(rule) }] : [entry];
+        };
+        return { value: value.flatMap(withMoved), diagnostics };
+      },
+    },
     scripts: project.scripts,
     instructions: moving(project.instructions),
   };

@@ -81,7 +81,7 @@ export function frameOf({ body, settings }: MergedAgent): string {
 }
 
 function partsOf({ body, partials, skills, prepend, append }: ResolvedAgent, renderer: Renderer): string[] {
-  const fragments = [...prepend, ...append].map(({ id }) => renderer.template(id));
+  const fragments = [...prepend, ...append].map(({ id, place }) => renderer.at(place).template(id));
   const embedded = skills.filter(({ delivery }) => delivery === "embedded" || delivery === "both");
   return [
     body,
@@ -176,9 +176,10 @@ function around(body: string, before: string, after: string): string {
   return after === "" ? start : `${start}${start.endsWith("\n") && start !== "\n" ? "\n" : "\n\n"}${after}\n`;
 }
 
-function renderFragments(names: IdReference[], renderer: Renderer, scope: Fields): Result<string | undefined> {
+function renderFragments(names: IdReference[], all: Renderer, scope: Fields): Result<string | undefined> {
   const found = new Collector();
-  const texts = names.map(({ id }) => {
+  const texts = names.map(({ id, place }) => {
+    const renderer = all.at(place);
     const text = found.take(attempt(() => renderer.render(id, scope)));
     if (text !== undefined)
       found.add(checkText(text, placesFor(renderer, renderer.template(id), text), { keepDelimiters: true }));

@@ -29,19 +29,28 @@ export function renderedSkill(skill: SkillDefinition, context: RenderContext): S
   return { ...skill, files, source: files.get("SKILL.md") ?? skill.source };
 }
 
-/** A skill may hold a template for its own use: one that another of its files names in full, or that has a plain twin. */
+/** What only a template for agentcc would hold. */
+const OURS = /\{[{%][^}]*(?:\bvars\b|\bproject\.|\bclient\b|\brender ["']|keep_encoding)/;
+
+/**
+ * A skill may hold a template for its own use: one that another of its files names in full, or that has a plain twin.
+ * So is one that nothing shows to be a source: neither SKILL.md's ending, nor a mention as `.md`, nor its text.
+ */
 function findAssets(files: (readonly [string, SourceFile])[]): string[] {
   const names = new Set(files.map(([name]) => name));
-  const candidates = [...names].filter((name) => name.endsWith(".md.liquid"));
-  const texts = (candidates.length > 0 ? files : []).flatMap(([name, file]) => {
-    const text = name.includes("node_modules/") ? undefined : attempt(() => file.text()).value;
-    return text?.includes(".md.liquid") ? { name, text } : [];
-  });
-  return candidates.filter(
-    (name) =>
-      names.has(name.replace(/\.liquid$/, "")) ||
-      texts.some((other) => other.name !== name && other.text.includes(splitPath(name)[1])),
+  const candidates = files.filter(([name]) => name.endsWith(".md.liquid"));
+  const textOf = (file: SourceFile): string => attempt(() => file.text()).value ?? "";
+  const texts = (candidates.length > 0 ? files : []).flatMap(([name, file]) =>
+    name.includes("node_modules/") ? [] : { name, text: textOf(file) },
   );
+  const isTemplated = files.some(([name, file]) => name === "SKILL.md" && isLiquid(file));
+  return candidates.flatMap(([name, file]) => {
+    const plain = name.replace(/\.liquid$/, "");
+    const isNamed = (path: string): boolean =>
+      texts.some((other) => other.name !== name && other.text.includes(splitPath(path)[1]));
+    const isSource = !names.has(plain) && !isNamed(name) && (isTemplated || isNamed(plain) || OURS.test(textOf(file)));
+    return isSource ? [] : name;
+  });
 }
 
 /** A skill's files as their author wrote them, by their names in its folder. */

@@ -15,6 +15,7 @@ import { fullName } from "./template-files.js";
 export class Renderer {
   /** Changes when any template does, or when a new one shadows another. */
   readonly stamp: string;
+  private readonly below: [folder: string, renderer: Renderer][];
   private liquid: Liquid | undefined;
   /** An engine that prints a mark for each value, and keeps the value in `printed`. */
   private marking: Liquid | undefined;
@@ -24,13 +25,24 @@ export class Renderer {
 
   /**
    * With `varsIncomplete`, an unknown `vars.NAME` fails with no diagnostic: a broken stack might have defined it, and
-   * that has been reported.
+   * that has been reported. `ownFragments` has, for the files below a folder, the templates that they get instead.
    */
   constructor(
     private readonly templates: Map<string, SourceFile>,
     private readonly varsIncomplete = false,
+    ownFragments = new Map<string, Map<string, SourceFile>>(),
   ) {
-    this.stamp = sha256([...this.templates].map(([name, { file, stamp }]) => `${name} ${file} ${stamp}`).join("\n"));
+    this.below = [...ownFragments].map(([folder, own]) => [
+      folder,
+      new Renderer(new Map([...templates, ...own]), varsIncomplete),
+    ]);
+    const stamps = [...this.templates].map(([name, { file, stamp }]) => `${name} ${file} ${stamp}`);
+    this.stamp = sha256([...stamps, ...this.below.map(([, { stamp }]) => stamp)].join("\n"));
+  }
+
+  /** The renderer for the names that are written at a place. */
+  at(place: () => Place): Renderer {
+    return this.below.find(([folder]) => place().file?.startsWith(folder))?.[1] ?? this;
   }
 
   get engine(): Liquid {
@@ -57,12 +69,15 @@ export class Renderer {
   /** The text of a Markdown source, rendered first if its name ends in `.liquid`. */
   text(source: SourceFile, scope: Fields): string {
     const text = source.text();
-    return source.file.endsWith(".liquid") ? this.renderText(this.engine, source, text, scope) : text;
+    const renderer = this.at(() => source);
+    return source.file.endsWith(".liquid") ? renderer.renderText(renderer.engine, source, text, scope) : text;
   }
 
   /** The same for a file with frontmatter, which stays valid whatever the variables hold. `text` may be its start alone. */
   markdown(source: SourceFile, scope: Fields, text = source.text()): string {
     if (!source.file.endsWith(".liquid")) return text;
+    const renderer = this.at(() => source);
+    if (renderer !== this) return renderer.markdown(source, scope, text);
     const plain = this.renderText(this.engine, source, text, scope);
     if (liquidHead(text) === undefined) return plain;
     this.printed = [];

@@ -1,3 +1,5 @@
+import { checkAgentsLifted } from "./lifted.js";
+
 // A package of a monorepo. Started there, the client also loads the root's instructions, rules, agents, skills, commands,
 // styles and servers, but not its settings. It runs everything from the package's folder.
 
@@ -17,6 +19,7 @@ export function inheritFromRoot(context: PackageContext, outputs: Output[]): Res
   const found = new Collector();
   const atRoot = new Map(context.root.outputs.map((output) => [`${output.kind} ${output.id}`, output]));
   const own = outputs.filter((output) => !isLoadedFromRoot(output, atRoot.get(`${output.kind} ${output.id}`)));
+  found.add(checkAgentsLifted(context, own));
   return found.result(found.take(withRootSetup(context, withRootPaths(context, own))));
 }
 

@@ -1,3 +1,5 @@
+import { checkSettingsLifted } from "./lifted.js";
+
 // The root's settings, hooks and servers, as a package needs them.
 
 import { posix } from "node:path";
@@ -54,19 +56,26 @@ export function withRootSetup(context: PackageContext, outputs: Output[]): Resul
     ...output,
     entries: output.entries.filter((entry) => !rootHooks.has(sourceOf(entry))),
   }));
+  const guard = guardOf(settings, scope);
   const rootRules = new Set(inherited.map(identityOf));
   const ownRules = own.flatMap(({ entries }) => entries.filter((entry) => !rootRules.has(identityOf(entry))));
   return {
     value: [
       { kind: "settings", id: "(root)", artifacts: [], entries: inherited },
       { kind: "mcp", id: "(root)", artifacts: [], entries: servers },
-      ...guardOf(settings, scope),
+      ...guard,
       ...own,
     ].filter(({ artifacts, entries }) => artifacts.length + entries.length > 0) as Output[],
-    diagnostics: checkExceptions([
-      { layer: "root", settings: inherited },
-      { layer: "package", settings: ownRules },
-    ]),
+    diagnostics: [
+      ...checkExceptions([
+        { layer: "root", settings: inherited },
+        { layer: "package", settings: ownRules },
+      ]),
+      ...checkSettingsLifted(
+        [...inherited, ...guard.flatMap(({ entries }) => entries)],
+        [...ownRules, ...usersOwnEntries(disk, [SETTINGS_FILE])],
+      ),
+    ],
   };
 }
 
@@ -101,6 +110,9 @@ function settingInPackage({ type, keys, value }: Entry, scope: PackageScope): un
   }
   const rule = top === "permissions" ? readPathRule(value, list) : undefined;
   if (rule) return rulesInPackage(rule, scope.path);
+  // The root's prompts run its scripts by their moved paths, and the package's own by the usual ones.
+  if (top === "permissions" && String(value).startsWith("Bash("))
+    return [...new Set([value, toRootFolder(value, scope)])];
   return [mayRunScripts(top) ? toRootFolder(value, scope) : value];
 }
 
