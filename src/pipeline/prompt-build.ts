@@ -8,7 +8,6 @@ import type { Disk } from "../fs/disk.js";
 import { checkCopiesIgnored } from "../fs/git-ignore.js";
 import type { Workspace } from "../fs/workspace.js";
 import type { Definition } from "../kinds/definition.js";
-import { SOURCES } from "../kinds/layer.js";
 import { keyOfKind } from "../kinds/registry.js";
 import type { SkillDefinition } from "../kinds/skill/definition.js";
 import { checkFlattenedLinks } from "../kinds/skill/links.js";
@@ -29,6 +28,9 @@ import { failedBuild, type JobBuild } from "./job.js";
 import { mayBeOfUnusedSource } from "./passed-over.js";
 import { PrivateFiles } from "./private-files.js";
 import type { PromptOptions } from "./prompt-options.js";
+
+/** A source or a hand-written shared file, of the project or of its root. */
+const IN_PROJECT = /^(?:\.\.\/)*(?:\.claude(?:-src)?\/|\.mcp\.json$)/;
 
 /** The files that `agentcc compile` wants in the output folder `dir`. */
 export async function buildPrompts(workspace: Workspace, dir: string, options: PromptOptions): Promise<JobBuild> {
@@ -70,28 +72,20 @@ export async function buildLoaded(project: Project, built: Build, dir: string, o
     // An agent's file has another ending in each client.
     isAskedFor(folder === dir ? path : path.replace(/^(agents\/.*?)(?:\.agent\.md|\.toml)$/, "$1.md"));
   const announce = (plan: Plan): Diagnostic[] => announceArrivals(project, withoutRoot(project, built), plan);
-  const [main, ...beside] = [own, ...others].map(
-    ({ dir: folder, files, entries = [] }): Required<FolderBuild> => ({
-      dir: folder,
-      files: files
-        .filter(({ path }) => !partial || isAskedForIn(folder, path))
-        .map((file): Artifact => (local.has(file.origin) ? { ...file, local: true } : file)),
-      entries: partial ? [] : entries,
-      mayPrune: (path) => (folder !== dir || canWrite(path)) && isAskedForIn(folder, path) && !isMisnamed(path),
-      announce: (plan) =>
-        folder === dir
-          ? announce(plan)
-          : clientsOf(project.config).includes("claude")
-            ? []
-            : announce(asClaudes(plan, built)),
-    }),
-  ) as [Required<FolderBuild>, ...Required<FolderBuild>[]];
-  const copies = [main, ...beside].flatMap(({ dir: folder, files, entries }) => [
-    ...files.flatMap((file) => (file.local ? { from: file.origin, to: `${folder}/${file.path}` } : [])),
-    ...[
-      ...new Map(entries.map(({ origin, file }) => [origin, { from: origin, to: outputFile(folder, file) }])).values(),
-    ].filter(({ from }) => from.startsWith(`${SOURCES}/`)),
-  ]);
+  // With Claude Code on, its own folder has said it all.
+  const announceBeside = clientsOf(project.config).includes("claude")
+    ? undefined
+    : (plan: Plan) => announce(asClaudes(plan, built));
+  const narrowed = ({ dir: folder, files, entries }: FolderBuild): FolderBuild => ({
+    dir: folder,
+    files: files
+      .filter(({ path }) => !partial || isAskedForIn(folder, path))
+      .map((file): Artifact => (local.has(file.origin) ? { ...file, local: true } : file)),
+    entries: partial ? [] : entries,
+    mayPrune: (path) => (folder !== dir || canWrite(path)) && isAskedForIn(folder, path) && !isMisnamed(path),
+    announce: folder === dir ? announce : announceBeside,
+  });
+  const [main, beside] = [narrowed(own), others.map(narrowed)];
   // What is in this clone alone must not fail `--strict` here and pass elsewhere.
   const links = copied.flatMap((skill) => checkFlattenedLinks(workspace, skill));
   const isLocal = ({ file = "" }: Diagnostic): boolean => local.has(file);
@@ -99,13 +93,22 @@ export async function buildLoaded(project: Project, built: Build, dir: string, o
     ...main,
     beside,
     diagnostics: [...diagnostics, ...found.diagnostics, ...links.filter((entry) => !isLocal(entry))],
-    notes: [...links.filter(isLocal), ...checkCopiesIgnored(project.disk, copies)],
+    notes: [...links.filter(isLocal), ...checkCopiesIgnored(project.disk, [main, ...beside].flatMap(copiesIn))],
     rules: rulesOf(project.config),
     partial,
     locks:
       partial || keepPins ? mergedLock(project, usedPluginSkills(project, resolution)) : exactLock(project, resolution),
     sourceFolders: [...sourceFoldersOf(project), ...(scope.inPlace ? [] : [`${CLAUDE_FOLDER}/skills`])],
   };
+}
+
+/** The files and entries that would publish a source which git ignores. */
+function copiesIn({ dir, files, entries = [] }: FolderBuild): { from: string; to: string }[] {
+  const merged = new Map(entries.map(({ origin, file }) => [origin, outputFile(dir, file)]));
+  return [
+    ...files.flatMap((file) => (file.local ? { from: file.origin, to: `${dir}/${file.path}` } : [])),
+    ...[...merged].flatMap(([from, to]) => (IN_PROJECT.test(from) ? { from, to } : [])),
+  ];
 }
 
 /** What the root wrote is the repository's own, and no arrival from a source. */
