@@ -4,13 +4,14 @@ import type { ClientOutput, FolderContext, Loss, OtherClient } from "../clients/
 import { besideAgentsMd, checkKeptFrom, checkSameText } from "../clients/portable/beside-claude.js";
 import { reportLosses } from "../clients/portable/losses.js";
 import { blockEntry, standingText } from "../clients/portable/standing-text.js";
-import { translate } from "../clients/portable/translate.js";
+import { isAlwaysOn, translate } from "../clients/portable/translate.js";
 import { AGENTS_FOLDER, OTHER_CLIENTS } from "../clients/registry.js";
 import type { Result } from "../diagnostics/result.js";
 import { Collector } from "../diagnostics/result.js";
 import type { Entry } from "../output/entries/entry.js";
 import { clientsOf } from "../project/config.js";
 import type { Project } from "../project/load.js";
+import { parseMarkdown } from "../syntax/frontmatter.js";
 import type { Build } from "./build.js";
 import { clientFolder } from "./client-folders.js";
 import { Renderings } from "./renderings.js";
@@ -105,12 +106,18 @@ function entriesFor({ outputs, resolution }: Build, { missesRoot }: OtherClient)
   );
 }
 
-function missedOfRoot({ context: { root, values } }: Build, { missesRoot }: OtherClient): Loss[] {
-  return (root && missesRoot ? (["agents", "skills", "commands", "mcp"] as const) : []).flatMap((key) => {
+function missedOfRoot({ context: { root, values }, outputs }: Build, { missesRoot }: OtherClient): Loss[] {
+  if (!root || !missesRoot) return [];
+  const others = (["agents", "skills", "commands", "mcp"] as const).flatMap((key) => {
     const own = new Set(values[key].map(({ id }) => id));
-    const lost = "what only the root has, when started in this package";
-    return (
-      root?.context.values[key].flatMap(({ id }) => (own.has(id) ? [] : { lost, of: id, place: () => ({}) })) ?? []
-    );
+    return root.context.values[key].filter(({ id }) => !own.has(id));
   });
+  // An always-on rule is in the root's AGENTS.md, which it does find.
+  const ownRules = new Set(outputs.flatMap(({ kind, id }) => (kind === "rule" ? id : [])));
+  const rules = root.outputs.filter(({ kind, id, artifacts: [file] }) => {
+    if (kind !== "rule" || !file || ownRules.has(id)) return false;
+    return !isAlwaysOn(parseMarkdown(file.origin, file.content().toString()).fields ?? {});
+  });
+  const lost = "what only the root has, when started in this package";
+  return [...others, ...rules].map(({ id }) => ({ lost, of: id, place: () => ({}) }));
 }
