@@ -8,7 +8,7 @@ import { plainServer } from "../portable/plain-server.js";
 import { markdownFile } from "../portable/prompts.js";
 import { ownServers, toolList } from "../portable/tool-list.js";
 import { agentSchema, TOOL_NAMES } from "./facts.js";
-import { lostInAgentHook } from "./hooks.js";
+import { emitAgentHooks } from "./hooks.js";
 
 /** It is written even beside Claude Code's, which it hides, since Copilot would ignore `disallowedTools` there. */
 export function emitAgent(agent: Prompt, setup: Setup): Translated[] {
@@ -49,7 +49,7 @@ export function emitAgent(agent: Prompt, setup: Setup): Translated[] {
     ...losses,
     ...(tools?.includes("edit") && !tools.includes("create") ? [alsoCreates] : []),
     ...servers.flatMap((server) => server.losses),
-    ...(hasHooks ? hooksOf(agent).flatMap(lostInAgentHook) : []),
+    ...(hasHooks ? emitAgentHooks(hooksOf(agent), setup) : []),
     ...unknown.map((key) => ({ lost: `the unknown field \`${key}\``, of, place: () => placeOf("clients") })),
     ...lostFields(agent, handled),
   ];

@@ -31,11 +31,6 @@ export function emitHooks(hooks: Hook[], setup: Setup): Translated[] {
     const command = bridgeCommand(setup, "agentcc-hooks", index);
     return [hook.event, isDirect ? RENAMED : matcherOf(hook), command, hook.action.timeout ?? DEFAULT_TIMEOUT];
   });
-  // Its own hooks run first, and those of .claude/settings.json then see the input as these left it.
-  const needFields = isDirect ? hooks.filter(seesFiles) : [];
-  if (needFields.length > 0)
-    groups.push(["PreToolUse", Object.keys(DIALECT.fields).join("|"), bridgeCommand(setup, "agentcc-hooks", "fields")]);
-  const sources = [...bridged, ...needFields];
   const losses = hooks.flatMap((hook) => {
     if (isDirect) return lostWhenDirect(hook);
     return isBridged(hook)
@@ -43,8 +38,9 @@ export function emitHooks(hooks: Hook[], setup: Setup): Translated[] {
       : lostHook(hook, whyNotBridged(hook, EVENTS) ?? "hooks for tools that it lacks");
   });
   return [
-    ...hooksFile("agentcc-hooks", groups, sources),
-    ...bridgeFiles(setup, DIALECT, "agentcc-hooks", { hooks: bridged.map(bridgedHook) }, sources),
+    ...hooksFile("agentcc-hooks", groups, bridged),
+    ...bridgeFiles(setup, DIALECT, "agentcc-hooks", { hooks: bridged.map(bridgedHook) }, bridged),
+    ...(isDirect ? withClaudesFields(hooks, setup) : []),
     ...losses,
   ];
 }
@@ -61,11 +57,29 @@ export function emitPermissions(rules: PermissionRule[], setup: Setup): Translat
 }
 
 /** Copilot runs the hooks in an agent's file as they are. */
-export function lostInAgentHook(hook: Hook): Loss[] {
+export function emitAgentHooks(hooks: Hook[], setup: Setup): Translated[] {
+  const inPackage = setup.scope.type === "package";
+  const lostFields = "`file_path` in the input of an agent's hook, which in a package gets `path`";
   return [
-    ...lostWhenDirect(hook),
-    ...(seesFiles(hook) ? [lostHook(hook, "`file_path` in the input of an agent's hook, which gets `path`")] : []),
-    ...(namesRenamedTool(hook) ? [lostHook(hook, "an agent's hooks for MCP tools and skills")] : []),
+    ...hooks.flatMap(lostWhenDirect),
+    ...hooks.filter(namesRenamedTool).map((hook) => lostHook(hook, "an agent's hooks for MCP tools and skills")),
+    ...(inPackage
+      ? hooks.filter(seesFiles).map((hook) => lostHook(hook, lostFields))
+      : withClaudesFields(hooks, setup)),
+  ];
+}
+
+/** A hook that adds Claude Code's field names to a call. It runs before those in .claude/ and in agents, which see them. */
+function withClaudesFields(hooks: Hook[], setup: Setup): Translated[] {
+  const sources = hooks.filter(seesFiles);
+  const group: Group = [
+    "PreToolUse",
+    Object.keys(DIALECT.fields).join("|"),
+    bridgeCommand(setup, "agentcc-fields", "fields"),
+  ];
+  return [
+    ...hooksFile("agentcc-fields", [group], sources),
+    ...bridgeFiles(setup, DIALECT, "agentcc-fields", {}, sources),
   ];
 }
 

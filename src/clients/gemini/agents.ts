@@ -45,15 +45,14 @@ export function emitAgent(agent: Prompt, setup: Setup): Translated[] {
   const variable = cached(
     setup.cache,
     `gemini variable ${agent.origin} ${of}`,
-    file.hash,
+    agent.hash,
     () => agent.body().match(TEMPLATE_VARIABLE)?.[0] ?? "",
   );
-  const isThere = variable !== "" && agent.body().includes(variable);
 
   const handled = ["tools", "disallowedTools", "mcpServers", "maxTurns"];
   if (fields.permissionMode === "plan" && !tools?.includes("run_shell_command")) handled.push("permissionMode");
   if (native.model !== undefined) handled.push("model");
-  if (isThere)
+  if (variable)
     losses.push({
       lost: `\`\${word}\` as written in an agent, where it would fail`,
       of,

@@ -36,6 +36,7 @@ export const DIALECT: Dialect = {
     invoke_agent: ["Agent", "Task"],
   },
   fields: {
+    // Their fields are Claude Code's, but a path may be relative.
     Read: {},
     Write: {},
     Edit: { allow_multiple: "replace_all" },

@@ -11,8 +11,8 @@ import { BRIDGE_SCRIPT } from "./script.js";
 
 // The bridge is a script in a client's folder. The client runs it as a hook, and it runs Claude Code's hooks and rules.
 
-/** Hooks and rules are emitted apart, so each has a copy of the script, in a folder of this name. */
-export type BridgeFolder = "agentcc-hooks" | "agentcc-rules";
+/** Its jobs are emitted apart, so each has a copy of the script, in a folder of this name. */
+export type BridgeFolder = "agentcc-hooks" | "agentcc-rules" | "agentcc-fields";
 
 /** How a client words a call. */
 export interface Dialect {

@@ -16,7 +16,7 @@ export function hookMember(event: string, matcher: unknown, action: Fields): Mem
 
 /** The hook or the rules that a command has the bridge in `dir` run. Undefined for any other command. */
 export function readBridged(disk: Disk, dir: string, command: string): Member[] | undefined {
-  const [, folder, job = ""] = /\/(agentcc-(?:hooks|rules))\/run\.mjs'? (\w+)$/.exec(command) ?? [];
+  const [, folder, job = ""] = /\/(agentcc-(?:hooks|rules|fields))\/run\.mjs'? (\w+)$/.exec(command) ?? [];
   const { version, hooks, rules } = folder ? jsonFields(disk.find(`${dir}/${folder}/hooks.json`)) : ({} as Fields);
   if (version !== BRIDGE_VERSION) return undefined;
   if (job === "fields") return [];

@@ -33,7 +33,8 @@ const patched = names.includes("Edit") && !input.file_path
   ? [...Object.values(input).join("\n").matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm)].map((found) => resolve(cwd, found[1].trim()))
   : [];
 const urls = names.includes("WebFetch") ? (String(input.url ?? input.prompt).match(/https?:\/\/[^\s"'<>]+/gi) ?? []) : [];
-const calls = [...patched.map((file_path) => ({ ...input, file_path })), ...urls.map((url) => ({ ...input, url }))];
+const included = names.includes("Read") ? [input.include ?? []].flat().map((path) => resolve(cwd, path)) : [];
+const calls = [...[...patched, ...included].map((file_path) => ({ ...input, file_path })), ...urls.map((url) => ({ ...input, url }))];
 if (calls.length === 0) calls.push(input);
 
 function real(path) {
@@ -60,7 +61,7 @@ function filesIn(call) {
   }
   const writes = names.includes("Edit") || names.includes("Write");
   if (!writes && !["Read", "Grep", "Glob"].includes(names[0])) return [];
-  const paths = [call.file_path, call.path, call.paths, call.include].flat().filter((path) => typeof path === "string");
+  const paths = [call.file_path, call.path, call.paths].flat().filter((path) => typeof path === "string");
   return paths.map((path) => ({ path: resolve(cwd, path), writes }));
 }
 
