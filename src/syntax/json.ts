@@ -1,4 +1,4 @@
-import { type Node, type ParseError, parseTree, stripComments } from "jsonc-parser";
+import { findNodeAtLocation, getNodeValue, type Node, type ParseError, parseTree } from "jsonc-parser";
 import { type Diagnostic, diagnostic, Failure } from "../diagnostics/diagnostic.js";
 import { locator } from "../diagnostics/position.js";
 import { attempt, type Result } from "../diagnostics/result.js";
@@ -24,11 +24,8 @@ export function parseJsonObject(text: string): Fields | undefined {
 }
 
 /** Reads a JSON object. The value is undefined when the file is absent or invalid. */
-export function readJson(source: SourceFile | undefined, { allowComments = false } = {}): Result<JsonFile | undefined> {
-  // Spaces take a comment's place, so every position stays.
-  const { value: text, diagnostics } = attempt(() =>
-    source && allowComments ? stripComments(source.text(), " ") : source?.text(),
-  );
+export function readJson(source: SourceFile | undefined): Result<JsonFile | undefined> {
+  const { value: text, diagnostics } = attempt(() => source?.text());
   if (!source || text === undefined) return { value: undefined, diagnostics };
   const { file } = source;
   const data = parseJsonObject(text);
@@ -37,11 +34,28 @@ export function readJson(source: SourceFile | undefined, { allowComments = false
   return { value: undefined, diagnostics: whyInvalid(file, text, parseJsonTree(text, false).errorAt) };
 }
 
+/** Reads a JSON object that may have comments and trailing commas. */
+export function readJsonc(file: string, text: string): Result<JsonFile | undefined> {
+  const { root, errorAt } = parseJsonTree(text, true, true);
+  if (!root) return { value: undefined, diagnostics: whyInvalid(file, text, errorAt) };
+  const locate = locator(file, text);
+  const placeOf: PlaceOf = (path, part) => {
+    const node = findNodeAtLocation(root, [...path]);
+    if (!node) return placeOf(path.slice(0, -1), "key");
+    return locate((part === "key" && node.parent?.type === "property" ? node.parent : node).offset);
+  };
+  return { value: { data: getNodeValue(root), placeOf }, diagnostics: [] };
+}
+
 /** The nodes of a JSON text, with their offsets. `errorAt` is set unless it is one valid object. */
-export function parseJsonTree(text: string, allowComments: boolean): { root?: Node; errorAt?: number } {
+export function parseJsonTree(
+  text: string,
+  allowComments: boolean,
+  allowTrailingComma = false,
+): { root?: Node; errorAt?: number } {
   const errors: ParseError[] = [];
   try {
-    const root = parseTree(text, errors, { disallowComments: !allowComments });
+    const root = parseTree(text, errors, { disallowComments: !allowComments, allowTrailingComma });
     if (root?.type === "object" && errors.length === 0) return { root };
   } catch (error) {
     // This parser recurses, and the text may nest deeper than the stack.

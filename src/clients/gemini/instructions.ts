@@ -1,9 +1,9 @@
 import type { Disk } from "../../fs/disk.js";
 import { valueAt } from "../../syntax/fields.js";
-import { readJson } from "../../syntax/json.js";
 import type { Setup, StandingText, Translated } from "../other-client.js";
 import { blockEntry, bringsAgentsMd, ownText } from "../portable/standing-text.js";
 import { SETTINGS_FILE } from "./facts.js";
+import { readSettingsFile } from "./settings-file.js";
 
 const KEYS = ["context", "fileName"];
 
@@ -40,5 +40,5 @@ function usesImport(disk: Disk, dir: string): boolean {
 }
 
 function fileNames(disk: Disk, dir: string): unknown {
-  return valueAt(readJson(disk.find(`${dir}/${SETTINGS_FILE}`), { allowComments: true }).value?.data, KEYS);
+  return valueAt(readSettingsFile(disk.find(`${dir}/${SETTINGS_FILE}`)).value?.data, KEYS);
 }

@@ -5,7 +5,6 @@ import type { Disk } from "../../fs/disk.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import type { Fields } from "../../syntax/fields.js";
 import { mappingField, textField } from "../../syntax/fields.js";
-import { readJson } from "../../syntax/json.js";
 import type { KeyPath, PlaceOf } from "../../syntax/yaml-place.js";
 import { isToolEvent } from "../portable/bridge/emit.js";
 import { hookMember, readBridged } from "../portable/bridge/read.js";
@@ -13,6 +12,7 @@ import type { FileContents } from "../portable/read-folder.js";
 import { givenFields, nativeEntry } from "../portable/read-folder.js";
 import { readServers } from "../portable/read-servers.js";
 import { CLAUDES_TOOLS, EVENTS, OWN_EVENTS, TOOL_NAMES } from "./facts.js";
+import { readSettingsFile } from "./settings-file.js";
 
 const KNOWN = [...EVENTS.values(), ...OWN_EVENTS];
 /** Settings that once stood among the events. */
@@ -26,7 +26,7 @@ interface Where {
 }
 
 export function readSettings(disk: Disk, dir: string, source: SourceFile): FileContents {
-  const { value: json, diagnostics } = readJson(source, { allowComments: true });
+  const { value: json, diagnostics } = readSettingsFile(source);
   if (!json) return { value: {}, diagnostics };
   const { file } = source;
   const where = { disk, dir, file, placeOf: json.placeOf };
