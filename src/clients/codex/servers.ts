@@ -2,6 +2,7 @@ import type { Fields } from "../../syntax/fields.js";
 import { mappingField } from "../../syntax/fields.js";
 import type { Loss, McpServer, PermissionRule, Setup, Translated } from "../other-client.js";
 import { shellWord } from "../portable/hook-commands.js";
+import { withoutEmpty } from "../portable/native-parts.js";
 import { mcpTool } from "../portable/tools.js";
 import { configEntry } from "./config.js";
 
@@ -17,6 +18,7 @@ export function emitServer(server: McpServer, setup: Setup): Translated[] {
 
   const { fields, lost } = typeof config.url === "string" ? remote(config.url, config) : local(config);
   const timeout = typeof config.timeout === "number" ? config.timeout / 1000 : undefined;
+  // Codex drops empty lists and tables when it rewrites its file, which would look like an edit.
   const table = withoutEmpty({ ...fields, tool_timeout_sec: timeout, ...approvals(server, setup) });
   const unknown = Object.keys(config).flatMap((key) => (CARRIED.includes(key) ? [] : `a server's \`${key}\``));
   return [configEntry(["mcp_servers", nameOf(server)], table, server), ...[...lost, ...unknown].map(lose)];
@@ -106,11 +108,4 @@ function remote(url: string, config: Fields): { fields: Fields; lost: string[] }
 function variablesIn(value: unknown): { written: string; name: string; fallback?: string }[] {
   const found = typeof value === "string" ? [...value.matchAll(VARIABLE)] : [];
   return found.map(([written, name = "", fallback]) => ({ written, name, fallback }));
-}
-
-/** Codex drops empty lists and tables when it rewrites its file, which would look like an edit. */
-export function withoutEmpty(fields: Fields): Fields {
-  const isGiven = (value: unknown): boolean =>
-    value != null && (typeof value !== "object" || Object.keys(value).length > 0);
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => isGiven(value)));
 }

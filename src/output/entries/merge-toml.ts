@@ -42,7 +42,7 @@ export function mergeToml(original: string | undefined, entries: Entry[], ledger
   for (const keys of [...madeTables, ...editor.addedHeaders]) {
     const id = idOf(keys);
     const holdsAfter = Boolean(keepUnwanted) || [...wanted.keys()].some((other) => other.startsWith(`${id}/`));
-    ledger.note(noteId(id, "made"), { holdsNow: madeTables.includes(keys), holdsAfter });
+    ledger.note(noteId(id, "made"), { holdsNow: !editor.addedHeaders.includes(keys), holdsAfter });
     if (!holdsAfter) editor.removeIfEmpty(keys);
   }
   const made = original === undefined || recorded.notes.has("made");

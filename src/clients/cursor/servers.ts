@@ -1,0 +1,23 @@
+import { mappingField, mapStrings } from "../../syntax/fields.js";
+import type { McpServer, Translated } from "../other-client.js";
+import { withoutEmpty } from "../portable/native-parts.js";
+import { SERVERS_FILE } from "./facts.js";
+
+export function emitServer({ id, config, origin, place }: McpServer): Translated[] {
+  if (config.type === "ws") return [{ lost: 'servers of the type "ws"', of: id, place }];
+  if (config.url === "") return [{ lost: "servers whose URL is empty", of: id, place }];
+  const { type: _type, command, args, env, url, headers, ...rest } = config;
+  const lost = Object.keys(rest).map((key) => `a server's \`${key}\``);
+  const respell = (text: string): string =>
+    text.replace(/\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g, (_, name: string, fallback?: string) => {
+      if (name === "CLAUDE_PROJECT_DIR") return `\${workspaceFolder}`;
+      if (fallback) lost.push("the default of a server's variable");
+      return `\${env:${name}}`;
+    });
+  const fields = url === undefined ? { type: "stdio", command, args, env } : { url, headers };
+  const value = withoutEmpty(mappingField(mapStrings(fields, respell)));
+  return [
+    { file: SERVERS_FILE, type: "key", keys: ["mcpServers", id], value, origin, place },
+    ...lost.map((what) => ({ lost: what, of: id, place })),
+  ];
+}

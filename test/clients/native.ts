@@ -1,0 +1,23 @@
+// Reads a client's folder, and writes what was read as sources.
+import { Cache } from "../../src/fs/cache.js";
+import { Disk } from "../../src/fs/disk.js";
+import { dataOf } from "../../src/output/entries/entry.js";
+
+export function readNative(reader, { dir }, folder: string) {
+  return reader.read({ disk: new Disk(dir), cache: new Cache() }, folder, () => false);
+}
+
+export function asSources({ prompts, entries }) {
+  const { mcpServers = {}, ...settings } = dataOf(entries.map(({ file, setting }) => ({ ...setting, file })));
+  const text = ({ fields, body }) => {
+    const lines = Object.entries(fields).map(([key, value]) => `${key}: ${JSON.stringify(value)}\n`);
+    return `---\n${lines.join("")}---\n${body}`;
+  };
+  return {
+    ...Object.fromEntries(
+      prompts.map((one) => [`.claude-src/${one.kind}s/${one.id.replaceAll(":", "/")}.md`, text(one)]),
+    ),
+    ".claude-src/mcp.json": JSON.stringify({ mcpServers }),
+    ".claude-src/settings.json": JSON.stringify(settings),
+  };
+}
