@@ -109,6 +109,7 @@ export class TomlEditor {
 
   /** A header takes along the blank line that was added with it. A comment is the user's, and stays. */
   private cut(piece: Piece): void {
+    if (piece.text === "") return;
     piece.text = piece.rest.includes("#") ? piece.rest.trimStart() : "";
     if (piece.isHeader) piece.above = piece.above.replace(/(?<=^|\n)\r?\n$/, "");
   }

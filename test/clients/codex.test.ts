@@ -4,6 +4,7 @@ import path from "node:path";
 import fc from "fast-check";
 import { parse } from "smol-toml";
 import { describe, expect, test } from "vitest";
+import { EVENTS } from "../../src/clients/codex/facts.js";
 import { codexReader } from "../../src/clients/codex/read.js";
 import { needsClients, probeClient } from "../support/clients.js";
 import { describeWith } from "../support/needs.js";
@@ -342,6 +343,7 @@ describeWith(needsClients("codex"), "the real Codex", () => {
       ...inPackage({
         ".claude-src/config.yaml": "",
         ".claude-src/CLAUDE.md": "PACKAGE_TEXT\n",
+        "AGENTS.override.md": "OVERRIDE_TEXT\n",
         ".claude-src/skills/manual/SKILL.md": markdown(
           "name: manual\ndescription: ABOUT_manual\ndisable-model-invocation: true",
           "M",
@@ -364,7 +366,7 @@ describeWith(needsClients("codex"), "the real Codex", () => {
       agents: [{ name: "reader", actions: [write("reader.txt")] }],
     });
     expect(complaints).toEqual([]);
-    for (const text of ["OWN_TEXT", "INSTRUCTIONS_TEXT", "PACKAGE_TEXT", "ABOUT_notes"])
+    for (const text of ["OWN_TEXT", "INSTRUCTIONS_TEXT", "PACKAGE_TEXT", "OVERRIDE_TEXT", "ABOUT_notes"])
       expect(count(main.text, text), text).toBe(1);
     expect(main.text).not.toContain("ABOUT_manual");
     expect(main.results[0]).toContain("PONG");
@@ -373,6 +375,22 @@ describeWith(needsClients("codex"), "the real Codex", () => {
 
   test("loads every built-in stack and the sample project without a complaint", async () => {
     const made = everythingBuiltIn(["codex"]);
+    const everyField = { timeout: 2.5, statusMessage: "Logs" };
+    made.write({
+      ...agent(
+        "tuned",
+        "effort: xhigh\nclients: { codex: { nickname_candidates: [Tu], features: { shell_tool: false } } }",
+      ),
+      ...servers({ "a.b": { command: "true", timeout: 1500 } }),
+      ...settings({
+        permissions: { ask: ["Bash(é x *)", "mcp__a_b__x"], deny: ["WebSearch", "mcp__a_b__y"] },
+        hooks: {
+          ...Object.fromEntries(EVENTS.map((event) => [event, [hook("", "true", everyField)]])),
+          PostToolUse: [hook("^(?!Read)", "true", { async: true })],
+        },
+      }),
+    });
+    compile(made);
     const names = Object.keys(made.files(".codex/agents")).map((file) => file.replace(".toml", ""));
     const { main, complaints, exitCode } = await probeClient("codex", made, { hooks: true });
     expect({ complaints, exitCode }).toEqual({ complaints: [], exitCode: 0 });

@@ -45,11 +45,12 @@ test("alone, it gets each kind in its own form", () => {
     deny: ["Shell(touch:denied)", "Shell(touch:denied *)"],
   });
   expect(said(made, "left-out", "cursor")).toContain("default of a server's variable (web)");
-  expect(said(made, "not-enforced", "cursor")).toMatch(/beyond `readonly`: reader\n.*`tool_name`.*\n.*in its editor/);
+  expect(said(made, "not-enforced", "cursor")).toMatch(/beyond `readonly`: reader\n.*in its editor.*\n.*`tool_name`/);
 });
 
 test("beside Claude Code and Codex, it gets no second hook, command or rule", () => {
-  const made = compiled(ALL_CLIENTS);
+  const made = compiled(ALL_CLIENTS, { ".claude-src/commands/kept.md": markdown("clients: { cursor: false }", "K") });
+  expect(said(made, "left-out", "codex")).toContain("Cursor reads Codex's skills too (kept)");
   expect(Object.keys(made.files(".cursor")).join()).not.toMatch(/hooks|skills/);
   expect(made.exists(".codex/skills/fix/SKILL.md")).toBe(true);
   expect(made.read(".codex/skills/typed-rule/SKILL.md")).toContain("disable-model-invocation: true");

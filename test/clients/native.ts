@@ -1,10 +1,9 @@
 // Reads a client's folder, and writes what was read as sources.
-import { Cache } from "../../src/fs/cache.js";
-import { Disk } from "../../src/fs/disk.js";
+import { readOnlyWorkspace } from "../../src/fs/workspace.js";
 import { dataOf } from "../../src/output/entries/entry.js";
 
 export function readNative(reader, { dir }, folder: string) {
-  return reader.read({ disk: new Disk(dir), cache: new Cache() }, folder, () => false);
+  return reader.read(readOnlyWorkspace(dir), folder, () => false);
 }
 
 export function asSources({ prompts, entries }) {

@@ -1,3 +1,4 @@
+import { pathRule } from "../../kinds/settings/entries.js";
 import { textArtifact } from "../../output/artifact.js";
 import type { PermissionRule, Setup, Translated } from "../other-client.js";
 import { commandPrefix, mayOverlap } from "../portable/command-rules.js";
@@ -16,6 +17,7 @@ export function emitPermissions(rules: PermissionRule[], setup: Setup): Translat
     const { list, text, origin } = rule;
     if (list === "deny" && text === "WebSearch") return [configEntry(["web_search"], "disabled", rule)];
     if (isServerRule(rule, setup)) return [];
+    if (pathRule({ value: text }).isException) return [lostRule(rule, "exceptions to rules")];
     const prefix = commandPrefix(rule);
     if (!prefix) return [lostRule(rule)];
     if (list === "allow" && prefix.end === "nothing") return [lostRule(rule, "allow rules for one exact command")];

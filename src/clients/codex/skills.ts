@@ -1,5 +1,6 @@
 // Codex has skills, and neither commands nor path rules. Those become skills in its own folder.
 
+import { mergeClientFields } from "../../kinds/client-fields.js";
 import { isTrue } from "../../kinds/frontmatter-fields.js";
 import { textArtifact } from "../../output/artifact.js";
 import { valueAt } from "../../syntax/fields.js";
@@ -42,6 +43,7 @@ export function emitCommand(command: Prompt, setup: Setup): Translated[] {
     ...(name === id.replaceAll(":", "-") ? [] : [renamed]),
     ...lostFields(command, ["when_to_use", "argument-hint", "arguments", USER_ONLY]),
     ...lostInSkill(command),
+    ...seenByCursor(command, setup),
     ...losses,
   ];
 }
@@ -49,7 +51,16 @@ export function emitCommand(command: Prompt, setup: Setup): Translated[] {
 export function emitPathRule(rule: Prompt, patterns: string[], setup: Setup): Translated[] {
   // Cursor has the rule itself. This field keeps the skill from its model, and Codex ignores it.
   const fields = setup.clients.includes("cursor") ? { [USER_ONLY]: true } : {};
-  return [...ruleAsSkill(rule, patterns, setup, fields), ...listDescriptions(rule, setup)];
+  return [
+    ...ruleAsSkill(rule, patterns, setup, fields),
+    ...listDescriptions(rule, setup),
+    ...seenByCursor(rule, setup),
+  ];
+}
+
+function seenByCursor({ id, fields, placeOf }: Prompt, { clients }: Setup): Translated[] {
+  if (!clients.includes("cursor") || mergeClientFields(fields.clients).cursor !== false) return [];
+  return [{ lost: "`cursor: false`, since Cursor reads Codex's skills too", of: id, place: () => placeOf("clients") }];
 }
 
 /** By default Codex lists skills by name alone, and the model cannot tell when to use one. */
