@@ -56,7 +56,9 @@ export class TomlEditor {
   isClosed(keys: Keys): boolean {
     return keys.some((_, steps) => {
       const [first] = this.at(keys.slice(0, steps));
-      return first !== undefined && (first.isHeader ? typeof first.path[steps] === "number" : first.path.length === steps);
+      return (
+        first !== undefined && (first.isHeader ? typeof first.path[steps] === "number" : first.path.length === steps)
+      );
     });
   }
 

@@ -64,6 +64,18 @@ test("when the compile fails, the client keeps its own files", () => {
   expect(count(p.files(".codex"), "guard.mjs")).toBe(1);
 });
 
+test("Copilot's .mcp.json does not switch Claude Code on, and shared skills alone switch nothing on", () => {
+  const p = project({
+    ".mcp.json": '{"mcpServers":{"docs":{"command":"docs"}}}',
+    ".github/agents/qa.agent.md": geminiAgent("Run the tests."),
+  });
+  expect(p.json("import")).toMatchObject({ status: 0, clients: ["copilot"], diagnostics: [] });
+  expect(p.read(".mcp.json")).toContain("docs");
+  expect(places(project({ ".agents/skills/notes/SKILL.md": SKILL }).json("import"))).toContain(
+    "not-imported .agents/skills",
+  );
+});
+
 test("entries leave a shared JSON file, whose other bytes stay", () => {
   const p = project({
     ".gemini/settings.json": '{\r\n\t"theme": "dark",\r\n\t"mcpServers": { "docs": { "command": "docs" } }\r\n}\r\n',

@@ -20,7 +20,8 @@ export function emitAgent(agent: Prompt, setup: Setup): Translated[] {
     model_reasoning_effort: effort,
     ...withoutNulls(native),
   };
-  const faults = Object.keys(native).length > 0 ? checkAgent({ developer_instructions: id, ...head }, () => placeOf("clients")) : [];
+  const faults =
+    Object.keys(native).length > 0 ? checkAgent({ developer_instructions: id, ...head }, () => placeOf("clients")) : [];
   if (faults.length > 0) throw new Failure(faults);
 
   const file = agent.file(`agents/${id}.toml`, () => {

@@ -23,7 +23,8 @@ export const EFFORTS = ["low", "medium", "high", "xhigh"];
 export const DECISIONS = { allow: "allow", ask: "prompt", deny: "forbidden" } as const;
 
 /** An agent's file may hold any key of config.toml. These are those whose values are not checked here. */
-const CONFIG_KEYS = `agents allow_login_shell allow_symlinked_codex_home analytics approval_policy approvals_reviewer apps
+const CONFIG_KEYS =
+  `agents allow_login_shell allow_symlinked_codex_home analytics approval_policy approvals_reviewer apps
   apps_mcp_product_sku audio auto_review background_terminal_max_timeout browser_use chatgpt_base_url
   check_for_update_on_startup cli_auth_credentials_store cloud code_mode compact_prompt computer_use daybreak
   default_permissions desktop disable_paste_burst experimental_compact_prompt_file experimental_use_unified_exec_tool

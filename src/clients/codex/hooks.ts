@@ -23,7 +23,8 @@ function emitHook(hook: Hook, setup: Setup): Translated[] {
     : undefined;
   const named = matchedTools(tools ?? "");
   const missing = named.filter((tool) => !HAS_HOOKS.test(tool) && !(EDITS.includes(tool) && named.includes("Edit")));
-  const losses = missing.length > 0 ? [lostHook(hook, "hooks on tools other than Bash, Edit, Write and a server's")] : [];
+  const losses =
+    missing.length > 0 ? [lostHook(hook, "hooks on tools other than Bash, Edit, Write and a server's")] : [];
   if (tools && isToolList(tools) && missing.length === named.length) return losses;
 
   const handler = {

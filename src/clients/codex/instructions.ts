@@ -33,7 +33,9 @@ function roomFor(text: string, { origin }: StandingText, setup: Setup): Translat
   const place = (): { file: string } => ({ file: origin });
   const limit = usersConfig(setup).project_doc_max_bytes;
   if (typeof limit === "number")
-    return bytes > limit ? [{ lost: `instructions past your \`project_doc_max_bytes\` of ${limit}`, of: origin, place }] : [];
+    return bytes > limit
+      ? [{ lost: `instructions past your \`project_doc_max_bytes\` of ${limit}`, of: origin, place }]
+      : [];
   // A package shares the limit with the root's text, whose size is not known here.
   if (bytes <= INSTRUCTION_BYTES && setup.scope.type !== "package") return [];
   return [configEntry(["project_doc_max_bytes"], (Math.round(bytes / MEBIBYTE) + 1) * MEBIBYTE, { origin, place })];

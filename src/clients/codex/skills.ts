@@ -30,7 +30,11 @@ export function emitCommand(command: Prompt, setup: Setup): Translated[] {
   const isUsersOnly = isTrue(command.fields[USER_ONLY]);
   // Cursor reads this folder too, and honours the field.
   const fields = { [USER_ONLY]: isUsersOnly || undefined, ...native };
-  const renamed = { lost: "the names of commands that skills have too", of: `${id} is $${name}`, place: () => ({ file: origin }) };
+  const renamed = {
+    lost: "the names of commands that skills have too",
+    of: `${id} is $${name}`,
+    place: () => ({ file: origin }),
+  };
   return [
     command.file(`skills/${name}/SKILL.md`, () => skillText(command, name, fields, body)),
     ...(isUsersOnly ? [textArtifact(`skills/${name}/${POLICY_FILE}`, POLICY, origin)] : []),

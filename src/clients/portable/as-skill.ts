@@ -21,7 +21,9 @@ export function explainedBody(prompt: Prompt): { body: string; takesArguments: b
     argument: (index, written) => explain(written, `argument number ${index + 1}`),
     shell(command, written) {
       losses.push({ lost: "running !`commands` in advance", of: prompt.id, place: () => prompt.placeOfText(written) });
-      return written.startsWith("!") ? `(run \`${command}\` and use its output)` : `Run this, and use its output:\n\n\`\`\`sh\n${command}\n\`\`\``;
+      return written.startsWith("!")
+        ? `(run \`${command}\` and use its output)`
+        : `Run this, and use its output:\n\n\`\`\`sh\n${command}\n\`\`\``;
     },
   });
   const note = `The arguments are what the user wrote after this command's name. Below, ${[...meanings.values()].join(", and ")}.\n\n`;
@@ -57,7 +59,11 @@ export function ruleAsSkill(rule: Prompt, patterns: string[], setup: Setup, fiel
   const description = `Read this before you work on a file that matches ${patterns.join(" or ")}. ${textField(rule.fields.description)}`;
   const described = { ...rule, fields: { description } };
   return [
-    rule.file(`skills/${name}/SKILL.md`, () => skillText(described, name, { ...fields, ...rule.native }, rule.body()), fields),
+    rule.file(
+      `skills/${name}/SKILL.md`,
+      () => skillText(described, name, { ...fields, ...rule.native }, rule.body()),
+      fields,
+    ),
     ...lostInSkill(described),
   ];
 }

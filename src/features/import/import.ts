@@ -1,5 +1,4 @@
 import { CLAUDE_FOLDER } from "../../clients/claude/facts.js";
-import { AGENTS_FOLDER } from "../../clients/registry.js";
 import { type Diagnostic, Failure, hasErrors } from "../../diagnostics/diagnostic.js";
 import { attempt, type Result } from "../../diagnostics/result.js";
 import { applyRules } from "../../diagnostics/rules.js";
@@ -31,7 +30,7 @@ import { type Deduped, planDedupe } from "./dedupe/dedupe.js";
 import { type ImportItem, pathOf } from "./item.js";
 import type { Left } from "./left.js";
 import { findLicences } from "./licences.js";
-import { configuredClients, findNative, type NativeOrigin } from "./native/find.js";
+import { checkUnclaimedSkills, claudeSigns, configuredClients, findNative } from "./native/find.js";
 import { type NativePlan, planNative } from "./native/plan.js";
 import { replaceNative } from "./native/replace.js";
 import { combine, diffSources, fileChange } from "./preview.js";
@@ -82,7 +81,8 @@ export interface ImportResult {
 
 /**
  * Turns the clients' set-ups, or another folder of prompts, into sources of the project at `root`, and creates a config
- * if there is none. It compiles only to replace the files of a client other than Claude Code. Throws a Failure, having written nothing, when it cannot start.
+ * if there is none. It compiles only to replace the files of a client other than Claude Code. Throws a Failure, having
+ * written nothing, when it cannot start.
  */
 export async function importProject(root: string, options: ImportOptions = {}): Promise<ImportResult> {
   const workspace = readOnlyWorkspace(root);
@@ -96,26 +96,32 @@ export async function importProject(root: string, options: ImportOptions = {}): 
   const native = await findNative(workspace, options.from, options.clients);
   const hasNative = native.setups.length > 0;
   const origin = onlySources || native.isNamed ? undefined : attempt(() => readOrigin(workspace, options.from));
-  if (origin && !origin.value && !hasNative) throw new Failure(withSharedSkills(workspace.disk, origin.diagnostics));
-  if (native.isNamed && !hasNative)
-    throw nothingFound(`${native.base === "." ? "that folder" : options.from} holds nothing hand-written`);
+  const configured = configuredClients(workspace);
+  // A project that is not for Claude Code may well have no `.claude/`.
+  const mayBeEmpty = hasNative || (native.inPlace && configured.some((id) => id !== "claude"));
+  const unclaimed = mayBeEmpty ? [] : checkUnclaimedSkills(workspace, native);
+  if (origin && !origin.value && !mayBeEmpty) throw new Failure([...origin.diagnostics, ...unclaimed]);
+  if (native.isNamed && !mayBeEmpty)
+    throw nothingFound(`${workspace.disk.relative(options.from ?? ".")} holds nothing to import`);
+  const signs = claudeSigns(workspace.disk, native);
   const preview = writesNothing(options);
 
   let removals: SourceChange[] = [];
   const work = async (): Promise<ImportResult> => {
     const configIsNew = !readConfigFile(new Disk(root)).bytes;
-    const before = configIsNew ? [] : configuredClients(workspace);
+    const before = configIsNew ? [] : configured;
     const claudes = origin?.value ? await adopt(readOnlyWorkspace(root), options, hasNative) : NOTHING_ADOPTED;
     // What is adopted in `.claude/` would be deleted by a compile that is not for Claude Code.
     const isForClaude =
       claudes.adopted.length > 0 ||
       claudes.shared.some(isInPlace) ||
-      (configIsNew && usesClaude(workspace.disk, native, claudes));
+      (configIsNew && (signs.isUsed || (claudes.changes.length > 0 && !signs.isCopilots)));
     const others =
       hasNative || (isForClaude && !configIsNew && !before.includes("claude"))
         ? await planNative(root, native, {
             split: options.split,
             earlier: claudes.changes,
+            hadMcpJson: claudes.shared.includes(".mcp.json"),
             before: isForClaude ? [...before, "claude"] : before,
           })
         : undefined;
@@ -127,7 +133,11 @@ export async function importProject(root: string, options: ImportOptions = {}): 
       isProject(root) && !preview ? await findObstacles(root, configIsNew && changes.length > 0, removals) : [];
     // An error that stops `--dedupe` stops a compile too, and is reported once.
     const notes = (moved?.diagnostics ?? []).filter(({ code }) => preview || code === "not-deduped");
-    const diagnostics = applyRules([...merge(done.diagnostics, obstacles), ...notes]);
+    const diagnostics = applyRules([
+      ...merge(done.diagnostics, obstacles),
+      ...notes,
+      ...(origin?.value ? unclaimed : []),
+    ]);
     const all = combine([...changes, ...(moved?.changes ?? []), ...(preview ? removals : [])]);
     const diff = options.diff ? diffSources(all) : undefined;
     return {
@@ -155,21 +165,6 @@ export async function importProject(root: string, options: ImportOptions = {}): 
   const { value: replaced, diagnostics: later } = await replaceNative(root, removals);
   const diagnostics = applyRules(merge(result.diagnostics, later));
   return { ...result, ok: !hasErrors(diagnostics), diagnostics, replaced, backup };
-}
-
-/** Whether a folder with no config is used with Claude Code. Copilot reads .mcp.json too. */
-function usesClaude(disk: Disk, { setups, base, isNamed }: NativeOrigin, { changes }: Adopted): boolean {
-  const hasOwn = [".", ...(isNamed ? [] : [base])].some(
-    (dir) => disk.stat(`${dir}/CLAUDE.md`) || (isNamed && disk.stat(CLAUDE_FOLDER)),
-  );
-  const isCopilots = setups.some(({ row }) => row.id === "copilot") && !disk.stat(`${base}/${CLAUDE_FOLDER}`);
-  return hasOwn || (changes.length > 0 && !isCopilots);
-}
-
-/** `.agents/skills` does not say which clients it is for. */
-function withSharedSkills(disk: Disk, diagnostics: Diagnostic[]): Diagnostic[] {
-  const help = `To import ${AGENTS_FOLDER}/skills, say which clients it is for: run \`agentcc init --client ID\`, then import again.`;
-  return disk.isFolder(`${AGENTS_FOLDER}/skills`) ? diagnostics.map((entry) => ({ ...entry, help })) : diagnostics;
 }
 
 function withOthers(claudes: Adopted, { value: plan, diagnostics }: Result<NativePlan>): Adopted {

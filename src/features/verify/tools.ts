@@ -3,10 +3,10 @@ import type { AgentTools } from "../../clients/portable/tools.js";
 import { toolsOf } from "../../clients/portable/tools.js";
 import type { DriverName } from "../../clients/probe/drivers.js";
 import { DRIVERS } from "../../clients/probe/drivers.js";
+import type { Action } from "../../clients/probe/options.js";
 import type { ProbeResult } from "../../clients/probe/probe.js";
 import type { Conversation } from "../../clients/probe/script.js";
 import { listField } from "../../kinds/frontmatter-fields.js";
-import type { Action } from "../../clients/probe/options.js";
 import type { MeantAgent } from "./meant.js";
 
 // Whether an agent has the tools that it was meant to have. What it must not do is tried, since a client may offer a

@@ -123,3 +123,19 @@ export function checkScriptsLeft(disk: Disk, base: string, entries: ImportEntry[
       );
   });
 }
+
+/** Gemini's hooks are compiled to run behind an adapter, so a guard that tests for Gemini's tool names would let all pass. */
+export function checkHookInput({ row }: HandWritten, entries: NativeEntry[]): Diagnostic[] {
+  const help =
+    "If its script looks at `tool_name` or the event's name, use Claude Code's there, such as Bash and PreToolUse.";
+  return entries.flatMap(({ setting: { keys, place } }) =>
+    row.id === "gemini" && keys[0] === "hooks"
+      ? diagnostic(
+          "import-differs",
+          "this hook will get Claude Code's input instead of Gemini's",
+          { file: place().file },
+          help,
+        )
+      : [],
+  );
+}

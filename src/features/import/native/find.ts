@@ -1,15 +1,20 @@
 // Finds the set-ups of clients other than Claude Code that an import is to take.
 
+import { CLAUDE_FOLDER } from "../../../clients/claude/facts.js";
+import { readClaudeFolder } from "../../../clients/claude/read.js";
 import { type HandWritten, readHandWritten } from "../../../clients/hand-written.js";
 import { clientPlaces, signOf } from "../../../clients/present.js";
+import { AGENTS_FOLDER } from "../../../clients/registry.js";
 import type { Diagnostic } from "../../../diagnostics/diagnostic.js";
 import { attempt } from "../../../diagnostics/result.js";
+import type { Disk } from "../../../fs/disk.js";
 import type { Workspace } from "../../../fs/workspace.js";
 import type { ClientId } from "../../../kinds/client-fields.js";
 import { clientsOf } from "../../../project/config.js";
 import { findConfig } from "../../../project/find-config.js";
 import { inheritConfig } from "../../../project/inherit.js";
 import { findRoot } from "../../../project/packages.js";
+import { notImported } from "../item.js";
 
 export interface NativeOrigin {
   setups: (HandWritten & { problems: Diagnostic[] })[];
@@ -51,4 +56,25 @@ export async function findNative(workspace: Workspace, from = ".", only?: Client
 /** In a package, they may be the root's. */
 export function configuredClients(workspace: Workspace): ClientId[] {
   return clientsOf(inheritConfig(findConfig(workspace).config ?? {}, attempt(() => findRoot(workspace.disk)).value));
+}
+
+/** Whether a folder with no config is used with Claude Code, and whether its .mcp.json may be Copilot's alone. */
+export function claudeSigns(
+  disk: Disk,
+  { setups, base, isNamed }: NativeOrigin,
+): { isUsed: boolean; isCopilots: boolean } {
+  const signs = ["CLAUDE.md", isNamed ? CLAUDE_FOLDER : `${base}/CLAUDE.md`];
+  return {
+    isUsed: signs.some((path) => disk.stat(path)),
+    isCopilots: setups.some(({ row }) => row.id === "copilot") && !disk.stat(`${base}/${CLAUDE_FOLDER}`),
+  };
+}
+
+/** `.agents/skills` does not say which clients it is for, and no compile would write it for Claude Code alone. */
+export function checkUnclaimedSkills(workspace: Workspace, { inPlace }: NativeOrigin): Diagnostic[] {
+  const { disk } = workspace;
+  const skills = inPlace ? readClaudeFolder(workspace, AGENTS_FOLDER, { only: "skill" }).items : [];
+  if (skills.every(({ file, path }) => disk.real(file) === disk.real(`${CLAUDE_FOLDER}/skills/${path}`))) return [];
+  const help = "Name one with `agentcc init --client ID`, or under `clients` in the config. Then import again.";
+  return [notImported("nothing says which clients these skills are for", { file: `${AGENTS_FOLDER}/skills` }, help)];
 }

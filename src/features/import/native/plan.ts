@@ -28,7 +28,7 @@ import type { Left } from "../left.js";
 import { combine } from "../preview.js";
 import { announceEntries } from "../setup/announce.js";
 import type { ImportEntry } from "../setup/entry.js";
-import { checkScriptsLeft, placeNativeEntries, removeEntries } from "./entries.js";
+import { checkHookInput, checkScriptsLeft, placeNativeEntries, removeEntries } from "./entries.js";
 import { configuredClients, type NativeOrigin } from "./find.js";
 import { type PromptDestination, placePrompts } from "./prompts.js";
 import { checkSpread, ownSetup, spreadKey } from "./spread.js";
@@ -49,6 +49,8 @@ export interface NativeOptions {
   split?: boolean;
   /** What the import of Claude Code's files has changed. */
   earlier: SourceChange[];
+  /** Set when that took servers from the project's .mcp.json. */
+  hadMcpJson: boolean;
   /** The clients that the project had before this import. */
   before: ClientId[];
 }
@@ -57,7 +59,7 @@ export interface NativeOptions {
 export async function planNative(
   root: string,
   { setups, base, inPlace }: NativeOrigin,
-  { split, earlier, before }: NativeOptions,
+  { split, earlier, hadMcpJson, before }: NativeOptions,
 ): Promise<Result<NativePlan>> {
   const kinds = await loadKinds();
   const found = new Collector();
@@ -115,9 +117,17 @@ export async function planNative(
       plan.imported.push(...copies.values());
       if (!inPlace) found.add(checkScriptsLeft(to.disk, base, added));
     }
+    found.add(checkHookInput(setup, entries));
     if (inPlace) {
       plan.removals.push(...removeEntries(to.disk, setup, entries));
-      had.set(row.id, new Set([...(had.get(row.id) ?? []), ...setup.entries.map(({ setting }) => spreadKey(setting))]));
+      const servers =
+        hadMcpJson && (await row.load()).readsMcpJson
+          ? [...atFirst].filter((key) => key.startsWith("mcpServers."))
+          : [];
+      had.set(
+        row.id,
+        new Set([...(had.get(row.id) ?? []), ...servers, ...setup.entries.map(({ setting }) => spreadKey(setting))]),
+      );
     } else found.add(announceEntries(kinds, sources));
     // The project compiles without these files, so their faults fail nothing.
     found.add(setup.problems.map((problem): Diagnostic => ({ ...problem, severity: "warning", fatal: false })));
