@@ -61,7 +61,5 @@ const agentSchema = keys({
 /** Anything that this reports makes Codex drop the agent. */
 export function checkAgent(data: unknown, placeOf: PlaceOf): Diagnostic[] {
   const loss = "Codex drops this agent";
-  return checkSchema(agentSchema, data, placeOf, { unknown: "invalid-value", invalid: "invalid-value", loss }).map(
-    (entry) => (entry.message.includes(loss) ? entry : { ...entry, message: `${entry.message}, so ${loss}` }),
-  );
+  return checkSchema(agentSchema, data, placeOf, { unknown: "invalid-value", invalid: "invalid-value", loss });
 }
