@@ -144,20 +144,22 @@ describeWith({ tmux: which("tmux") }, "init in a terminal", () => {
       ".github/CODEOWNERS": "",
     });
     const terminal = inTerminal(p, "init", "--stack", "general");
-    await terminal.answer("found GEMINI.md", "Enter");
+    await terminal.answer("Which clients", "Enter");
     await terminal.see("exit 0");
     expect(p.read(CONFIG)).toContain("\nclients: [gemini, cursor]\n");
     expect(p.exists(".gemini/agents/reviewer.md")).toBe(true);
 
-    const editor = inTerminal(p, "edit");
+    const copy = project(p.files());
+    const editor = inTerminal(copy, "edit");
     await editor.answer("What do you want", "End", "Up", "Enter");
     await editor.answer("Which clients", "Down", "Down", "Down", "Space", "Enter");
-    await editor.answer("1 change", "End", "Enter");
+    await editor.see("1 change");
+    editor.press("End", "Enter");
     expect(await editor.see("Save and compile?")).toContain(".gemini/");
     editor.press("Enter");
     await editor.see("exit 0");
-    expect(p.read(CONFIG)).toContain("\nclients: [cursor]\n");
-    expect(p.files(".gemini")).toEqual({});
+    expect(copy.read(CONFIG)).toContain("\nclients: [cursor]\n");
+    expect(copy.files(".gemini")).toEqual({});
   });
 
   test("changes nothing after Ctrl-C at the last question", async () => {

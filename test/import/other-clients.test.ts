@@ -29,7 +29,8 @@ test("a set-up for Codex alone is replaced by a compile that gives it each thing
   expect(p.files()).toEqual(CODEX);
 
   const result = p.json("import");
-  expect(result).toMatchObject({ status: 0, clients: ["codex"], diagnostics: [] });
+  expect(result).toMatchObject({ status: 0, clients: ["codex"] });
+  expect(places(result)).toEqual(["import-differs .codex/hooks.json"]);
   expect(p.json("compile", "--check").status).toBe(0);
   for (const text of ["Run the tests.", "docs.mjs", "guard.mjs", '"forbidden"'])
     expect([text, count(p.files(".codex"), text)]).toEqual([text, 1]);
@@ -45,7 +46,7 @@ test("the same agent of two clients is one source, and a different one stays its
   const result = same.json("import");
   expect(result.imported.filter(({ kind }) => kind === "agent")).toHaveLength(1);
   expect(result.replaced).toContain(".gemini/agents/qa.md");
-  expect(result.diagnostics.find(({ code }) => code === "import-differs").message).toMatch(
+  expect(result.diagnostics.find(({ file }) => file === ".claude-src/settings.json").message).toMatch(
     /^Gemini now also gets.*git push/,
   );
 
@@ -56,11 +57,17 @@ test("the same agent of two clients is one source, and a different one stays its
 });
 
 test("when the compile fails, the client keeps its own files", () => {
-  const p = project({ ...CODEX, [CONFIG]: "agents: [missing]\n" });
+  const p = project({
+    ...CODEX,
+    ".cursor/skills/notes/SKILL.md": `${SKILL}Cursor's.\n`,
+    [CONFIG]: "agents: [missing]\n",
+  });
   expect(p.json("import")).toMatchObject({ status: 1, replaced: [] });
   expect(p.files()).toMatchObject(CODEX);
   p.write({ [CONFIG]: p.read(CONFIG).replace("missing, ", "") });
-  expect(p.json("import").replaced).toContain(".codex/rules/ours.rules");
+  expect(p.json("import").replaced).toEqual(
+    expect.arrayContaining([".codex/rules/ours.rules", ".agents/skills/notes/SKILL.md"]),
+  );
   expect(count(p.files(".codex"), "guard.mjs")).toBe(1);
 });
 

@@ -7,7 +7,7 @@ const SOURCES = {
     "---\nname: qa\ndescription: Tests\ntools: Read, Grep\ncolor: blue\n---\nRun the tests.\n",
   ".claude-src/rules/tone.md": "Be brief.\n",
   ".claude-src/mcp.json": '{"mcpServers":{"docs":{"command":"docs","env":{"MODE":"hush"}}}}',
-  ".claude-src/settings.json": '{"permissions":{"deny":["Bash(git push *)"]}}',
+  ".claude-src/settings.json": '{"permissions":{"deny":["Bash(git push *)"]},"sandbox":{"enabled":true}}',
 };
 
 test("explain names the files that a compile writes for each client, and what is lost", () => {
@@ -25,7 +25,9 @@ test("explain names the files that a compile writes for each client, and what is
   }
   expect(p.run("explain", "qa").stdout).toMatch(/Codex +\.codex\/agents\/qa\.toml\n(?: {3}.*\n)* +leaves out `color`/);
   expect(p.run("explain", "docs").stdout).not.toContain("hush");
-  expect(p.run("explain", "settings", "--client", "copilot").stdout).toMatch(/does not enforce .*git push/);
+  expect(p.run("explain", "settings").stdout).toMatch(
+    /Codex +\.codex\/rules\/.*\n(?: {3}.*\n)* +does not enforce .*sandbox/,
+  );
 });
 
 test("a project for Claude Code alone shows no clients, unless one is asked for", () => {

@@ -40,8 +40,15 @@ export function skillHomes(
 ): SkillHomes {
   const { disk, scope } = context;
   const shared = sharedSkillsDir(context);
+  // The same goes for a link to, or from, one skill's folder.
+  const realOf = (folder: string, id: string): string | undefined =>
+    followLinks(disk.absolute(`${folder}/skills/${id}`));
+  const isLinked = (id: string): boolean =>
+    realOf(scope.dir, id) !== undefined && realOf(scope.dir, id) === realOf(shared, id);
+  const linked = new Set(shared === scope.dir ? [] : skills.map(({ id }) => id).filter(isLinked));
   const dirOf = (id: string): string =>
-    (scope.type === "package" && atRoot.has(id) ? `${scope.toRoot}/` : "") + (own.has(id) ? dir : shared);
+    (scope.type === "package" && atRoot.has(id) ? `${scope.toRoot}/` : "") +
+    (own.has(id) ? dir : linked.has(id) ? scope.dir : shared);
   // A user's skills must be found from any project. Within quotes, a shell does not expand `~`.
   const spell = (folder: string): [plain: string, quoted: string] => {
     const absolute = disk.absolute(folder).replaceAll(sep, "/");
@@ -61,6 +68,8 @@ export function skillHomes(
     dirOf,
     folderOf: (id) => `${spell(dirOf(id))[0]}/skills/${id}`,
     move,
-    stamp: sha256(JSON.stringify([spell(shared), own.size > 0 && spell(dir), [...own], [...atRoot], [...ids]])),
+    stamp: sha256(
+      JSON.stringify([spell(shared), own.size > 0 && spell(dir), [...own], [...atRoot], [...ids], [...linked]]),
+    ),
   };
 }

@@ -10,6 +10,7 @@ import { afterMark, readOriginal } from "../../../fs/editable.js";
 import type { SourceChange } from "../../../fs/write-sources.js";
 import { checkMcpServers } from "../../../kinds/checks/servers.js";
 import { checkSettings } from "../../../kinds/checks/settings.js";
+import type { ClientId } from "../../../kinds/client-fields.js";
 import { configOf } from "../../../kinds/mcp/server.js";
 import { identityOf } from "../../../kinds/settings/entries.js";
 import { dataOf, hashValue } from "../../../output/entries/entry.js";
@@ -124,18 +125,20 @@ export function checkScriptsLeft(disk: Disk, base: string, entries: ImportEntry[
   });
 }
 
-/** Gemini's hooks are compiled to run behind an adapter, so a guard that tests for Gemini's tool names would let all pass. */
-export function checkHookInput({ row }: HandWritten, entries: NativeEntry[]): Diagnostic[] {
-  const help =
-    "If its script looks at `tool_name` or the event's name, use Claude Code's there, such as Bash and PreToolUse.";
-  return entries.flatMap(({ setting: { keys, place } }) =>
-    row.id === "gemini" && keys[0] === "hooks"
-      ? diagnostic(
-          "import-differs",
-          "this hook will get Claude Code's input instead of Gemini's",
-          { file: place().file },
-          help,
-        )
-      : [],
-  );
+/** How a guard can stop working once a compile has put it behind an adapter. */
+const HOOK_CHANGES: Partial<Record<ClientId, [message: string, help: string]>> = {
+  codex: [
+    "the hooks' commands change, and Codex skips a changed hook until it is reviewed",
+    "Start Codex, and review the hooks again.",
+  ],
+  gemini: [
+    "the hooks will get Claude Code's input instead of Gemini's",
+    "If a script looks at `tool_name` or the event's name, use Claude Code's there, such as Bash and PreToolUse.",
+  ],
+};
+
+export function checkHookChanges({ row }: HandWritten, entries: NativeEntry[]): Diagnostic[] {
+  const change = HOOK_CHANGES[row.id];
+  const file = entries.find(({ setting }) => setting.keys[0] === "hooks")?.file;
+  return change && file ? [diagnostic("import-differs", change[0], { file }, change[1])] : [];
 }

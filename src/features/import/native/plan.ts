@@ -28,7 +28,7 @@ import type { Left } from "../left.js";
 import { combine } from "../preview.js";
 import { announceEntries } from "../setup/announce.js";
 import type { ImportEntry } from "../setup/entry.js";
-import { checkHookInput, checkScriptsLeft, placeNativeEntries, removeEntries } from "./entries.js";
+import { checkHookChanges, checkScriptsLeft, placeNativeEntries, removeEntries } from "./entries.js";
 import { configuredClients, type NativeOrigin } from "./find.js";
 import { type PromptDestination, placePrompts } from "./prompts.js";
 import { checkSpread, ownSetup, spreadKey } from "./spread.js";
@@ -117,7 +117,7 @@ export async function planNative(
       plan.imported.push(...copies.values());
       if (!inPlace) found.add(checkScriptsLeft(to.disk, base, added));
     }
-    found.add(checkHookInput(setup, entries));
+    found.add(checkHookChanges(setup, entries));
     if (inPlace) {
       plan.removals.push(...removeEntries(to.disk, setup, entries));
       const servers =

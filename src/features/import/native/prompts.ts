@@ -7,6 +7,7 @@ import type { NativePrompt } from "../../../clients/native-setup.js";
 import type { Diagnostic } from "../../../diagnostics/diagnostic.js";
 import { attempt, Collector, type Result } from "../../../diagnostics/result.js";
 import { changeText, readOriginal } from "../../../fs/editable.js";
+import type { SourceFile } from "../../../fs/source-file.js";
 import { readOnlyWorkspace } from "../../../fs/workspace.js";
 import type { SourceChange } from "../../../fs/write-sources.js";
 import { type ClientFields, type ClientId, mergeClientFields } from "../../../kinds/client-fields.js";
@@ -17,7 +18,7 @@ import { outputMode } from "../../../output/ownership.js";
 import { formatFrontmatter } from "../../../syntax/format-frontmatter.js";
 import { type Markdown, parseMarkdown, readMarkdown } from "../../../syntax/frontmatter.js";
 import { editYaml } from "../../../syntax/yaml-edit/patch.js";
-import { type ImportItem, notImported, pathOf } from "../item.js";
+import { type ImportItem, notImported, pathOf, withoutLine } from "../item.js";
 import { readItems } from "../items.js";
 import { type Destination, ownDefinition, placeItems } from "../placement.js";
 
@@ -67,7 +68,7 @@ export function placePrompts(
       known.push(item);
       if (!hasNative) add(native);
     } else if (!source) unknown.push(item);
-    else if (placeItems([item], destination).value.known.length > 0) known.push(item);
+    else if (placeItems([withMainOf(source, item)], destination).value.known.length > 0) known.push(item);
     else {
       // The client keeps its own, which a compile would otherwise find in its way.
       if (inPlace) add(Object.fromEntries(readers.map((id) => [id, false])));
@@ -141,6 +142,17 @@ function saysTheSame(theirs: Markdown, ours: Markdown): boolean {
   );
 }
 
+/** A skill is still the same after an import has kept its source from a client that has another. */
+function withMainOf(source: SourceFile, item: ImportItem): ImportItem {
+  const said = ({ fields, body }: Markdown): unknown => [{ ...fields, clients: undefined }, body.trim()];
+  const [theirs, ours] = [readMarkdown(item.main), readMarkdown(source)];
+  if (item.kind !== "skill" || !theirs.fields || !isDeepStrictEqual(said(theirs), said(ours))) return item;
+  return {
+    ...item,
+    files: item.files.map((file) => (file.name === "SKILL.md" ? { ...file, bytes: source.bytes() } : file)),
+  };
+}
+
 function withClients({ disk }: Destination, file: string, clients: ClientFields): Result<SourceChange[]> {
   const { value = [], diagnostics } = attempt(() => {
     const original = readOriginal(disk, file);
@@ -156,9 +168,4 @@ function withClients({ disk }: Destination, file: string, clients: ClientFields)
     return [changeText(original, head + edited + (whole === undefined ? `---\n\n${text}` : text.slice(whole.length)))];
   });
   return { value, diagnostics };
-}
-
-/** Its line is one of the converted text, which the user has never seen. */
-function withoutLine({ line: _line, column: _column, length: _length, ...rest }: Diagnostic): Diagnostic {
-  return rest;
 }

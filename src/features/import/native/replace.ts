@@ -5,6 +5,7 @@ import type { Result } from "../../../diagnostics/result.js";
 import { Disk } from "../../../fs/disk.js";
 import { type SourceChange, writeSources } from "../../../fs/write-sources.js";
 import { compilePrompts } from "../../../pipeline/prompts.js";
+import { withoutLine } from "../item.js";
 
 /** What a compile says of a client that gets less, or more, than the sources mean. */
 const OF_CLIENTS = ["not-enforced", "left-out", "client-overlap", "agents-md-ignored"];
@@ -39,7 +40,11 @@ export async function replaceNative(root: string, removals: SourceChange[]): Pro
     {},
     "Fix the errors, then run `agentcc import` again to replace them.",
   );
-  return { value: [], diagnostics: [...diagnostics.filter(({ severity }) => severity === "error"), note] };
+  const restored = new Set(removals.map(({ path }) => path));
+  const errors = diagnostics
+    .filter(({ severity }) => severity === "error")
+    .map((error) => (restored.has(error.file ?? "") ? withoutLine(error) : error));
+  return { value: [], diagnostics: [...errors, note] };
 }
 
 function removeEmptyFolders(disk: Disk, dir: string): void {
