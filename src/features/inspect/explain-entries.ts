@@ -8,12 +8,12 @@ import type { Result } from "../../diagnostics/result.js";
 import { applyRules } from "../../diagnostics/rules.js";
 import { type KindName, keyOfKind } from "../../kinds/registry.js";
 import type { Setting } from "../../kinds/settings/entries.js";
+import { entryLine, shownValue } from "../../kinds/settings/entry-text.js";
 import { outputFile } from "../../output/artifact.js";
 import { type Entry, hashValue, winningEntries } from "../../output/entries/entry.js";
 import { type Build, build } from "../../pipeline/build.js";
 import { rulesOf } from "../../project/config.js";
 import type { Project } from "../../project/load.js";
-import { entryLine, shownValue } from "./entry-text.js";
 import { unquoted, unreadFiles } from "./problems.js";
 import { entriesInText, planSharedFiles, textOnDisk, without } from "./shared-files.js";
 

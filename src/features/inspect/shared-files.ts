@@ -6,6 +6,7 @@ import { attempt, type Result } from "../../diagnostics/result.js";
 import type { Disk } from "../../fs/disk.js";
 import { decode } from "../../fs/text.js";
 import { entriesIn, identityOf, type Setting } from "../../kinds/settings/entries.js";
+import type { BareEntry } from "../../kinds/settings/entry-text.js";
 import { outputFile } from "../../output/artifact.js";
 import type { Entry } from "../../output/entries/entry.js";
 import { planEntries } from "../../output/entries/plan-entries.js";
@@ -13,7 +14,6 @@ import { readManifest } from "../../output/manifest.js";
 import { mappingField } from "../../syntax/fields.js";
 import { parseJsonTree } from "../../syntax/json.js";
 import { yamlPlaces } from "../../syntax/yaml-place.js";
-import type { BareEntry } from "./entry-text.js";
 
 export interface SharedFile {
   /** Relative to the project. */

@@ -8,13 +8,13 @@ import { isOwn } from "../../kinds/definition.js";
 import { lookUp, typedId } from "../../kinds/lookup.js";
 import type { KindName } from "../../kinds/registry.js";
 import { folderOfKind, nounOf } from "../../kinds/registry.js";
+import { shownValue } from "../../kinds/settings/entry-text.js";
 import { hashValue, winningEntries } from "../../output/entries/entry.js";
 import { outputMode } from "../../output/ownership.js";
 import { build } from "../../pipeline/build.js";
 import { stacksOf } from "../../project/config.js";
 import { kindContext, openProject, type Project, withUnsaved } from "../../project/load.js";
 import { resolveProject } from "../../project/resolve.js";
-import { shownValue } from "../inspect/entry-text.js";
 import { alreadyExists, checkFree } from "./create.js";
 
 /** Copies a definition into `.claude-src/` and returns the files. Refuses if that would change the compiled output. */

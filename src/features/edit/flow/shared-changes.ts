@@ -1,9 +1,9 @@
 import { oneLine } from "../../../diagnostics/terminal-line.js";
 import { Disk } from "../../../fs/disk.js";
+import { entryLine } from "../../../kinds/settings/entry-text.js";
 import { build, scopeOf } from "../../../pipeline/build.js";
 import { foldersOf } from "../../../pipeline/client-folders.js";
 import type { Project } from "../../../project/load.js";
-import { entryLine } from "../../inspect/entry-text.js";
 import { entriesInText, planSharedFiles, type SharedFile, without } from "../../inspect/shared-files.js";
 import { diffOf } from "../proposal.js";
 

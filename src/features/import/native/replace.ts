@@ -1,8 +1,8 @@
-import { rmdirSync } from "node:fs";
 import { posix } from "node:path";
 import { type Diagnostic, diagnostic } from "../../../diagnostics/diagnostic.js";
 import type { Result } from "../../../diagnostics/result.js";
 import { Disk } from "../../../fs/disk.js";
+import { removeEmptyFolders } from "../../../fs/empty-folders.js";
 import { type SourceChange, writeSources } from "../../../fs/write-sources.js";
 import { compilePrompts } from "../../../pipeline/prompts.js";
 import { withoutLine } from "../item.js";
@@ -45,12 +45,4 @@ export async function replaceNative(root: string, removals: SourceChange[]): Pro
     .filter(({ severity }) => severity === "error")
     .map((error) => (restored.has(error.file ?? "") ? withoutLine(error) : error));
   return { value: [], diagnostics: [...errors, note] };
-}
-
-function removeEmptyFolders(disk: Disk, dir: string): void {
-  try {
-    for (let folder = dir; folder !== "."; folder = posix.dirname(folder)) rmdirSync(disk.absolute(folder));
-  } catch {
-    // It holds something, or is gone already.
-  }
 }

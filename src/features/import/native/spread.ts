@@ -7,7 +7,7 @@ import type { ClientId } from "../../../kinds/client-fields.js";
 import type { Definition } from "../../../kinds/definition.js";
 import { configOf } from "../../../kinds/mcp/server.js";
 import { identityOf, type Setting, settingsOf } from "../../../kinds/settings/entries.js";
-import { type BareEntry, entryLine } from "../../inspect/entry-text.js";
+import { type BareEntry, entryLine } from "../../../kinds/settings/entry-text.js";
 
 /** The hooks, permission rules and servers of the project's own sources. */
 export function ownSetup({ settings, mcp }: Catalogue): (BareEntry & Pick<Setting, "origin">)[] {
