@@ -40,8 +40,7 @@ export interface OtherClient {
 /** The context of a build that goes to folders, and not into a plugin. */
 export type FolderContext = EmitContext & { scope: FolderScope };
 
-export type TableRow =
-  "agents" | "skills" | "commands" | "instructions" | "pathRules" | "servers" | "hooks" | "permissions";
+type TableRow = "agents" | "skills" | "commands" | "instructions" | "pathRules" | "servers" | "hooks" | "permissions";
 
 export type Translated = Artifact | Entry | Loss;
 

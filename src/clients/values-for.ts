@@ -12,7 +12,7 @@ import { renderedFile } from "../kinds/render-context.js";
 import { readMarkdown } from "../syntax/frontmatter.js";
 
 /** What a Markdown source says under `clients`. */
-export function clientFieldsOf({ source }: Definition, context: RenderContext): ClientFields {
+function clientFieldsOf({ source }: Definition, context: RenderContext): ClientFields {
   const file = isLiquid(source) ? renderedFile(source, context) : source;
   return cached(context.cache, `clients ${context.shared.client} ${source.file}`, file.stamp, () => {
     const mayHave = attempt(() => source.text()).value?.includes("clients");

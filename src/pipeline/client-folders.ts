@@ -24,7 +24,7 @@ export function clientFolder(disk: Disk, { folder, userFolder }: ClientRow): str
 }
 
 /** An empty build for each such folder that an earlier compile wrote, so that a client which is taken out leaves nothing. */
-export function writtenClientFolders(disk: Disk): FolderBuild[] {
+function writtenClientFolders(disk: Disk): FolderBuild[] {
   return [AGENTS_FOLDER, ...OTHER_CLIENTS.map((row) => clientFolder(disk, row))].flatMap((dir) => {
     const { projects } = readManifest(disk, dir).value;
     const isWritten =

@@ -10,7 +10,7 @@ import type { Loss, StandingText } from "../other-client.js";
 import { posix } from "node:path";
 
 /** The name of its block, in AGENTS.md or in a user's own file. */
-export const STANDING_BLOCK = "shared-instructions";
+const STANDING_BLOCK = "shared-instructions";
 
 /** A piece of that text. */
 export interface Passage {
