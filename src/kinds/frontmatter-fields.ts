@@ -19,7 +19,7 @@ import { keys } from "../syntax/schema.js";
 import type { KeyPath, PlaceOf } from "../syntax/yaml-place.js";
 import { checkHooks } from "./checks/hooks.js";
 import { checkAgentServers } from "./checks/servers.js";
-import { clientsField } from "./client-fields.js";
+import { checkClientsField, clientsField } from "./client-fields.js";
 
 export const mapping = z.record(z.string(), z.unknown());
 const list = z.union([z.string(), z.array(z.string())]);
@@ -110,7 +110,7 @@ export function checkClientNames(
   above: KeyPath = [],
   owner: keyof typeof GUARD_LOSS = above.length > 0 ? "agent" : "skill",
 ): Diagnostic[] {
-  const found: Diagnostic[] = [];
+  const found = checkClientsField(fields, placeOf, above);
   const { hooks, mcpServers } = fields;
   if (isMapping(hooks)) found.push(...checkHooks(hooks, placeOf, [...above, "hooks"], GUARD_LOSS[owner]));
   if (mcpServers && owner === "agent") found.push(...checkAgentServers(mcpServers, placeOf, [...above, "mcpServers"]));

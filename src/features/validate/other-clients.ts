@@ -1,3 +1,6 @@
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { asWarning } from "../../kinds/checks/entry.js";
+
 // `validate` for the hand-written files of clients other than Claude Code.
 
 import { posix } from "node:path";
@@ -24,11 +27,16 @@ export async function checkOtherClients(
   const found = new Collector();
   const files = new Set<string>();
   for (const place of placesToCheck(disk, base, configured)) {
-    const { reader, skills, files: read } = found.take(await readHandWritten(workspace, place));
+    // A project is not failed for the files of a client that it does not name.
+    const weigh = (problems: Diagnostic[]): Diagnostic[] =>
+      configured.length === 0 || configured.includes(place.row.id) ? problems : problems.map(asWarning);
+    const { value, diagnostics } = await readHandWritten(workspace, place);
+    const { reader, skills, files: read } = value;
+    found.add(weigh(diagnostics));
     for (const { id, file } of skills) {
       const markdown = readMarkdown(disk.open(file));
       const problems = reader.checkSkill(markdown, id);
-      found.add(problems.length === 0 && !markdown.fields && !markdown.yaml ? markdown.diagnostics : problems);
+      found.add(weigh(problems.length === 0 && !markdown.fields && !markdown.yaml ? markdown.diagnostics : problems));
     }
     for (const file of [...read, ...skills.map((skill) => skill.file)]) files.add(file);
   }
