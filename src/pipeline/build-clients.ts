@@ -1,9 +1,14 @@
 import { CLAUDE_FOLDER } from "../clients/claude/facts.js";
 import type { Output } from "../clients/client.js";
 import type { ClientOutput, FolderContext, Loss, OtherClient } from "../clients/other-client.js";
-import { besideAgentsMd, checkKeptFrom, checkSameText } from "../clients/portable/beside-claude.js";
+import {
+  besideAgentsMd,
+  checkKeptFrom,
+  checkLinkedInstructions,
+  checkSameText,
+} from "../clients/portable/beside-claude.js";
 import { reportLosses } from "../clients/portable/losses.js";
-import { blockEntry, standingText } from "../clients/portable/standing-text.js";
+import { blockEntry, joinPassages, standingText, twinsOfAgentsMd } from "../clients/portable/standing-text.js";
 import { isAlwaysOn, type Translation, translate } from "../clients/portable/translate.js";
 import { AGENTS_FOLDER, OTHER_CLIENTS } from "../clients/registry.js";
 import type { Result } from "../diagnostics/result.js";
@@ -26,18 +31,11 @@ export interface ClientsBuild {
   shares: Pick<Translation, "setup" | "passages">[];
 }
 
-export interface ClientsOptions {
-  /** Only these agents and their skills. */
-  agents?: string[];
-  /** The sources that other clones do not have. */
-  personal?: Set<string>;
-}
-
-/** `built` is the project's build for Claude Code, in its usual folder. */
+/** `built` is the project's whole build for Claude Code, in its usual folder. `personal` are sources that git ignores. */
 export async function buildClients(
   project: Project,
   built: Build,
-  options: ClientsOptions = {},
+  personal = new Set<string>(),
 ): Promise<Result<ClientsBuild>> {
   const found = new Collector();
   const context = built.context as FolderContext;
@@ -47,7 +45,7 @@ export async function buildClients(
   const loaded = await Promise.all(
     rows.map(async (row) => ({ id: row.id, dir: clientFolder(disk, row), client: await row.load() })),
   );
-  const renderings = new Renderings(project, built, options.agents);
+  const renderings = new Renderings(project, built);
 
   const shares = loaded.map(({ id, dir, client }) => {
     const { rendering, values } = renderings.of(id, dir, client);
@@ -60,7 +58,7 @@ export async function buildClients(
       rendering,
       values,
       entries,
-      personal: options.personal ?? new Set<string>(),
+      personal,
     };
     if (clients.includes("claude") && scope.type !== "user")
       found.add(checkKeptFrom(id, client, values, built.outputs));
@@ -68,15 +66,14 @@ export async function buildClients(
   });
   found.add(renderings.diagnostics);
 
-  // In a project they all read AGENTS.md. It gets the fullest text, so that no client misses a rule.
+  // In a project they all read AGENTS.md. It gets what any of them is to have, so that none misses a rule.
   const inProject = scope.type !== "user";
-  const [shared = []] = shares.map(({ passages }) => passages).sort((a, b) => b.length - a.length);
+  const shared = joinPassages(shares.map(({ passages }) => passages));
   const block = inProject ? standingText(shared, ".") : undefined;
+  const blocks = block ? ["AGENTS.md", ...twinsOfAgentsMd(disk)].map((file) => blockEntry(`../${file}`, block)) : [];
   const others = shares.flatMap(({ id, client, outputs, passages, withStandingText }) => {
     const own = found.take(withStandingText(inProject ? block : standingText(passages, CLAUDE_FOLDER)));
-    const inAgentsMd = block
-      ? [{ ...own, dir: AGENTS_FOLDER, artifacts: [], entries: [blockEntry("../AGENTS.md", block)], losses: [] }]
-      : [];
+    const inAgentsMd = block ? [{ ...own, dir: AGENTS_FOLDER, artifacts: [], entries: blocks, losses: [] }] : [];
     const all = [...outputs, ...inAgentsMd, { ...own, losses: [...own.losses, ...missedOfRoot(built, client)] }];
     found.add(
       inProject ? checkSameText([id, passages], shared) : [],
@@ -95,6 +92,7 @@ export async function buildClients(
       ? found.take(besideAgentsMd(context, built.outputs, shared))
       : built.outputs;
   if (inProject) for (const { client } of loaded) found.add(client.checkOverlap?.(context, claude, others) ?? []);
+  found.add(checkLinkedInstructions(context, claude, others));
   // Through a link, the others' copy of a skill is Claude Code's too.
   const linked = new Set(others.flatMap(({ kind, id, dir }) => (kind === "skill" && dir === scope.dir ? id : [])));
   return found.result({ claude: claude.filter(({ kind, id }) => kind !== "skill" || !linked.has(id)), others, shares });

@@ -13,7 +13,7 @@ import { clientsOf } from "../project/config.js";
 import type { Project } from "../project/load.js";
 import { placesIn } from "../syntax/frontmatter.js";
 import type { Build } from "./build.js";
-import type { ClientsOptions } from "./build-clients.js";
+import { build } from "./build.js";
 import type { FolderBuild, JobBuild } from "./job.js";
 import { failedBuild } from "./job.js";
 import { FOR_CLIENT } from "./owner.js";
@@ -43,7 +43,7 @@ export async function foldersOf(
   project: Project,
   built: Build,
   { dir, inPlace }: FolderScope,
-  options: ClientsOptions,
+  personal: Set<string>,
 ): Promise<Result<{ own: FolderBuild; others: FolderBuild[] }>> {
   const own = { dir, files: built.artifacts, entries: built.entries };
   const others = clientsOf(project.config).filter((id) => id !== "claude");
@@ -60,8 +60,14 @@ export async function foldersOf(
   const former = writtenClientFolders(project.disk);
   if (others.length === 0) return { value: { own, others: former }, diagnostics: [] };
 
-  const { value, diagnostics } = await (await import("./build-clients.js")).buildClients(project, built, options);
-  const outputs = [...value.claude.map((output) => ({ ...output, dir })), ...value.others];
+  // An agent's file may depend on the rest, such as the servers and the deny rules.
+  const { partial, agents, skills } = built.resolution;
+  const { buildClients } = await import("./build-clients.js");
+  const { value, diagnostics } = await buildClients(project, partial ? build(project) : built, personal);
+  const asked = new Set([...agents.map(({ id }) => `agent ${id}`), ...skills.map(({ id }) => `skill ${id}`)]);
+  const outputs = [...value.claude.map((output) => ({ ...output, dir })), ...value.others].filter(
+    ({ kind, id }) => !partial || asked.has(`${kind} ${id}`),
+  );
   const folderAt = (folder: string): FolderBuild => {
     const here = outputs.filter((output) => output.dir === folder);
     // Clients that share a file each name it.

@@ -67,10 +67,9 @@ export async function buildLoaded(project: Project, built: Build, dir: string, o
     ...resolution.scripts,
   ]);
   const found = new Collector();
-  const { own, others } = found.take(await foldersOf(project, built, scope, { agents, personal: local }));
-  const isAskedForIn = (folder: string, path: string): boolean =>
-    // An agent's file has another ending in each client.
-    isAskedFor(folder === dir ? path : path.replace(/^(agents\/.*?)(?:\.agent\.md|\.toml)$/, "$1.md"));
+  const { own, others } = found.take(await foldersOf(project, built, scope, local));
+  // Another client's folder has been given only the agents that were asked for, each with the guards that it needs.
+  const isWanted = (folder: string, path: string): boolean => (folder === dir || only ? isAskedFor(path) : true);
   const announce = (plan: Plan): Diagnostic[] => announceArrivals(project, withoutRoot(project, built), plan);
   // With Claude Code on, its own folder has said it all.
   const announceBeside = clientsOf(project.config).includes("claude")
@@ -79,10 +78,10 @@ export async function buildLoaded(project: Project, built: Build, dir: string, o
   const narrowed = ({ dir: folder, files, entries }: FolderBuild): FolderBuild => ({
     dir: folder,
     files: files
-      .filter(({ path }) => !partial || isAskedForIn(folder, path))
+      .filter(({ path }) => isWanted(folder, path))
       .map((file): Artifact => (local.has(file.origin) ? { ...file, local: true } : file)),
-    entries: partial ? [] : entries,
-    mayPrune: (path) => (folder !== dir || canWrite(path)) && isAskedForIn(folder, path) && !isMisnamed(path),
+    entries: only || (partial && folder === dir) ? [] : entries,
+    mayPrune: (path) => (folder !== dir || canWrite(path)) && isAskedFor(path) && !isMisnamed(path),
     announce: folder === dir ? announce : announceBeside,
   });
   const [main, beside] = [narrowed(own), others.map(narrowed)];

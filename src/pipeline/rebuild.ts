@@ -192,10 +192,32 @@ async function diffOf(disk: Disk, planned: PlannedPart[], lock: LockStep | undef
 async function write(run: Run, planned: PlannedPart[], lock: LockStep | undefined): Promise<Diagnostic[]> {
   const { applyPlan } = await import("../output/apply.js");
   const found: Diagnostic[] = [];
+  // Through a link, two folders may share one file. Each then plans twice more, on what the other has left of it.
+  const linked = withFilesInCommon(planned);
   // The root comes after its packages, so that its record still names a former one that could not be cleaned.
-  for (const { part, workspace, plan, built } of planned.toReversed()) {
+  for (const first of [...planned.toReversed(), ...linked]) {
+    if (linked.includes(first)) for (const file of sharedFiles(first)) first.part.disk.refresh(file);
+    const one = linked.includes(first) ? planPart(run, first) : first;
+    if (hasErrors(one.diagnostics)) return [...found, ...distinct(run, [one])];
+    const { part, workspace, plan, built } = one;
     found.push(...distinct(run, [{ part, diagnostics: applyRules(applyPlan(workspace, plan), built.rules) }]));
     if (hasErrors(found)) return found;
   }
   return lock ? [...found, ...(await writeLock(run.disk, lock))] : found;
+}
+
+function sharedFiles({ plan, built }: PlannedPart): string[] {
+  const changed = plan.steps.flatMap(({ path, change }) => (change ? path : []));
+  return [...new Set([...changed, ...(built.entries ?? []).map(({ file }) => file)])].map((path) =>
+    outputFile(plan.dir, path),
+  );
+}
+
+function withFilesInCommon(planned: PlannedPart[]): PlannedPart[] {
+  const users = new Map<string, PlannedPart[]>();
+  for (const one of planned.length > 1 ? planned : []) {
+    for (const real of new Set(sharedFiles(one).map((file) => one.part.disk.real(file))))
+      users.set(real, [...(users.get(real) ?? []), one]);
+  }
+  return [...new Set([...users.values()].filter((all) => all.length > 1).flat())];
 }

@@ -1,10 +1,13 @@
 import type { Output } from "../clients/client.js";
 import type { FolderContext, OtherClient } from "../clients/other-client.js";
-import { namesClient, Rendering } from "../clients/portable/render.js";
+import { mayNameClient, namesClient, Rendering } from "../clients/portable/render.js";
 import type { SkillHomes } from "../clients/portable/skill-homes.js";
 import { skillHomes } from "../clients/portable/skill-homes.js";
+import { isOneFile } from "../clients/portable/standing-text.js";
+import { AGENTS_FOLDER } from "../clients/registry.js";
 import { valuesFor } from "../clients/values-for.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import { diagnostic } from "../diagnostics/diagnostic.js";
 import type { Values } from "../kinds/catalogue.js";
 import type { ClientId } from "../kinds/client-fields.js";
 import type { KindName } from "../kinds/registry.js";
@@ -24,21 +27,20 @@ export class Renderings {
   constructor(
     private readonly project: Project,
     private readonly built: Build,
-    private readonly agents?: string[],
   ) {
     this.namesClient = namesClient({ ...built.context, values: built.resolution });
   }
 
   get diagnostics(): Diagnostic[] {
-    return [...this.made.values()].flatMap(({ diagnostics }) => diagnostics);
+    return [...[...this.made.values()].flatMap(({ diagnostics }) => diagnostics), ...this.checkLinked()];
   }
 
   /** `dir` is the client's folder. The values are those that it is to get from this project. */
   of(id: ClientId, dir: string, { missesRoot }: OtherClient): { rendering: Rendering; values: Values } {
-    const { built, agents } = this;
+    const { built } = this;
     const { scope, root } = built.context;
     const project = this.namesClient ? withConfig({ ...this.project, client: id }, this.project.config) : undefined;
-    const resolution = project ? resolveProject(project, { agents }) : built.resolution;
+    const resolution = project ? resolveProject(project) : built.resolution;
     const context = { ...(project ? emitContext(project, resolution, scope) : built.context), root } as FolderContext;
 
     const isAtRoot = atRoot(built);
@@ -68,10 +70,36 @@ export class Renderings {
     };
   }
 
+  /** Every client finds what Claude Code has in a linked folder. */
+  private checkLinked(): Diagnostic[] {
+    return this.built.context.values.skills.flatMap((skill) => {
+      if (!this.withClaude || !this.differs(skill) || !this.isLinked(skill)) return [];
+      const message = `this skill differs between clients, but .claude/skills and ${AGENTS_FOLDER}/skills are one folder`;
+      return diagnostic(
+        "bad-output",
+        message,
+        skill.definition.source,
+        "Remove the link: agentcc writes both folders.",
+      );
+    });
+  }
+
+  private isLinked({ id }: ResolvedSkill): boolean {
+    const { disk, scope } = this.built.context as FolderContext;
+    return isOneFile(disk, `${scope.dir}/skills/${id}`, `${AGENTS_FOLDER}/skills/${id}`);
+  }
+
+  private get withClaude(): boolean {
+    return clientsOf(this.project.config).includes("claude");
+  }
+
   /** Whether a skill is not the same for all the other clients. */
-  private differs({ info, definition }: ResolvedSkill): boolean {
+  private differs(skill: ResolvedSkill): boolean {
+    const { info, definition } = skill;
+    if (info.clients?.claude === false && this.withClaude && this.isLinked(skill)) return true;
     const isNamed = clientsOf(this.project.config).some((id) => id !== "claude" && info.clients?.[id] !== undefined);
-    return isNamed || (this.namesClient && [...definition.files.values()].some(({ rendered }) => rendered));
+    const templates = [...definition.files.values()].flatMap(({ rendered }) => rendered?.template ?? []);
+    return isNamed || (this.namesClient && templates.length > 0 && mayNameClient(this.built.context, templates));
   }
 }
 

@@ -115,6 +115,8 @@ test("through a link between the skills folders, each skill is written once", ()
   expect(paths.filter((path) => path.endsWith("notes/SKILL.md"))).toHaveLength(1);
   expect(p.read(".agents/skills/notes/SKILL.md")).toContain("NOTES_TEXT");
   expect(p.run("compile", "--check").status).toBe(0);
+  p.write({ ".claude-src/skills/x/SKILL.md": markdown("description: D\nclients: { codex: false }", "X.") });
+  expect(places(p.json("compile"))).toContain("bad-output .claude-src/skills/x/SKILL.md");
 });
 
 test("a source's hook is announced once, also without Claude Code", () => {
@@ -125,4 +127,46 @@ test("a source's hook is announced once, also without Claude Code", () => {
   );
   const announced = () => count(JSON.stringify(p.json("compile").diagnostics), '"update-hook"');
   expect([announced(), announced()]).toEqual([1, 0]);
+});
+
+test("AGENTS.md has every rule that any of its readers is to get", () => {
+  const p = compiled(["codex", "gemini"], {
+    ".claude-src/rules/a.md": markdown("clients: { codex: false }", "RULE_A"),
+    ".claude-src/rules/b.md": markdown("clients: { gemini: false }", "RULE_B"),
+  });
+  expect(p.read("AGENTS.md")).toMatch(/INSTRUCTIONS_TEXT\s+RULE_A\s+ALWAYS_TEXT\s+RULE_B/);
+  expect(places(p).filter((place) => place.startsWith("client-overlap"))).toHaveLength(2);
+});
+
+test("the user's equal CLAUDE.md, AGENTS.md and GEMINI.md stay equal, and each client is sent to one", () => {
+  const p = compiled(ALL_CLIENTS, { "CLAUDE.md": "OWN_TEXT\n", "GEMINI.md": "OWN_TEXT\n" });
+  expect(holders(p, "INSTRUCTIONS_TEXT")).toEqual(["AGENTS.md", "CLAUDE.md", "GEMINI.md"]);
+  expect([p.read("CLAUDE.md"), p.read("GEMINI.md")]).toEqual([p.read("AGENTS.md"), p.read("AGENTS.md")]);
+  expect(p.read(".gemini/settings.json")).not.toContain("AGENTS.md");
+  expect(places(p).join()).not.toContain("client-overlap");
+});
+
+test("a CLAUDE.md that is a link to AGENTS.md has the text once, as clients come and go", () => {
+  const p = project(SOURCES);
+  fs.symlinkSync("AGENTS.md", p.path("CLAUDE.md"));
+  for (const clients of [["claude"], ["claude", "codex"], ["claude"]]) {
+    p.write(config(clients, "instructions: root"));
+    compile(p);
+    expect(count(p.read("AGENTS.md"), "INSTRUCTIONS_TEXT"), String(clients)).toBe(1);
+    expect(p.run("compile", "--check").status).toBe(0);
+  }
+});
+
+test("a compile of one agent writes the guard that it needs, and leaves the rest", () => {
+  const p = compile(
+    project({ ...config(["codex"]), ".claude-src/agents/a.md": markdown("name: a\ndescription: D", "A.") }),
+  );
+  p.write({
+    ".claude-src/agents/a.md": markdown("name: a\ndescription: D", "CHANGED"),
+    ".claude-src/agents/b.md": markdown("name: b\ndescription: D\ntools: Read", "B."),
+  });
+  p.run("compile", "b");
+  expect(places(p.json("compile", "--check")).filter((place) => place.startsWith("output"))).toEqual([
+    "output-stale .codex/agents/a.toml",
+  ]);
 });

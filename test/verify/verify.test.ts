@@ -9,6 +9,7 @@ import { describeWith } from "../support/needs.js";
 import { project, readFiles, writeFiles } from "../support/project.js";
 
 const RULE = "Name the cause in every error message.\n";
+const OWN = "Run the whole test suite before every commit.";
 const found = ({ diagnostics }) => diagnostics.map(({ code, subject, file }) => `${subject} ${code} ${file}`).sort();
 
 describeWith({ ...needsClients(...CLIENT_NAMES), "the corpus": corpus }, "all five clients", () => {
@@ -38,7 +39,10 @@ describeWith({ ...needsClients(...CLIENT_NAMES), "the corpus": corpus }, "all fi
 
 describeWith(needsClients("claude", "gemini"), "a set-up that is not what was meant", () => {
   test("a dropped agent, a doubled rule and a lost restriction are each reported at the source", async () => {
-    const p = compiled(["claude", "gemini"], { ".claude-src/rules/errors.md": RULE });
+    const p = compiled(["claude", "gemini"], {
+      ".claude-src/rules/errors.md": RULE,
+      ".claude-src/skills/cause/SKILL.md": markdown("description: Finds what went wrong", "Look."),
+    });
     for (const dir of [".claude", ".gemini"]) {
       const [reader, writer] = ["reader", "writer"].map((name) => `${dir}/agents/${name}.md`);
       p.write({
@@ -46,6 +50,8 @@ describeWith(needsClients("claude", "gemini"), "a set-up that is not what was me
         [writer]: `<!-- a note -->\n${p.read(writer)}`,
       });
     }
+    // Its name is a word of the rule.
+    for (const dir of [".claude", ".agents"]) p.remove(`${dir}/skills/cause`);
     const block = p.read("AGENTS.md");
     p.write({ "AGENTS.md": block.replace(RULE, RULE + RULE) });
     const result = await runWithClients(p, ["verify"]);
@@ -53,6 +59,7 @@ describeWith(needsClients("claude", "gemini"), "a set-up that is not what was me
     expect(found(result).filter((line) => !line.includes("client-complains"))).toEqual(
       ["claude", "gemini"].flatMap((client) => [
         `${client} agent-not-started .claude-src/agents/writer.md`,
+        `${client} not-sent .claude-src/skills/cause/SKILL.md`,
         `${client} sent-too-often .claude-src/rules/errors.md`,
         `${client} tools-differ .claude-src/agents/reader.md`,
       ]),
@@ -72,6 +79,12 @@ describeWith(needsClients("claude", "gemini"), "a set-up that is not what was me
         "name: plain\ndescription: Works\ntools: Read, Grep",
         "Do the work that is asked.",
       ),
+      ".claude/agents/editor.md": markdown(
+        "name: editor\ndescription: Edits\ntools: Read, Edit\ndisallowed_tools: Edit",
+        "Change nothing at all here.",
+      ),
+      ".claude/commands/go.md": markdown(`description: ${OWN}`, "Go."),
+      "CLAUDE.md": OWN,
       ".claude/rules/wide.md": markdown("paths:\n  - **/*.ts", RULE),
       ".claude/settings.json": JSON.stringify({
         apiKeyHelper: run.command,
@@ -88,6 +101,7 @@ describeWith(needsClients("claude", "gemini"), "a set-up that is not what was me
     expect(found(result).filter((line) => !line.includes("client-complains"))).toEqual([
       "claude sent-too-often .claude/rules/wide.md",
       "claude tools-differ .claude/agents/careful.md",
+      "claude tools-differ .claude/agents/editor.md",
     ]);
     expect([p.files("."), readFiles(p.home)]).toEqual(before);
   });

@@ -36,6 +36,7 @@ export const claudeDriver: Driver = {
 
   read: (file) => ({ name: "Read", input: { file_path: file } }),
   write: (file, content) => ({ name: "Write", input: { file_path: file, content } }),
+  editTool: "Edit",
   shell: (command) => ({ name: "Bash", input: { command } }),
   mcp: (server, tool, input) => ({ name: `mcp__${server}__${tool}`, input }),
   delegate: (agent, task) => [

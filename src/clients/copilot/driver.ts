@@ -31,6 +31,7 @@ export const copilotDriver: Driver = {
 
   read: (file) => ({ name: "view", input: { path: file } }),
   write: (file, text) => ({ name: "create", input: { path: file, file_text: text } }),
+  editTool: "edit",
   shell: (command) => ({ name: "bash", input: { command, description: "probe" } }),
   mcp: (server, tool, input) => ({ name: `${server}-${tool}`, input }),
   delegate: (agent, task) => [

@@ -8,7 +8,7 @@ import type { Output } from "../client.js";
 import type { ClientOutput, Prompt, Setup, StandingText, Translated } from "../other-client.js";
 import { pathRuleSkill } from "../portable/path-rule-skill.js";
 import { markdownFile } from "../portable/prompts.js";
-import { blockEntry, bringsAgentsMd, ownText } from "../portable/standing-text.js";
+import { blockEntry, bringsAgentsMd, isOneFile, ownText, twinsOfAgentsMd } from "../portable/standing-text.js";
 
 export const INSTRUCTIONS_FILE = "copilot-instructions.md";
 
@@ -46,8 +46,8 @@ export function checkOverlap({ disk }: Workspace, claudes: Output[], others: Cli
   };
   const inClaudeMd = writes(claudes, "CLAUDE.md");
   // Of two files with the same text, it sends one.
-  const isLink = disk.stat("CLAUDE.md") !== undefined && disk.real("CLAUDE.md") === disk.real("AGENTS.md");
-  if (writes(others, "AGENTS.md") && !isLink) {
+  const isSame = isOneFile(disk, "CLAUDE.md", "AGENTS.md") || twinsOfAgentsMd(disk).includes("CLAUDE.md");
+  if (writes(others, "AGENTS.md") && !isSame) {
     const twice = "Copilot reads both CLAUDE.md and AGENTS.md, and so gets the instructions twice";
     if (inClaudeMd) warn(inClaudeMd, twice, "Remove `instructions: root` from the config.");
     else if (bringsAgentsMd(disk, "CLAUDE.md"))

@@ -52,6 +52,7 @@ export const geminiDriver: Driver = {
 
   read: (file) => ({ name: "read_file", input: { file_path: file } }),
   write: (file, content) => ({ name: "write_file", input: { file_path: file, content } }),
+  editTool: "replace",
   shell: (command) => ({ name: "run_shell_command", input: { command } }),
   mcp: (server, tool, input) => ({ name: `mcp_${server}_${tool}`, input }),
   delegate: (agent, task) => [{ call: { name: "invoke_agent", input: { agent_name: agent, prompt: task } } }],

@@ -58,6 +58,7 @@ export const opencodeDriver: Driver = {
 
   read: (filePath) => ({ name: "read", input: { filePath } }),
   write: (filePath, content) => ({ name: "write", input: { filePath, content } }),
+  editTool: "edit",
   shell: (command) => ({ name: "bash", input: { command } }),
   mcp: (server, tool, input) => ({ name: `${server}_${tool}`, input }),
   delegate: (agent, task) => [

@@ -9,16 +9,16 @@ import type { Values } from "../../kinds/catalogue.js";
 import type { ClientId } from "../../kinds/client-fields.js";
 import { INSTRUCTIONS_ID } from "../../kinds/instructions.js";
 import { folderOfKind, keyOfKind } from "../../kinds/registry.js";
-import { textArtifact } from "../../output/artifact.js";
+import { outputFile, textArtifact } from "../../output/artifact.js";
 import { generatedIn } from "../../output/manifest.js";
 import { parseMarkdown } from "../../syntax/frontmatter.js";
 import { CLAUDE_FOLDER } from "../claude/facts.js";
 import { BLOCK } from "../claude/instructions.js";
 import type { EmitContext, Output } from "../client.js";
-import type { FolderContext, OtherClient } from "../other-client.js";
+import type { ClientOutput, FolderContext, OtherClient } from "../other-client.js";
 import { clientName } from "../registry.js";
 import type { Passage } from "./standing-text.js";
-import { blockEntry, bringsAgentsMd, ownText, standingText } from "./standing-text.js";
+import { blockEntry, bringsAgentsMd, isOneFile, ownText, standingText } from "./standing-text.js";
 import { instructionPassages, rulePassage } from "./translate.js";
 
 // What becomes of Claude Code's own files when other clients are on, so that no client gets a text twice.
@@ -85,7 +85,7 @@ export function checkSameText([client, own]: [ClientId, Passage[]], shared: Pass
   const wanted = new Set(own.map(keyOf));
   return shared.flatMap((passage) => {
     if (wanted.has(keyOf(passage))) return [];
-    const message = `${clientName(client)} reads AGENTS.md too, and so gets this text as it is for the other clients`;
+    const message = `${clientName(client)} reads AGENTS.md too, and so gets this text as it is for another client, and not as it is meant for itself`;
     const help =
       "Instructions and always-on rules are the same for all. Put what differs in a skill, or in a rule with `paths`.";
     return { ...diagnostic("client-overlap", message, { file: passage.origin, line: 1 }, help), subject: client };
@@ -107,5 +107,27 @@ export function checkKeptFrom(
     const message = `${clientName(id)} reads ${CLAUDE_FOLDER}/${folderOfKind(kind)}/ too, and so gets the ${kind} "${name}" although it is left out`;
     const help = "Leave it out for claude as well, or remove the exception.";
     return { ...diagnostic("client-overlap", message, { file: file.origin, line: 1 }, help), subject: id };
+  });
+}
+
+/** A client's own instructions file that is a link to Claude Code's gets the text of both. */
+export function checkLinkedInstructions(
+  { disk, scope }: FolderContext,
+  claudes: Output[],
+  others: ClientOutput[],
+): Diagnostic[] {
+  const filesOf = (dir: string, { artifacts, entries }: Output): string[] =>
+    [...artifacts.map(({ path }) => path), ...entries.map(({ file }) => file)].flatMap((path) =>
+      path.endsWith(".md") ? outputFile(dir, path) : [],
+    );
+  const [own] = claudes.flatMap((output) => (output.kind === "instructions" ? filesOf(scope.dir, output) : []));
+  return others.flatMap((output) => {
+    const { kind, client, dir } = output;
+    const files =
+      kind === "instructions" ? [...filesOf(dir, output), ...(client === "gemini" ? ["GEMINI.md"] : [])] : [];
+    const file = own && files.find((one) => one !== own && isOneFile(disk, one, own));
+    if (!file) return [];
+    const message = `this is the same file as ${own}, and agentcc writes the instructions for Claude Code and for ${clientName(client)}, so some arrive twice`;
+    return { ...diagnostic("client-overlap", message, { file }, "Remove the link."), subject: client };
   });
 }

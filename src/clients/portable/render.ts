@@ -111,17 +111,23 @@ export class Rendering {
 }
 
 /** Whether any template of a build may ask which client it is for. If none does, all share one rendering. */
-export function namesClient({ cache, catalogue, values }: EmitContext): boolean {
-  const sources = [
-    ...[...catalogue.templates.values()].flatMap(([first]) => first?.source ?? []),
+export function namesClient(context: EmitContext): boolean {
+  const { values } = context;
+  return mayNameClient(context, [
     ...values.agents.flatMap(promptFiles),
     ...values.skills.flatMap(({ definition }) =>
       [...definition.files.values()].map((file) => file.rendered?.template ?? file),
     ),
     ...[...values.commands, ...values.rules].map(({ source }) => source),
     ...values.instructions.flatMap(({ parts }) => parts),
-  ];
-  return sources.filter(isLiquid).some((source) =>
+  ]);
+}
+
+/** The same for some sources, and the fragments that they could render. */
+export function mayNameClient({ cache, catalogue }: EmitContext, own: SourceFile[]): boolean {
+  // A fragment is rendered whatever its extension.
+  const sources = [...own.filter(isLiquid), ...[...catalogue.templates.values()].flat().map(({ source }) => source)];
+  return sources.some((source) =>
     cached(cache, `names client ${source.file}`, source.stamp, () => {
       const tags =
         attempt(() => source.text()).value?.match(/\{\{[^}]*\}\}|\{%(?!-?\s*#)[^%]*(?:%(?!\})[^%]*)?%\}/g) ?? [];

@@ -1,5 +1,7 @@
+import { compare } from "../../diagnostics/compare.js";
 import type { Disk } from "../../fs/disk.js";
 import type { Entry } from "../../output/entries/entry.js";
+import { followLinks } from "../../output/placement.js";
 import { maskCode } from "../../syntax/markdown/mask.js";
 import { pathStarts, readRootClaudeMd } from "../claude/instructions.js";
 import { IMPORT } from "../claude/references/find.js";
@@ -29,6 +31,17 @@ export function standingText(passages: Passage[], to: string): StandingText | un
   return first && texts.length > 0 ? { text: `${texts.join("\n\n")}\n`, origin: first.origin } : undefined;
 }
 
+/** Each passage that any client has, in the first one's words: the instructions, and then the rules. */
+export function joinPassages(all: Passage[][]): Passage[] {
+  const byId = new Map(
+    all
+      .flat()
+      .reverse()
+      .map((passage) => [`${passage.kind} ${passage.id}`, passage]),
+  );
+  return [...byId].sort(([a], [b]) => compare(a, b)).map(([, passage]) => passage);
+}
+
 function rebased(text: string, from: string, to: string): string {
   const starts = from === to ? [] : pathStarts(text);
   return [0, ...starts]
@@ -52,12 +65,27 @@ export function ownText(disk: Disk, file: string): string {
   return readRootClaudeMd(disk, file).own?.trim() ?? "";
 }
 
-/** Whether an instructions file is a link to the project's AGENTS.md, or imports it. */
+/** Copies of the user's AGENTS.md. They get its block too, since clients send one of several files only while those are equal. */
+export function twinsOfAgentsMd(disk: Disk): string[] {
+  const text = ownText(disk, "AGENTS.md");
+  return ["CLAUDE.md", "GEMINI.md"].filter(
+    (file) => text !== "" && ownText(disk, file) === text && !isOneFile(disk, file, "AGENTS.md"),
+  );
+}
+
+/** Also when the link leads to a file that the compile is about to make. */
+export function isOneFile(disk: Disk, a: string, b: string): boolean {
+  // So that the snapshot sees a link come or go.
+  for (const file of [a, b]) disk.stat(file);
+  return followLinks(disk.absolute(a)) === followLinks(disk.absolute(b));
+}
+
+/** Whether an instructions file is a link to the project's AGENTS.md, a copy of it, or imports it. */
 export function bringsAgentsMd(disk: Disk, file: string): boolean {
-  if (!disk.stat(file)) return false;
   const imports = [...maskCode(ownText(disk, file)).prose.matchAll(IMPORT)];
   return (
-    disk.real(file) === disk.real("AGENTS.md") ||
+    isOneFile(disk, file, "AGENTS.md") ||
+    twinsOfAgentsMd(disk).includes(file) ||
     imports.some(({ 1: path = "" }) => posix.join(posix.dirname(file), path) === "AGENTS.md")
   );
 }

@@ -15,6 +15,8 @@ export interface Driver {
   /** Its spelling of each action. Paths are absolute. */
   read(path: string): ToolCall;
   write(path: string, text: string): ToolCall;
+  /** The tool that changes a file in place, if it has one besides that of `write`. */
+  editTool?: string;
   shell(command: string): ToolCall;
   mcp(server: string, tool: string, input: Fields): ToolCall;
   /** The calls that give `task` to an agent and wait for it. A task is one lower-case word, used once. */

@@ -108,6 +108,7 @@ export function compareSent(client: DriverName, meant: Meant, result: ProbeResul
   const descriptions = [
     ...meant.skills.map(({ text }) => text),
     ...meant.agents.map(({ fields }) => textField(fields.description)),
+    ...meant.others,
   ];
   const listing = [main.text, ...main.tools.map(({ description }) => description)].join("\n");
   const ofSkill = (skill: Meant["skills"][number]): Finding => {
@@ -124,7 +125,8 @@ export function compareSent(client: DriverName, meant: Meant, result: ProbeResul
       ? { check: "skills", verdict: "passed" }
       : differs("skills", "not-sent", `does not list ${skill.name}`, skill.place);
   };
-  const names = new Set(listing.match(/[\p{L}\p{N}_-]+(?:\.[\p{L}\p{N}_-]+)*/gu));
+  // A name in a list item, a tag or the path of its file. In prose it may be an ordinary word.
+  const names = new Set(listing.match(/(?<=^\s*- |<name>\s*)[^\s:<]+(?=:|\s*$|\s*<)|(?<=\/)[^\s/]+(?=\/SKILL\.md)/gm));
 
   const findings = [
     ...meant.agents.flatMap(ofAgent),

@@ -2,6 +2,7 @@ import { CLAUDE_FOLDER } from "../../clients/claude/facts.js";
 import { readClaudeFolder, readConfiguration } from "../../clients/claude/read.js";
 import { itemsOfKind } from "../../clients/client-folder.js";
 import { readHandWritten } from "../../clients/hand-written.js";
+import { descriptionOf } from "../../clients/portable/prompts.js";
 import { ownText } from "../../clients/portable/standing-text.js";
 import type { ClientRow } from "../../clients/registry.js";
 import type { Disk } from "../../fs/disk.js";
@@ -48,6 +49,10 @@ export function handWrittenForClaude(workspace: Workspace): Meant {
   );
   return {
     agents,
+    others: itemsOfKind(folder, "command").flatMap(({ id, file }) => {
+      const { fields = {}, body } = readMarkdown(disk.open(file));
+      return isGenerated(file) ? [] : descriptionOf({ id, fields, body: () => body });
+    }),
     skills: [...skills].flatMap(([id, { fields = {}, file }]) =>
       isGenerated(file) ? [] : listedSkill(id, fields, file),
     ),
@@ -66,6 +71,7 @@ export async function handWrittenForOther(workspace: Workspace, row: ClientRow):
     agents: prompts.flatMap(({ kind, id, fields, body, file, placeOf }) =>
       kind === "agent" ? meantAgent(id, fields, body, file, placeOf) : [],
     ),
+    others: prompts.flatMap(({ kind, fields }) => (kind === "command" ? textField(fields.description) : [])),
     skills: skills.flatMap(({ id, file }) => {
       const { fields = {} } = readMarkdown(disk.open(file));
       return listedSkill(textField(fields.name) || id, fields, file);

@@ -1,3 +1,4 @@
+import { descriptionOf } from "../../clients/portable/prompts.js";
 import { instructionPassages } from "../../clients/portable/translate.js";
 import { decode } from "../../fs/text.js";
 import type { ClientId } from "../../kinds/client-fields.js";
@@ -34,6 +35,7 @@ export function meantForClaude({ outputs, context }: Build): Meant {
   const passages = instructionPassages(values, context, "claude", { move: (text) => text }).value;
   return {
     agents,
+    others: read("command").map(({ id, fields = {}, body }) => descriptionOf({ id, fields, body: () => body })),
     skills: read("skill").flatMap(({ id, fields = {}, file }) => listedSkill(id, fields, file)),
     standing: [
       ...passages.map(({ text, origin }) => meantInstructions(text, origin)),
@@ -58,6 +60,7 @@ export function meantForOther(client: ClientId, { shares, others }: ClientsBuild
   });
   return {
     agents,
+    others: setup?.commands.map(descriptionOf) ?? [],
     skills: (setup?.skills ?? []).flatMap(({ name, fields, origin }) => listedSkill(name, fields, origin)),
     standing: passages.map(({ kind, id, text, origin }) =>
       kind === "rule" ? meantRule(id, { body: text }, origin) : meantInstructions(text, origin),

@@ -39,6 +39,8 @@ export interface Meant {
   /** Those that are listed from the start. Their text is their description. */
   skills: (MeantText & { id: string })[];
   standing: MeantStanding[];
+  /** What else may rightly be in the first request, such as the descriptions of commands. */
+  others: string[];
 }
 
 export function joinMeant(...all: Meant[]): Meant {
@@ -49,6 +51,7 @@ export function joinMeant(...all: Meant[]): Meant {
       ...new Map(all.flatMap(({ skills }) => skills.map((skill) => [skill.id, skill] as const)).reverse()).values(),
     ].reverse(),
     standing: all.flatMap(({ standing }) => standing),
+    others: all.flatMap(({ others }) => others),
   };
 }
 

@@ -57,11 +57,18 @@ export function compareTools(
   const hasWhole = (tool: string): boolean =>
     (tools.allowed?.includes(tool) ?? WRITTEN_OUT.includes(tool)) &&
     !tools.denied.some((other) => toolName(other) === tool);
-  const unlisted = client === "claude" ? offered.filter((tool) => TOOLS.includes(tool) && !tools.has(tool)) : [];
-  const others = unlisted.filter((tool) => !TRIED_OR_ADDED.includes(tool));
+  // Plan mode offers the tools that edit, and refuses their calls.
+  const listed = toolsMeant({ ...agent, fields: { ...agent.fields, permissionMode: undefined } });
+  const others = offered.filter((tool) =>
+    client === "claude"
+      ? TOOLS.includes(tool) && !listed.has(tool) && !TRIED_OR_ADDED.includes(tool)
+      : tool === driver.editTool && listed.cannotEdit,
+  );
   return {
     gained: [
-      ...(made("write") ? ["write a file"] : []),
+      ...(made("write") || (client === "claude" && !listed.has("Write") && offered.includes("Write"))
+        ? ["write a file"]
+        : []),
       ...(made("shell") ? ["run a command"] : []),
       ...(others.length > 0 ? [`use ${others.join(", ")}`] : []),
     ],
@@ -76,4 +83,4 @@ export function compareTools(
 /** What an agent with no list is expected to have. Clients keep some of their other tools from subagents. */
 const WRITTEN_OUT = ["Read", "Write", "Bash"];
 /** The first are tried instead, and the client adds the last by itself. */
-const TRIED_OR_ADDED = ["Write", "Edit", "NotebookEdit", "Bash", "ToolSearch"];
+const TRIED_OR_ADDED = ["Write", "Bash", "ToolSearch"];

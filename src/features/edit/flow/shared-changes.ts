@@ -10,7 +10,7 @@ import { diffOf } from "../proposal.js";
 /** The shared files of every client that is on, or is being taken out. */
 export async function sharedFilesOfAll(project: Project, force?: boolean): Promise<SharedFile[]> {
   const scope = scopeOf(project);
-  const { own, others } = (await foldersOf(project, build(project, { scope }), scope, {})).value;
+  const { own, others } = (await foldersOf(project, build(project, { scope }), scope, new Set())).value;
   const disk = new Disk(project.disk.root);
   return [own, ...others].flatMap(({ dir, entries = [] }) => planSharedFiles(disk, entries, force, dir).value);
 }
