@@ -105,7 +105,7 @@ describe("Copilot's files", () => {
     expect(said(made, "not-enforced", "copilot")).toMatch(
       /a package's hooks.*a package's deny rules|a package's deny rules.*a package's hooks/s,
     );
-    expect(made.read("apps/web/.github/skills/rule-typed/SKILL.md")).toContain("src/**/*.ts");
+    expect(made.read("apps/web/.github/skills/typed-rule/SKILL.md")).toContain("src/**/*.ts");
   });
 
   test("go to the user's folder, where a file that does not parse is left alone", () => {

@@ -1,10 +1,10 @@
-import { Failure } from "../../diagnostics/diagnostic.js";
 import { textField, withoutNulls } from "../../syntax/fields.js";
 import { formatToml } from "../../syntax/toml.js";
 import type { Loss, Prompt, Setup, Translated } from "../other-client.js";
 import { lostFields } from "../portable/losses.js";
+import { checkNativeFields } from "../portable/native-fields.js";
 import { toolsOf } from "../portable/tools.js";
-import { checkAgent, EFFORTS } from "./facts.js";
+import { agentSchema, EFFORTS } from "./facts.js";
 import { readOnlyGuard } from "./hooks.js";
 
 export function emitAgent(agent: Prompt, setup: Setup): Translated[] {
@@ -20,9 +20,10 @@ export function emitAgent(agent: Prompt, setup: Setup): Translated[] {
     model_reasoning_effort: effort,
     ...withoutNulls(native),
   };
-  const faults =
-    Object.keys(native).length > 0 ? checkAgent({ developer_instructions: id, ...head }, () => placeOf("clients")) : [];
-  if (faults.length > 0) throw new Failure(faults);
+  checkNativeFields(agent, "codex", agentSchema, "Codex would drop this agent", {
+    developer_instructions: id,
+    ...head,
+  });
 
   const file = agent.file(`agents/${id}.toml`, () => {
     // Codex drops an agent whose prompt is blank.

@@ -1,9 +1,7 @@
 // What Codex asks of its files, as of client 0.177.3.
 
 import * as z from "zod";
-import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import { checkSchema, keys } from "../../syntax/schema.js";
-import type { PlaceOf } from "../../syntax/yaml-place.js";
+import { keys } from "../../syntax/schema.js";
 
 export const CONFIG_FILE = "config.toml";
 export const HOOKS_FILE = "hooks.json";
@@ -43,7 +41,8 @@ const CONFIG_KEYS =
 const text = z.string().trim().min(1);
 const table = z.record(z.string(), z.unknown());
 
-const agentSchema = keys({
+/** Codex drops an agent that does not fit. */
+export const agentSchema = keys({
   ...Object.fromEntries(CONFIG_KEYS.map((key) => [key, z.unknown().optional()])),
   name: text,
   description: text,
@@ -57,9 +56,3 @@ const agentSchema = keys({
   skills: table.optional(),
   tools: table.optional(),
 });
-
-/** Anything that this reports makes Codex drop the agent. */
-export function checkAgent(data: unknown, placeOf: PlaceOf): Diagnostic[] {
-  const loss = "Codex drops this agent";
-  return checkSchema(agentSchema, data, placeOf, { unknown: "invalid-value", invalid: "invalid-value", loss });
-}

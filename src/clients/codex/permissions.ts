@@ -1,7 +1,7 @@
 import { pathRule } from "../../kinds/settings/entries.js";
 import { textArtifact } from "../../output/artifact.js";
 import type { PermissionRule, Setup, Translated } from "../other-client.js";
-import { commandPrefix, mayOverlap } from "../portable/command-rules.js";
+import { commandPrefix, mayBeLimitedBy } from "../portable/command-rules.js";
 import { lostRule } from "../portable/losses.js";
 import { configEntry } from "./config.js";
 import { DECISIONS } from "./facts.js";
@@ -21,7 +21,7 @@ export function emitPermissions(rules: PermissionRule[], setup: Setup): Translat
     const prefix = commandPrefix(rule);
     if (!prefix) return [lostRule(rule)];
     if (list === "allow" && prefix.end === "nothing") return [lostRule(rule, "allow rules for one exact command")];
-    if (list === "allow" && unenforced.some((other) => mayOverlap(rule, other)))
+    if (list === "allow" && unenforced.some((other) => mayBeLimitedBy(rule, other)))
       return [lostRule(rule, "allow rules that a rule which it lacks would limit")];
 
     const pattern = prefix.words.map((word) => JSON.stringify(word)).join(", ");

@@ -3,17 +3,19 @@ import { diagnostic } from "../../diagnostics/diagnostic.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { textField } from "../../syntax/fields.js";
 import type { Markdown } from "../../syntax/frontmatter.js";
+import { checkSchema } from "../../syntax/schema.js";
 import { readToml } from "../../syntax/toml.js";
 import { TomlEditor } from "../../syntax/toml-editor.js";
 import type { ClientReader, NativePrompt } from "../native-setup.js";
 import type { Part } from "../portable/native-parts.js";
 import { NO_EDITS, readParts, withoutEmpty } from "../portable/native-parts.js";
-import { CONFIG_FILE, checkAgent, EFFORTS, HOOKS_FILE } from "./facts.js";
+import { agentSchema, CONFIG_FILE, EFFORTS, HOOKS_FILE } from "./facts.js";
 import { readConfig } from "./read-config.js";
 import { readHooks } from "./read-hooks.js";
 import { readRules, withoutRules } from "./read-rules.js";
 
 const LONGEST_SKILL_NAME = 64;
+const DROPS = { unknown: "invalid-value", invalid: "invalid-value", loss: "Codex drops this agent" } as const;
 
 export const codexReader: ClientReader = {
   skillFolders: ["skills", "../.agents/skills"],
@@ -63,7 +65,7 @@ function readAgent(source: SourceFile, path: string): Part[] {
   };
   // A file that config.toml names with `config_file` may be settings alone.
   const isSettings = name === undefined && body === undefined && description === undefined;
-  return [isSettings ? { left: "settings with no prompt" } : agent, ...checkAgent(data, placeOf)];
+  return [isSettings ? { left: "settings with no prompt" } : agent, ...checkSchema(agentSchema, data, placeOf, DROPS)];
 }
 
 const KEYS = new Map([

@@ -5,12 +5,11 @@ import { isTrue } from "../../kinds/frontmatter-fields.js";
 import { textArtifact } from "../../output/artifact.js";
 import { valueAt } from "../../syntax/fields.js";
 import type { Prompt, Setup, SkillPrompt, Translated } from "../other-client.js";
-import { explainedBody, freeSkillName, lostPlaceholders, ruleAsSkill } from "../portable/as-skill.js";
+import { commandAsSkill, ruleAsSkill, USER_ONLY } from "../portable/as-skill.js";
 import { lostFields } from "../portable/losses.js";
-import { lostInSkill, skillText } from "../portable/skill-files.js";
+import { lostPlaceholders } from "../portable/placeholder-losses.js";
 import { configEntry, usersConfig } from "./config.js";
 
-const USER_ONLY = "disable-model-invocation";
 const POLICY_FILE = "agents/openai.yaml";
 const POLICY = "policy:\n  allow_implicit_invocation: false\n";
 const OMITS_DESCRIPTIONS = ["features", "omit_skill_descriptions"];
@@ -25,24 +24,13 @@ export function emitSkill(skill: SkillPrompt, setup: Setup): Translated[] {
 }
 
 export function emitCommand(command: Prompt, setup: Setup): Translated[] {
-  const { id, origin, native } = command;
-  const name = freeSkillName(id, "command", setup);
-  const { body, losses } = explainedBody(command);
-  const isUsersOnly = isTrue(command.fields[USER_ONLY]);
-  // Cursor reads this folder too, and honours the field.
-  const fields = { [USER_ONLY]: isUsersOnly || undefined, ...native };
-  const renamed = {
-    lost: "the names of commands that skills have too",
-    of: `${id} is $${name}`,
-    place: () => ({ file: origin }),
-  };
+  const { name, file, losses } = commandAsSkill(command, setup, "$");
   return [
-    command.file(`skills/${name}/SKILL.md`, () => skillText(command, name, fields, body)),
-    ...(isUsersOnly ? [textArtifact(`skills/${name}/${POLICY_FILE}`, POLICY, origin)] : []),
+    file,
+    ...(isTrue(command.fields[USER_ONLY])
+      ? [textArtifact(`skills/${name}/${POLICY_FILE}`, POLICY, command.origin)]
+      : []),
     ...listDescriptions(command, setup),
-    ...(name === id.replaceAll(":", "-") ? [] : [renamed]),
-    ...lostFields(command, ["when_to_use", "argument-hint", "arguments", USER_ONLY]),
-    ...lostInSkill(command),
     ...seenByCursor(command, setup),
     ...losses,
   ];

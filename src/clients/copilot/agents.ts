@@ -1,32 +1,23 @@
-import { Failure } from "../../diagnostics/diagnostic.js";
-import type { Fields } from "../../syntax/fields.js";
-import { isMapping, mappingField, textField } from "../../syntax/fields.js";
-import { checkSchema } from "../../syntax/schema.js";
+import { mappingField, textField, withoutNulls } from "../../syntax/fields.js";
 import type { Hook, Loss, Prompt, Setup, Translated } from "../other-client.js";
 import { lostFields } from "../portable/losses.js";
-import { plainServer } from "../portable/plain-server.js";
+import { checkNativeFields } from "../portable/native-fields.js";
+import { plainAgentServers } from "../portable/plain-server.js";
 import { markdownFile } from "../portable/prompts.js";
-import { ownServers, toolList } from "../portable/tool-list.js";
+import { hooksIn } from "../portable/settings.js";
+import { toolList } from "../portable/tool-list.js";
 import { agentSchema, TOOL_NAMES } from "./facts.js";
 import { emitAgentHooks } from "./hooks.js";
 
 /** It is written even beside Claude Code's, which it hides, since Copilot would ignore `disallowedTools` there. */
 export function emitAgent(agent: Prompt, setup: Setup): Translated[] {
   const { id: of, fields, native, placeOf } = agent;
-  const problems = checkSchema(agentSchema.loose(), withoutEmpty(native), () => placeOf("clients"), {
-    unknown: "unknown-key",
-    invalid: "invalid-value",
-    above: ["clients", "copilot"],
-    loss: "Copilot would drop this agent",
-  });
-  if (problems.length > 0) throw new Failure(problems);
+  // It needs a description, so a null must not take that out.
+  const given = { ...withoutNulls(native), description: native.description };
+  checkNativeFields(agent, "copilot", agentSchema.loose(), "Copilot would drop this agent", given);
 
   const { tools, losses } = toolList(agent, setup, TOOL_NAMES);
-  const servers = Object.entries(ownServers(fields)).map(([id, config]) => ({
-    id,
-    ...plainServer({ id, config, place: () => placeOf("mcpServers") }),
-  }));
-  const carried = servers.flatMap(({ id, config }) => (config ? [[id, { ...config, tools: ["*"] }]] : []));
+  const servers = plainAgentServers(agent, { tools: ["*"] });
   // A user's agent would look for its scripts in each project.
   const hasHooks = setup.scope.type !== "user";
   const own = {
@@ -34,7 +25,7 @@ export function emitAgent(agent: Prompt, setup: Setup): Translated[] {
     description: textField(fields.description) || of,
     tools,
     "include-custom-instructions": String(fields.omitClaudeMd) !== "true",
-    "mcp-servers": carried.length > 0 ? Object.fromEntries(carried) : undefined,
+    "mcp-servers": servers.configs,
     hooks: hasHooks ? fields.hooks : undefined,
     ...native,
   };
@@ -48,34 +39,16 @@ export function emitAgent(agent: Prompt, setup: Setup): Translated[] {
     agent.file(`agents/${of}.agent.md`, () => markdownFile(own, agent.body()), own),
     ...losses,
     ...(tools?.includes("edit") && !tools.includes("create") ? [alsoCreates] : []),
-    ...servers.flatMap((server) => server.losses),
+    ...servers.losses,
     ...(hasHooks ? emitAgentHooks(hooksOf(agent), setup) : []),
     ...unknown.map((key) => ({ lost: `the unknown field \`${key}\``, of, place: () => placeOf("clients") })),
     ...lostFields(agent, handled),
   ];
 }
 
-/** A null takes a field out of the file. */
-function withoutEmpty(native: Fields): Fields {
-  return Object.fromEntries(Object.entries(native).filter(([key, value]) => value !== null || key === "description"));
-}
-
 function hooksOf({ fields, origin, placeOf }: Prompt): Hook[] {
+  const source = { origin, place: () => placeOf("hooks") };
   return Object.entries(mappingField(fields.hooks)).flatMap(([event, groups]) =>
-    [groups]
-      .flat()
-      .filter(isMapping)
-      .flatMap(({ matcher, hooks }) =>
-        [hooks]
-          .flat()
-          .filter(isMapping)
-          .map((action) => ({
-            event,
-            matcher: textField(matcher) || undefined,
-            action,
-            origin,
-            place: () => placeOf("hooks"),
-          })),
-      ),
+    [groups].flat().flatMap((group) => hooksIn(event, mappingField(group), source)),
   );
 }

@@ -8,12 +8,11 @@ import {
   bridgedHook,
   bridgedRules,
   bridgeFiles,
+  clientsTools,
   DEFAULT_TIMEOUT,
-  isToolEvent,
-  lostHookOptions,
-  matchedTools,
   whyNotBridged,
 } from "../portable/bridge/emit.js";
+import { isToolEvent, lostHookFields, whyLeftOut } from "../portable/hook-commands.js";
 import { lostHook, lostRule } from "../portable/losses.js";
 import { DIALECT, EVENTS, FOREIGN_EVENTS } from "./facts.js";
 
@@ -25,18 +24,20 @@ export function emitHooks(hooks: Hook[], setup: Setup): Translated[] {
   if (setup.scope.type === "package") return hooks.map((hook) => lostHook(hook, "a package's hooks"));
   const isDirect = setup.withClaude && setup.scope.type !== "user";
   const isBridged = (hook: Hook): boolean =>
-    !whyNotBridged(hook, EVENTS) && matcherOf(hook) !== "" && (!isDirect || namesRenamedTool(hook));
+    !whyNotBridged(hook, EVENTS, DIALECT) && (!isDirect || namesRenamedTool(hook));
   const bridged = hooks.filter(isBridged);
   const groups = bridged.map((hook, index): Group => {
     const command = bridgeCommand(setup, "agentcc-hooks", index);
-    return [hook.event, isDirect ? RENAMED : matcherOf(hook), command, hook.action.timeout ?? DEFAULT_TIMEOUT];
+    return [
+      hook.event,
+      isDirect ? RENAMED : clientsTools(hook, DIALECT)?.join("|"),
+      command,
+      hook.action.timeout ?? DEFAULT_TIMEOUT,
+    ];
   });
-  const losses = hooks.flatMap((hook) => {
-    if (isDirect) return lostWhenDirect(hook);
-    return isBridged(hook)
-      ? lostHookOptions(hook)
-      : lostHook(hook, whyNotBridged(hook, EVENTS) ?? "hooks for tools that it lacks");
-  });
+  const losses = hooks.flatMap((hook) =>
+    isDirect ? lostWhenDirect(hook) : (whyNotBridged(hook, EVENTS, DIALECT) ?? lostHookFields(hook, ["if"])),
+  );
   return [
     ...hooksFile("agentcc-hooks", groups, bridged),
     ...bridgeFiles(setup, DIALECT, "agentcc-hooks", { hooks: bridged.map(bridgedHook) }, bridged),
@@ -87,23 +88,19 @@ function withClaudesFields(hooks: Hook[], setup: Setup): Translated[] {
 function lostWhenDirect(hook: Hook): Loss[] {
   const { event, action } = hook;
   if (FOREIGN_EVENTS.includes(event)) return [lostHook(hook, "Claude Code's input for hooks on this event")];
-  if (!EVENTS.includes(event)) return [lostHook(hook, "hooks on events that it lacks")];
-  if (action.type !== "command") return [lostHook(hook, "hooks that are not commands")];
+  const why = whyLeftOut(hook, EVENTS, ["if", "powershell"]);
+  if (why) return [why];
   if (action.args) return [lostHook(hook, "a hook's `args`, and runs its command without them")];
-  return lostHookOptions(hook, ["if"]);
-}
-
-function matcherOf({ event, matcher }: Hook): string | undefined {
-  return isToolEvent(event) ? matchedTools(matcher, DIALECT)?.join("|") : undefined;
+  return lostHookFields(hook);
 }
 
 function namesRenamedTool({ event, matcher = "" }: Hook): boolean {
   return isToolEvent(event) && /mcp_|Skill/.test(matcher);
 }
 
-function seesFiles({ event, matcher }: Hook): boolean {
-  const tools = matchedTools(matcher, DIALECT);
-  return isToolEvent(event) && (tools?.some((tool) => Object.hasOwn(DIALECT.fields, tool)) ?? true);
+function seesFiles(hook: Hook): boolean {
+  const tools = clientsTools(hook, DIALECT);
+  return isToolEvent(hook.event) && (tools?.some((tool) => Object.hasOwn(DIALECT.fields, tool)) ?? true);
 }
 
 type Group = [event: string, matcher: string | undefined, command: string, timeout?: unknown];

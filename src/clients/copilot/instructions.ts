@@ -6,7 +6,7 @@ import { generatedIn } from "../../output/manifest.js";
 import { CLAUDE_FOLDER } from "../claude/facts.js";
 import type { Output } from "../client.js";
 import type { ClientOutput, Prompt, Setup, StandingText, Translated } from "../other-client.js";
-import { pathRuleSkill } from "../portable/path-rule-skill.js";
+import { ruleAsSkill } from "../portable/as-skill.js";
 import { markdownFile } from "../portable/prompts.js";
 import { blockEntry, bringsAgentsMd, ownText } from "../portable/standing-text.js";
 
@@ -28,7 +28,7 @@ export function emitInstructions(instructions: StandingText | undefined, { disk,
 export function emitPathRule(rule: Prompt, patterns: string[], setup: Setup): Translated[] {
   const { id, native, inClaudes, placeOf } = rule;
   // It loads no rule from a package's folders, and does load a skill.
-  if (setup.scope.type === "package") return pathRuleSkill(rule, patterns, setup);
+  if (setup.scope.type === "package") return ruleAsSkill(rule, patterns, setup);
   if (inClaudes && setup.scope.type !== "user") {
     const lost = "its own fields on a rule that it reads from .claude/rules/";
     return Object.keys(native).length > 0 ? [{ lost, of: id, place: () => placeOf("clients") }] : [];

@@ -1,5 +1,12 @@
 import type { Hook, Setup, Translated } from "../other-client.js";
-import { commandLine, isToolList, lostHookFields, matchedTools, whyLeftOut } from "../portable/hook-commands.js";
+import {
+  commandLine,
+  isToolEvent,
+  isToolList,
+  lostHookFields,
+  matchedTools,
+  whyLeftOut,
+} from "../portable/hook-commands.js";
 import { lostHook } from "../portable/losses.js";
 import { withoutEmpty } from "../portable/native-parts.js";
 import { mcpTool } from "../portable/tools.js";
@@ -9,13 +16,13 @@ const EDITS = ["MultiEdit", "NotebookEdit"];
 
 /** Cursor runs the hooks of `.claude/settings.json` by itself. Beside those, only what it misses is of interest. */
 export function emitHooks(hooks: Hook[], { withClaude }: Setup): Translated[] {
-  const types = withClaude ? ["command", "prompt"] : ["command"];
-  return hooks.flatMap((hook) => whyLeftOut(hook, [...CLAUDES_EVENTS.keys()], types) ?? emitHook(hook, withClaude));
+  const also = withClaude ? ["prompt" as const] : [];
+  return hooks.flatMap((hook) => whyLeftOut(hook, [...CLAUDES_EVENTS.keys()], also) ?? emitHook(hook, withClaude));
 }
 
 function emitHook(hook: Hook, withClaude: boolean): Translated[] {
   const { event, matcher, action, origin, place } = hook;
-  const isAboutTools = event.endsWith("ToolUse");
+  const isAboutTools = isToolEvent(event);
   const named = isAboutTools && matcher ? matchedTools(matcher) : [];
   const nameOf = (tool: string): string | undefined => {
     const own = withClaude ? undefined : mcpTool(tool)?.tool;

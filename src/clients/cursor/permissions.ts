@@ -1,7 +1,7 @@
 import { pathRule } from "../../kinds/settings/entries.js";
 import type { Entry } from "../../output/entries/entry.js";
 import type { PermissionRule, Setup, Translated } from "../other-client.js";
-import { commandPrefix, mayOverlap } from "../portable/command-rules.js";
+import { commandPrefix, mayBeLimitedBy } from "../portable/command-rules.js";
 import { lostRule } from "../portable/losses.js";
 import { mcpTool } from "../portable/tools.js";
 import { PERMISSIONS_FILES } from "./facts.js";
@@ -16,7 +16,7 @@ export function emitPermissions(rules: PermissionRule[], { scope }: Setup): Tran
     if (isException(rule)) return [lostRule(rule, "exceptions to rules")];
     const own = tokens.get(rule) ?? [];
     if (own.length === 0) return [lostRule(rule)];
-    if (list === "allow" && unenforced.some((other) => mayOverlap(rule, other)))
+    if (list === "allow" && unenforced.some((other) => mayBeLimitedBy(rule, other)))
       return [lostRule(rule, "allow rules that a rule which it lacks would limit")];
     const entry = { file, origin, place };
     return [

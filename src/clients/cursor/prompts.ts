@@ -1,29 +1,22 @@
 // Agents, skills and commands.
 
-import { Failure } from "../../diagnostics/diagnostic.js";
 import { mergeClientFields } from "../../kinds/client-fields.js";
-import { isTrue } from "../../kinds/frontmatter-fields.js";
 import { textField, withoutNulls } from "../../syntax/fields.js";
-import { checkSchema } from "../../syntax/schema.js";
 import type { Loss, Prompt, Setup, Translated } from "../other-client.js";
-import { explainedBody, freeSkillName, lostPlaceholders } from "../portable/as-skill.js";
+import { commandAsSkill, USER_ONLY } from "../portable/as-skill.js";
 import { lostFields } from "../portable/losses.js";
+import { checkNativeFields } from "../portable/native-fields.js";
 import { NO_EDITS } from "../portable/native-parts.js";
+import { lostPlaceholders } from "../portable/placeholder-losses.js";
 import { markdownFile } from "../portable/prompts.js";
-import { lostInSkill, skillText } from "../portable/skill-files.js";
 import { toolsOf } from "../portable/tools.js";
 import { agentSchema } from "./facts.js";
-
-const USER_ONLY = "disable-model-invocation";
 
 /** It is written even when `.claude/agents/` has the agent: this copy wins, and only it has `readonly` and the skills. */
 export function emitAgent(agent: Prompt): Translated[] {
   const { id, fields, placeOf } = agent;
   const native = withoutNulls(agent.native);
-  const options = { unknown: "invalid-value", invalid: "invalid-value", above: ["clients", "cursor"] } as const;
-  const faults =
-    Object.keys(native).length > 0 ? checkSchema(agentSchema, native, () => placeOf("clients"), options) : [];
-  if (faults.length > 0) throw new Failure(faults);
+  checkNativeFields(agent, "cursor", agentSchema);
 
   const { allowed, denied, cannotEdit } = toolsOf(fields);
   const own = {
@@ -54,22 +47,7 @@ export function emitSkill(skill: Prompt): Translated[] {
 
 /** Cursor's commands are giving way to skills, which have descriptions, and which it finds in `.codex/` too. */
 export function emitCommand(command: Prompt, setup: Setup): Translated[] {
-  const { id, fields, native, origin } = command;
-  const name = freeSkillName(id, "command", setup);
-  const { body, losses } = explainedBody(command);
-  const isInCodex = setup.clients.includes("codex") && mergeClientFields(fields.clients).codex !== false;
-  const own = { [USER_ONLY]: isTrue(fields[USER_ONLY]) || undefined, ...native };
-  const hasCopy = !isInCodex || Object.keys(native).length > 0;
-  const renamed = {
-    lost: "the names of commands that skills have too",
-    of: `${id} is /${name}`,
-    place: () => ({ file: origin }),
-  };
-  return [
-    ...(hasCopy ? [command.file(`skills/${name}/SKILL.md`, () => skillText(command, name, own, body))] : []),
-    ...(name === id.replaceAll(":", "-") ? [] : [renamed]),
-    ...lostFields(command, ["when_to_use", "argument-hint", "arguments", USER_ONLY]),
-    ...lostInSkill(command),
-    ...losses,
-  ];
+  const { file, losses } = commandAsSkill(command, setup, "/");
+  const isInCodex = setup.clients.includes("codex") && mergeClientFields(command.fields.clients).codex !== false;
+  return isInCodex && Object.keys(command.native).length === 0 ? losses : [file, ...losses];
 }

@@ -4,8 +4,8 @@ import { withoutEmpty } from "../portable/native-parts.js";
 import { SERVERS_FILE } from "./facts.js";
 
 export function emitServer({ id, config, origin, place }: McpServer): Translated[] {
-  if (config.type === "ws") return [{ lost: 'servers of the type "ws"', of: id, place }];
-  if (config.url === "") return [{ lost: "servers whose URL is empty", of: id, place }];
+  if (config.type === "ws") return [{ lost: "WebSocket servers", of: id, place }];
+  if (config.url === "") return [{ lost: "servers with an empty `url`", of: id, place }];
   const { type: _type, command, args, env, url, headers, ...rest } = config;
   const lost = Object.keys(rest).map((key) => `a server's \`${key}\``);
   const respell = (text: string): string =>

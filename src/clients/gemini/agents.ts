@@ -1,38 +1,27 @@
-import { Failure } from "../../diagnostics/diagnostic.js";
 import { cached } from "../../fs/cache.js";
 import { textField, withoutNulls } from "../../syntax/fields.js";
-import { checkSchema } from "../../syntax/schema.js";
 import type { Prompt, Setup, Translated } from "../other-client.js";
 import { lostFields } from "../portable/losses.js";
-import { plainServer } from "../portable/plain-server.js";
+import { checkNativeFields } from "../portable/native-fields.js";
+import { plainAgentServers } from "../portable/plain-server.js";
 import { markdownFile } from "../portable/prompts.js";
-import { ownServers, toolList } from "../portable/tool-list.js";
+import { toolList } from "../portable/tool-list.js";
 import { agentSchema, isTool, TEMPLATE_VARIABLE, TOOL_NAMES } from "./facts.js";
 
 export function emitAgent(agent: Prompt, setup: Setup): Translated[] {
   const { id: of, fields, placeOf } = agent;
   const native = withoutNulls(agent.native);
-  const problems = checkSchema(agentSchema, native, () => placeOf("clients"), {
-    unknown: "invalid-value",
-    invalid: "invalid-value",
-    above: ["clients", "gemini"],
-    loss: "Gemini would drop this agent",
-  });
-  if (problems.length > 0) throw new Failure(problems);
+  checkNativeFields(agent, "gemini", agentSchema, "Gemini would drop this agent");
 
   const { tools, losses } = toolList(agent, setup, TOOL_NAMES);
-  const servers = Object.entries(ownServers(fields)).map(([id, config]) => ({
-    id,
-    ...plainServer({ id, config, place: () => placeOf("mcpServers") }),
-  }));
-  const carried = servers.flatMap(({ id, config }) => (config ? [[id, config]] : []));
+  const servers = plainAgentServers(agent);
   const name = textField(fields.name) || of;
   const own = {
     name: slug(name),
     description: textField(fields.description) || of,
     tools: tools?.filter(isTool),
     max_turns: fields.maxTurns,
-    mcp_servers: carried.length > 0 ? Object.fromEntries(carried) : undefined,
+    mcp_servers: servers.configs,
     ...native,
   };
   const text = (): string =>
@@ -62,7 +51,7 @@ export function emitAgent(agent: Prompt, setup: Setup): Translated[] {
     losses.push({ lost: "capitals and signs in an agent's name", of, place: () => placeOf("name") });
   for (const tool of tools?.filter((one) => !isTool(one)) ?? [])
     losses.push({ lost: `the tool ${tool}`, of, place: () => placeOf("tools") });
-  return [file, ...losses, ...servers.flatMap((server) => server.losses), ...lostFields(agent, handled)];
+  return [file, ...losses, ...servers.losses, ...lostFields(agent, handled)];
 }
 
 /** It passes over a file whose name starts with an underscore. */

@@ -1,6 +1,6 @@
 import type { McpServer, OtherClient, Setup, Translated } from "../other-client.js";
+import { ruleAsSkill } from "../portable/as-skill.js";
 import { lostFields } from "../portable/losses.js";
-import { pathRuleSkill } from "../portable/path-rule-skill.js";
 import { lostPlaceholders } from "../portable/placeholder-losses.js";
 import { plainServer } from "../portable/plain-server.js";
 import { emitAgent } from "./agents.js";
@@ -16,11 +16,8 @@ export const geminiClient: OtherClient = {
   userInstructions: "GEMINI.md",
   emitAgent,
   emitCommand,
-  emitPathRule: pathRuleSkill,
-  emitSkill: (skill) => [
-    ...lostFields(skill, ["when_to_use"]),
-    ...lostPlaceholders(skill, ["all", "position", "name", "shell", "variable"]),
-  ],
+  emitPathRule: ruleAsSkill,
+  emitSkill: (skill) => [...lostFields(skill, ["when_to_use"]), ...lostPlaceholders(skill)],
   emitInstructions,
   emitServer,
   emitHooks,

@@ -1,10 +1,10 @@
 import * as z from "zod";
-import { Failure } from "../../diagnostics/diagnostic.js";
-import { checkSchema, keys } from "../../syntax/schema.js";
+import { keys } from "../../syntax/schema.js";
 import { formatToml } from "../../syntax/toml.js";
 import type { Loss, Prompt, Translated } from "../other-client.js";
 import { respell } from "../portable/arguments.js";
 import { lostFields } from "../portable/losses.js";
+import { checkNativeFields } from "../portable/native-fields.js";
 import { lostPlaceholders } from "../portable/placeholder-losses.js";
 import { descriptionOf } from "../portable/prompts.js";
 import { lostImports } from "../portable/standing-text.js";
@@ -14,13 +14,8 @@ const ARGS = "{{args}}";
 export const commandSchema = keys({ description: z.string().optional(), prompt: z.string() });
 
 export function emitCommand(command: Prompt): Translated[] {
-  const { id, native, origin, placeOf, placeOfText } = command;
-  const problems = checkSchema(commandSchema.partial(), native, () => placeOf("clients"), {
-    unknown: "invalid-value",
-    invalid: "invalid-value",
-    above: ["clients", "gemini"],
-  });
-  if (problems.length > 0) throw new Failure(problems);
+  const { id, native, origin, placeOfText } = command;
+  checkNativeFields(command, "gemini", commandSchema.partial(), undefined, native);
 
   const losses: Loss[] = [];
   const lose = (lost: string, written: string): void => {

@@ -1,27 +1,23 @@
 import type { Entry } from "../../output/entries/entry.js";
 import type { Fields } from "../../syntax/fields.js";
-import type { Hook, Setup, Translated } from "../other-client.js";
+import type { Hook, Loss, Setup, Translated } from "../other-client.js";
 import {
   bridgeCommand,
   bridgedHook,
   bridgeFiles,
+  clientsTools,
   DEFAULT_TIMEOUT,
-  isToolEvent,
-  lostHookOptions,
-  matchedTools,
   whyNotBridged,
 } from "../portable/bridge/emit.js";
-import { lostHook } from "../portable/losses.js";
+import { lostHookFields } from "../portable/hook-commands.js";
 import { DIALECT, EVENTS, SETTINGS_FILE } from "./facts.js";
 
 /** A hook's own command stays out of settings.json, where Gemini would fill in each `$NAME` before a shell saw it. */
 export function emitHooks(hooks: Hook[], setup: Setup): Translated[] {
-  const whyNot = (hook: Hook): string | undefined =>
-    whyNotBridged(hook, [...EVENTS.keys()]) ??
-    (toolsOf(hook)?.length === 0 ? "hooks for tools that it lacks" : undefined);
+  const whyNot = (hook: Hook): Loss | undefined => whyNotBridged(hook, [...EVENTS.keys()], DIALECT);
   const kept = hooks.filter((hook) => !whyNot(hook));
   const entries = kept.map((hook, index) => {
-    const tools = toolsOf(hook);
+    const tools = clientsTools(hook, DIALECT);
     const command = bridgeCommand(setup, "agentcc-hooks", index);
     const timeout = Math.ceil(Number(hook.action.timeout ?? DEFAULT_TIMEOUT) * 1000);
     const group = {
@@ -30,10 +26,7 @@ export function emitHooks(hooks: Hook[], setup: Setup): Translated[] {
     };
     return hookEntry(EVENTS.get(hook.event) ?? "", group, hook);
   });
-  const losses = hooks.flatMap((hook) => {
-    const why = whyNot(hook);
-    return why ? lostHook(hook, why) : lostHookOptions(hook);
-  });
+  const losses = hooks.flatMap((hook) => whyNot(hook) ?? lostHookFields(hook, ["if"]));
   return [
     ...bridgeFiles(setup, DIALECT, "agentcc-hooks", { hooks: kept.map(bridgedHook) }, kept),
     ...entries,
@@ -43,8 +36,4 @@ export function emitHooks(hooks: Hook[], setup: Setup): Translated[] {
 
 export function hookEntry(event: string, value: Fields, { origin, place }: Pick<Hook, "origin" | "place">): Entry {
   return { file: SETTINGS_FILE, type: "member", keys: ["hooks", event], value, origin, place };
-}
-
-function toolsOf({ event, matcher }: Hook): string[] | undefined {
-  return isToolEvent(event) ? matchedTools(matcher, DIALECT) : undefined;
 }

@@ -2,15 +2,15 @@ import { diagnostic, Failure } from "../../diagnostics/diagnostic.js";
 import { textField } from "../../syntax/fields.js";
 import type { Prompt, Setup, Translated } from "../other-client.js";
 import { lostFields } from "../portable/losses.js";
+import { checkNativeFields } from "../portable/native-fields.js";
 import { markdownFile } from "../portable/prompts.js";
 import { toolsOf } from "../portable/tools.js";
 import { agentPermission } from "./agent-permission.js";
-import { agentSchema, HEX_OF_COLOR, PRIMARY_AGENTS } from "./facts.js";
-import { nativeFields } from "./native-fields.js";
+import { agentSchema, HEX_OF_COLOR, PRIMARY_AGENTS, STOPS } from "./facts.js";
 
 export function emitAgent(agent: Prompt, setup: Setup): Translated[] {
-  const { id, fields } = agent;
-  const native = nativeFields(agent, agentSchema);
+  const { id, fields, native } = agent;
+  checkNativeFields(agent, "opencode", agentSchema, STOPS);
   if (PRIMARY_AGENTS.includes(id) && !native.mode) {
     const message = `OpenCode has its own "${id}" agent, which this one would replace`;
     const help = "Rename it, or set `clients: { opencode: { mode: primary } }` if that is meant.";

@@ -1,5 +1,5 @@
 import type { OtherClient } from "../other-client.js";
-import { pathRuleSkill } from "../portable/path-rule-skill.js";
+import { ruleAsSkill } from "../portable/as-skill.js";
 import { emitAgent } from "./agents.js";
 import { emitCommand } from "./commands.js";
 import { emitHooks } from "./hooks.js";
@@ -13,7 +13,7 @@ export const opencodeClient: OtherClient = {
   userInstructions: "AGENTS.md",
   emitAgent,
   emitCommand,
-  emitPathRule: pathRuleSkill,
+  emitPathRule: ruleAsSkill,
   emitSkill,
   emitInstructions,
   emitServer,

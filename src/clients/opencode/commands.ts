@@ -1,15 +1,15 @@
 import { textField } from "../../syntax/fields.js";
 import type { Prompt, Setup, Translated } from "../other-client.js";
 import { lostFields } from "../portable/losses.js";
+import { checkNativeFields } from "../portable/native-fields.js";
 import { lostPlaceholders } from "../portable/placeholder-losses.js";
 import { descriptionOf, markdownFile } from "../portable/prompts.js";
-import { BUILT_IN_AGENTS, commandSchema } from "./facts.js";
-import { nativeFields } from "./native-fields.js";
+import { BUILT_IN_AGENTS, commandSchema, STOPS } from "./facts.js";
 import { toTemplate } from "./template.js";
 
 export function emitCommand(command: Prompt, { agents }: Setup): Translated[] {
-  const { id, fields } = command;
-  const native = nativeFields(command, commandSchema);
+  const { id, fields, native } = command;
+  checkNativeFields(command, "opencode", commandSchema, STOPS);
   const isFork = fields.context === "fork";
   const named = textField(fields.agent) || "general-purpose";
   const agent = agents.some((one) => one.id === named) ? named : BUILT_IN_AGENTS.get(named);

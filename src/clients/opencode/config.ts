@@ -7,6 +7,7 @@ import { usersText } from "../../output/entries/plan-entries.js";
 import type { Fields } from "../../syntax/fields.js";
 import { readJsonc } from "../../syntax/json.js";
 import type { Setup } from "../other-client.js";
+import { oncePerSetup } from "../portable/once-per-setup.js";
 import { SCHEMA_URL } from "./facts.js";
 
 // OpenCode merges the opencode.json in its folder over the project's, so agentcc leaves the project's alone.
@@ -19,15 +20,6 @@ export function configFiles(dir: string): string[] {
   const inFolder = NAMES.map((name) => `${dir}/${name}`);
   if (posix.basename(dir) !== ".opencode") return [`${dir}/config.json`, ...inFolder];
   return [...NAMES.map((name) => posix.join(dir, "..", name)), ...inFolder];
-}
-
-/** Computes something once for a build. */
-export function oncePerSetup<T>(make: (setup: Setup) => T): (setup: Setup) => T {
-  const made = new WeakMap<Setup, T>();
-  return (setup) => {
-    if (!made.has(setup)) made.set(setup, make(setup));
-    return made.get(setup) as T;
-  };
 }
 
 /** A config file. `order` is below zero if it is merged before the one that agentcc writes to, and zero for that one. */

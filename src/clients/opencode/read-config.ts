@@ -6,8 +6,8 @@ import { isMapping, mappingField, mapStrings } from "../../syntax/fields.js";
 import type { JsonFile } from "../../syntax/json.js";
 import type { KeyPath } from "../../syntax/yaml-place.js";
 import type { NativeSetup } from "../native-setup.js";
+import { checkFields } from "./check-fields.js";
 import { configSchema, localServerSchema, remoteServerSchema } from "./facts.js";
-import { checkFields } from "./native-fields.js";
 import { ruleTexts } from "./read-permission.js";
 import { rulesIn } from "./rules.js";
 

@@ -9,9 +9,9 @@ import type { Markdown } from "../../syntax/frontmatter.js";
 import { bodyLocator, readMarkdown } from "../../syntax/frontmatter.js";
 import { readJsonc } from "../../syntax/json.js";
 import type { ClientReader, NativePrompt, NativeSetup } from "../native-setup.js";
+import { checkFields } from "./check-fields.js";
 import { configFiles } from "./config.js";
 import { agentSchema, commandSchema } from "./facts.js";
-import { checkFields } from "./native-fields.js";
 import { readConfig } from "./read-config.js";
 import { asAgent, asCommand } from "./read-prompts.js";
 

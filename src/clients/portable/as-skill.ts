@@ -1,17 +1,49 @@
-// Commands and path rules for a client that has no placeholders, and takes them as skills.
+// Commands and path rules for a client that takes them only as skills.
 
+import { isTrue } from "../../kinds/frontmatter-fields.js";
+import type { Artifact } from "../../output/artifact.js";
 import { generatedIn } from "../../output/manifest.js";
 import type { Fields } from "../../syntax/fields.js";
 import { textField } from "../../syntax/fields.js";
 import type { Loss, Prompt, Setup, Translated } from "../other-client.js";
 import { AGENTS_FOLDER } from "../registry.js";
 import { respell } from "./arguments.js";
+import { lostFields } from "./losses.js";
+import { lostPlaceholders } from "./placeholder-losses.js";
 import { lostInSkill, skillText } from "./skill-files.js";
 
+export const USER_ONLY = "disable-model-invocation";
+
+/** `file` is its SKILL.md. `sign` is what the user types before its name. */
+export function commandAsSkill(
+  command: Prompt,
+  setup: Setup,
+  sign: "$" | "/",
+): { name: string; file: Artifact; losses: Loss[] } {
+  const { id, fields, native, origin } = command;
+  const name = freeSkillName(id, "command", setup);
+  // Codex ignores the field, but Cursor reads Codex's folder too.
+  const own = { [USER_ONLY]: isTrue(fields[USER_ONLY]) || undefined, ...native };
+  const renamed = {
+    lost: "the names of commands that skills have too",
+    of: `${id} is ${sign}${name}`,
+    place: () => ({ file: origin }),
+  };
+  return {
+    name,
+    file: command.file(`skills/${name}/SKILL.md`, () => skillText(command, name, own, explainedBody(command))),
+    losses: [
+      ...(name === id.replaceAll(":", "-") ? [] : [renamed]),
+      ...lostFields(command, ["when_to_use", "argument-hint", "arguments", USER_ONLY]),
+      ...lostInSkill(command),
+      ...lostPlaceholders(command, ["shell", "variable"]),
+    ],
+  };
+}
+
 /** The model gets a command beside the user's message, so it is told how to fill in the placeholders itself. */
-export function explainedBody(prompt: Prompt): { body: string; takesArguments: boolean; losses: Loss[] } {
+function explainedBody(prompt: Prompt): string {
   const meanings = new Map<string, string>();
-  const losses: Loss[] = [];
   const explain = (written: string, meaning: string): string => {
     meanings.set(written, `\`${written}\` stands for ${meaning}`);
     return written;
@@ -19,33 +51,24 @@ export function explainedBody(prompt: Prompt): { body: string; takesArguments: b
   const text = respell(prompt, {
     all: (written) => explain(written, "all of them"),
     argument: (index, written) => explain(written, `argument number ${index + 1}`),
-    shell(command, written) {
-      losses.push({ lost: "running !`commands` in advance", of: prompt.id, place: () => prompt.placeOfText(written) });
-      return written.startsWith("!")
+    shell: (command, written) =>
+      written.startsWith("!")
         ? `(run \`${command}\` and use its output)`
-        : `Run this, and use its output:\n\n\`\`\`sh\n${command}\n\`\`\``;
-    },
+        : `Run this, and use its output:\n\n\`\`\`sh\n${command}\n\`\`\``,
   });
   const note = `The arguments are what the user wrote after this command's name. Below, ${[...meanings.values()].join(", and ")}.\n\n`;
-  return { body: meanings.size > 0 ? note + text : text, takesArguments: meanings.size > 0, losses };
-}
-
-/** A skill's file is shared, so its placeholders stay as they are. */
-export function lostPlaceholders(skill: Prompt): Loss[] {
-  const { takesArguments, losses } = explainedBody(skill);
-  const lost = { lost: "a skill's arguments", of: skill.id, place: () => ({ file: skill.origin }) };
-  return takesArguments ? [lost, ...losses] : losses;
+  return meanings.size > 0 ? note + text : text;
 }
 
 /** A name for the skill that stands for a command or a rule, which no other skill or command has. */
-export function freeSkillName(id: string, kind: "command" | "rule", { disk, skills, commands }: Setup): string {
+function freeSkillName(id: string, kind: "command" | "rule", { disk, skills, commands }: Setup): string {
   const flat = (name: string): string => name.replaceAll(":", "-");
   const isTaken = (name: string): boolean => {
-    const path = `skills/${name}/SKILL.md`;
+    const file = `${AGENTS_FOLDER}/skills/${name}/SKILL.md`;
     return (
       skills.some((skill) => skill.name === name || skill.id === name) ||
       commands.some((other) => (kind === "rule" ? flat(other.id) === name : other.id === name && other.id !== id)) ||
-      (disk.stat(`${AGENTS_FOLDER}/${path}`) !== undefined && !generatedIn(disk, AGENTS_FOLDER)(path))
+      (disk.stat(file) !== undefined && !generatedIn(disk, AGENTS_FOLDER)(file))
     );
   };
   let name = kind === "rule" ? `${flat(id)}-rule` : flat(id);
@@ -64,6 +87,11 @@ export function ruleAsSkill(rule: Prompt, patterns: string[], setup: Setup, fiel
       () => skillText(described, name, { ...fields, ...rule.native }, rule.body()),
       fields,
     ),
+    {
+      lost: "loading a rule by its `paths`, which is left to the model",
+      of: rule.id,
+      place: () => rule.placeOf("paths"),
+    },
     ...lostInSkill(described),
   ];
 }

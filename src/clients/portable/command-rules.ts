@@ -18,7 +18,7 @@ export function commandPrefix({ tool, pattern }: PermissionRule): CommandPrefix 
 }
 
 /** Whether a rule that the client will not enforce may forbid some of what an allow rule lets through. */
-export function mayOverlap(allow: PermissionRule, lost: PermissionRule): boolean {
+export function mayBeLimitedBy(allow: PermissionRule, lost: PermissionRule): boolean {
   const family = ({ tool }: PermissionRule): string =>
     tool.startsWith("mcp__") ? "mcp" : tool === "Write" ? "Edit" : tool;
   const startOf = ({ tool, pattern = "" }: PermissionRule): string => {

@@ -1,4 +1,4 @@
-// What clients that run a hook as one shell command share.
+// Claude Code's hooks, for a client that runs them: their commands, their matchers, and what is lost.
 
 import { TOOLS } from "../claude/facts.js";
 import type { Hook, Loss } from "../other-client.js";
@@ -19,22 +19,33 @@ export function commandLine({ action: { command, args } }: Hook): string {
   return [command, ...args].map(word).join(" ");
 }
 
-/** Why a client with these `events` and `types` cannot run a hook. Without its `if`, one would decide on other calls too. */
-export function whyLeftOut(hook: Hook, events: string[], types = ["command"]): Loss | undefined {
+/** Why a client with these `events` cannot run a hook. It runs plain commands, and what `also` names. */
+export function whyLeftOut(
+  hook: Hook,
+  events: string[],
+  also: ("prompt" | "if" | "powershell")[] = [],
+): Loss | undefined {
   const { event, action } = hook;
   if (!events.includes(event)) return lostHook(hook, "hooks of events that it lacks");
-  if (!types.includes(String(action.type))) return lostHook(hook, `hooks of the type "${action.type}"`);
-  if (action.if !== undefined) return lostHook(hook, "hooks with `if`");
-  return action.shell === "powershell" ? lostHook(hook, "PowerShell hooks") : undefined;
+  const isRun = action.type === "command" || (action.type === "prompt" && also.includes("prompt"));
+  if (!isRun) return lostHook(hook, `hooks of the type "${action.type}"`);
+  // Without its condition, a guard would refuse calls that it was never meant to see.
+  if (action.if !== undefined && !also.includes("if")) return lostHook(hook, "hooks with `if`");
+  return action.shell === "powershell" && !also.includes("powershell") ? lostHook(hook, "PowerShell hooks") : undefined;
 }
 
-/** A loss for each field of a hook that runs all the same. */
-export function lostHookFields(hook: Hook, handled: string[]): Loss[] {
+/** A loss for each field that is set and not `handled`, of a hook that runs all the same. */
+export function lostHookFields(hook: Hook, handled: string[] = []): Loss[] {
   return Object.keys(hook.action)
-    .filter((key) => !["type", "command", "args", "shell", "timeout", ...handled].includes(key))
+    .filter((key) => hook.action[key] && !["type", "command", "args", "shell", "timeout", ...handled].includes(key))
     .map((key) => ({ ...lostHook(hook, `a hook's \`${key}\``), restriction: false }));
 }
 
+export function isToolEvent(event: string): boolean {
+  return /^(?:Pre|Post)ToolUse/.test(event);
+}
+
+/** Claude Code takes plain words for whole names, and anything else for a regular expression. */
 export function isToolList(matcher: string): boolean {
   return /^[\w|-]+$/.test(matcher);
 }

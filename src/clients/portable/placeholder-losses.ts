@@ -1,7 +1,7 @@
 import type { Loss, Prompt } from "../other-client.js";
 import { respell } from "./arguments.js";
 
-export type Placeholder = "all" | "position" | "name" | "shell" | "variable";
+type Placeholder = "all" | "position" | "name" | "shell" | "variable";
 
 const NAMES: Record<Placeholder, string> = {
   all: "`$ARGUMENTS` in a skill",
@@ -11,8 +11,10 @@ const NAMES: Record<Placeholder, string> = {
   variable: "Claude Code's variables",
 };
 
+const ALL = Object.keys(NAMES) as Placeholder[];
+
 /** A loss for each kind of placeholder that a prompt has, of those that the client leaves as they are. */
-export function lostPlaceholders(prompt: Prompt, kinds: Placeholder[]): Loss[] {
+export function lostPlaceholders(prompt: Prompt, kinds: Placeholder[] = ALL): Loss[] {
   const losses: Loss[] = [];
   const note = (kind: Placeholder, written: string): string => {
     if (kinds.includes(kind))

@@ -1,5 +1,6 @@
 import type { Fields } from "../../syntax/fields.js";
-import type { Loss, McpServer } from "../other-client.js";
+import type { Loss, McpServer, Prompt } from "../other-client.js";
+import { ownServers } from "./tool-list.js";
 
 const SHARED_KEYS = ["command", "args", "env", "url", "headers", "timeout"];
 
@@ -15,4 +16,20 @@ export function plainServer({ id: of, config, place }: Omit<McpServer, "origin">
     losses.push(lose("`$NAME` as plain text in a server, since it is filled in"));
   const type = config.url === undefined ? {} : { type: config.type === "sse" ? "sse" : "http" };
   return { config: { ...type, ...own }, losses };
+}
+
+/** The same for the servers that an agent defines, each with the keys of `more`. No `configs` if none can connect. */
+export function plainAgentServers(
+  { fields, placeOf }: Prompt,
+  more: Fields = {},
+): { configs?: Fields; losses: Loss[] } {
+  const servers = Object.entries(ownServers(fields)).map(([id, config]) => ({
+    id,
+    ...plainServer({ id, config, place: () => placeOf("mcpServers") }),
+  }));
+  const carried = servers.flatMap(({ id, config }) => (config ? [[id, { ...config, ...more }]] : []));
+  return {
+    configs: carried.length > 0 ? Object.fromEntries(carried) : undefined,
+    losses: servers.flatMap(({ losses }) => losses),
+  };
 }

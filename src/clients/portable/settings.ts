@@ -1,6 +1,7 @@
 import { splitRule } from "../../kinds/checks/permissions.js";
 import type { Entry } from "../../output/entries/entry.js";
 import { winningEntries } from "../../output/entries/entry.js";
+import type { Fields } from "../../syntax/fields.js";
 import { isMapping, mappingField, mapStrings, textField } from "../../syntax/fields.js";
 import type { Hook, Loss, McpServer, PermissionRule } from "../other-client.js";
 import type { Mover } from "./prompts.js";
@@ -25,11 +26,8 @@ export function splitEntries(entries: Entry[], { move }: Mover): PortableSetting
     const fields = mappingField(mapStrings(value, move));
     if (type === "container") continue;
     if (top === "mcpServers") split.servers.push({ id: name, config: fields, origin, place });
-    else if (top === "hooks") {
-      const matcher = ["", "*"].includes(textField(fields.matcher)) ? undefined : textField(fields.matcher);
-      for (const action of [fields.hooks].flat().filter(isMapping))
-        split.hooks.push({ event: name, matcher, action, origin, place });
-    } else if (top === "permissions" && (name === "allow" || name === "ask" || name === "deny")) {
+    else if (top === "hooks") for (const hook of hooksIn(name, fields, { origin, place })) split.hooks.push(hook);
+    else if (top === "permissions" && (name === "allow" || name === "ask" || name === "deny")) {
       const text = String(value).trim();
       split.permissions.push({ list: name, text, ...splitRule(text), origin, place });
     } else {
@@ -39,4 +37,16 @@ export function splitEntries(entries: Entry[], { move }: Mover): PortableSetting
     }
   }
   return split;
+}
+
+/** The hooks of one member of an event's list, in the settings or in an agent. */
+export function hooksIn(event: string, group: Fields, source: Pick<Hook, "origin" | "place">): Hook[] {
+  const written = textField(group.matcher);
+  // Claude Code also takes commas between names. The clients, and the scripts for them, know only bars.
+  const spelt = /^[\w|, -]+$/.test(written) ? written.replace(/[|, ]+/g, "|") : written;
+  const matcher = ["", "*"].includes(spelt) ? undefined : spelt;
+  return [group.hooks]
+    .flat()
+    .filter(isMapping)
+    .map((action) => ({ event, matcher, action, ...source }));
 }

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { isWithin } from "../../fs/paths.js";
 import type { CopiedFolder } from "./options.js";
 
 const LEFT_OUT = new Set([".git", "node_modules"]);
@@ -40,9 +41,4 @@ export function copyFolder({ dir, paths }: CopiedFolder, to: string): void {
     }
   };
   for (const relative of paths) copyPath(relative);
-}
-
-export function isWithin(dir: string, file: string): boolean {
-  const relative = path.relative(dir, file);
-  return relative.split(path.sep)[0] !== ".." && !path.isAbsolute(relative);
 }

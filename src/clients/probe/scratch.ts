@@ -1,12 +1,14 @@
 // The folders that a client runs in, and what drivers do to the files there.
+
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { parse } from "jsonc-parser";
+import { isWithin } from "../../fs/paths.js";
 import { decode } from "../../fs/text.js";
 import { type Fields, isMapping } from "../../syntax/fields.js";
 import { parseJsonTree } from "../../syntax/json.js";
-import { copyFolder, isWithin } from "./copy.js";
+import { copyFolder } from "./copy.js";
 import type { ProbeOptions } from "./options.js";
 import { kill, processesIn } from "./process.js";
 

@@ -4,6 +4,7 @@ import { textArtifact } from "../../../output/artifact.js";
 import type { Fields } from "../../../syntax/fields.js";
 import { formatJson } from "../../../syntax/json.js";
 import type { Hook, Loss, PermissionRule, Setup } from "../../other-client.js";
+import { isToolEvent, isToolList, matchedTools, shellWord, whyLeftOut } from "../hook-commands.js";
 import { lostHook, lostRule } from "../losses.js";
 import type { RuleTest } from "./rules.js";
 import { ruleTest } from "./rules.js";
@@ -40,13 +41,11 @@ const SUBJECTS = new Map([
   ["SubagentStop", "agent_type"],
 ]);
 
-export const isToolEvent = (event: string): boolean => /^(?:Pre|Post)ToolUse/.test(event);
-
 /** `job` is the number of a hook, `rules`, or `fields` to add Claude Code's field names to a call. */
 export function bridgeCommand({ scope, disk, dir }: Setup, folder: BridgeFolder, job: number | string): string {
   const script = `${dir}/${folder}/run.mjs`;
   if (scope.type !== "user") return `node ${script} ${job}`;
-  return `node '${disk.absolute(script).replaceAll(sep, "/").replaceAll("'", "'\\''")}' ${job}`;
+  return `node ${shellWord(disk.absolute(script).replaceAll(sep, "/"))} ${job}`;
 }
 
 export function bridgeFiles(
@@ -67,12 +66,14 @@ export function bridgeFiles(
 }
 
 /** Why the bridge cannot run a hook at all. `events` are those that the client has, by Claude Code's names. */
-export function whyNotBridged({ event, matcher, action }: Hook, events: string[]): string | undefined {
-  if (!events.includes(event)) return "hooks on events that it lacks";
-  if (action.type !== "command") return "hooks that are not commands";
+export function whyNotBridged(hook: Hook, events: string[], dialect: Dialect): Loss | undefined {
+  const { event, matcher, action } = hook;
+  const why = whyLeftOut(hook, events, ["if", "powershell"]);
+  if (why) return why;
   const isMatched = isToolEvent(event) || SUBJECTS.has(event) || ["Stop", "UserPromptSubmit"].includes(event);
-  if (matcher !== undefined && !isMatched) return "hooks with a matcher that it has no value for";
-  return typeof action.if === "string" && !ruleTest(action.if) ? "hooks with an `if` of this kind" : undefined;
+  if (matcher !== undefined && !isMatched) return lostHook(hook, "hooks with a matcher that it has no value for");
+  if (typeof action.if === "string" && !ruleTest(action.if)) return lostHook(hook, "hooks with an `if` of this kind");
+  return clientsTools(hook, dialect)?.length === 0 ? lostHook(hook, "hooks for tools that it lacks") : undefined;
 }
 
 export function bridgedHook({ event, matcher, action }: Hook): BridgeData["hooks"][number] {
@@ -81,16 +82,10 @@ export function bridgedHook({ event, matcher, action }: Hook): BridgeData["hooks
   return { event, matcher: subject || isToolEvent(event) ? matcher : undefined, subject, condition, action };
 }
 
-export function lostHookOptions(hook: Hook, keys: string[] = []): Loss[] {
-  return ["async", "asyncRewake", "once", "statusMessage", ...keys].flatMap((key) =>
-    hook.action[key] ? { ...lostHook(hook, `a hook's \`${key}\``), restriction: false } : [],
-  );
-}
-
 /** The client's tools that a list such as `Edit|Write` names. Undefined for any other matcher: the bridge tests that. */
-export function matchedTools(matcher: string | undefined, { tools }: Dialect): string[] | undefined {
-  if (matcher === undefined || !/^[\w|]+$/.test(matcher) || matcher.includes("mcp__")) return undefined;
-  const wanted = matcher.split("|");
+export function clientsTools({ event, matcher = "" }: Hook, { tools }: Dialect): string[] | undefined {
+  if (!isToolEvent(event) || !isToolList(matcher) || matcher.includes("mcp__")) return undefined;
+  const wanted = matchedTools(matcher);
   return Object.keys(tools).filter((tool) => tools[tool]?.some((name) => wanted.includes(name)));
 }
 
