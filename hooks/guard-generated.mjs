@@ -4,6 +4,7 @@ import { basename, dirname, join, relative, resolve } from "node:path";
 import { json } from "node:stream/consumers";
 
 const MANIFEST = ".agentcc.json";
+const OUTPUTS = [".claude", "generated", ".agents", ".codex", ".cursor", ".gemini", ".github", ".opencode"];
 const KINDS = { agents: "agent", skills: "skill", commands: "command", rules: "rule", "output-styles": "output-style" };
 
 /** Follows links, also for a file that does not exist yet. */
@@ -31,7 +32,7 @@ function findGenerated(file) {
   const target = real(file);
   const names = [file, target].map((path) => basename(path));
   for (const root of new Set([...foldersAbove(file), ...foldersAbove(target)])) {
-    for (const output of [".claude", "generated"]) {
+    for (const output of OUTPUTS) {
       const isTarget = (path) => names.includes(basename(path)) && real(join(root, output, path)) === target;
       const path = generatedIn(join(root, output)).find(isTarget);
       if (path) return { root, output, path };
@@ -48,6 +49,9 @@ function advice({ root, output, path }, cwd) {
     const spec = `specs/${path.replace(/\.ts$/, ".md")}`;
     return edit(existsSync(join(root, spec)) ? spec : "specs");
   }
+  // Another client's files have other names than their sources, and some have several sources.
+  if (output !== ".claude" && !(output === ".agents" && path.startsWith("skills/")))
+    return `Edit its source in ${shown(".claude-src")} instead, then run \`agentcc compile\`.`;
   const isInstructions = path === "CLAUDE.md" || path === "rules/agentcc-instructions.md";
   const own = `.claude-src/${isInstructions ? "CLAUDE.md" : path}`;
   const forms = [`${own}.liquid`, own, own.replace(/\/SKILL\.md$/, ".md"), own.replace(/\.md$/, "")];

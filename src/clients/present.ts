@@ -3,10 +3,9 @@
 import { posix } from "node:path";
 import { attempt } from "../diagnostics/result.js";
 import type { Disk } from "../fs/disk.js";
-import { isHome } from "../fs/project-root.js";
 import type { ClientId } from "../kinds/client-fields.js";
 import { CLAUDE_FOLDER } from "./claude/facts.js";
-import { type ClientRow, OTHER_CLIENTS } from "./registry.js";
+import { type ClientRow, clientFolder, OTHER_CLIENTS } from "./registry.js";
 
 /** From each client's folder. AGENTS.md and `.agents/` are everyone's, and `.github/` and `.gemini/` have other uses. */
 const SIGNS: Record<ClientRow["id"], string[]> = {
@@ -23,13 +22,9 @@ export interface ClientPlace {
   dir: string;
 }
 
-/** Each client's folder in `base`, whether or not it exists. In the home folder, those are the user's. */
+/** Each client's folder in `base`, whether or not it exists. */
 export function clientPlaces(disk: Disk, base = "."): ClientPlace[] {
-  const atHome = isHome(disk.absolute(base));
-  return OTHER_CLIENTS.map((row) => ({
-    row,
-    dir: atHome ? disk.relative(row.userFolder()) : posix.join(base, row.folder),
-  }));
+  return OTHER_CLIENTS.map((row) => ({ row, dir: clientFolder(disk, row, base) }));
 }
 
 /** A file or folder which shows that the client is used there. */

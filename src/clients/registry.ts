@@ -1,3 +1,5 @@
+import type { Disk } from "../fs/disk.js";
+import { isHome } from "../fs/project-root.js";
 import type { ClientId } from "../kinds/client-fields.js";
 import type { ClientReader } from "./native-setup.js";
 import type { OtherClient } from "./other-client.js";
@@ -5,7 +7,7 @@ import type { OtherClient } from "./other-client.js";
 // The clients other than Claude Code. None is imported until a project asks for it.
 
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 
 /** `folder` is its own in a project. `userFolder` gives the absolute path of the user's. */
 export const OTHER_CLIENTS = [
@@ -52,6 +54,11 @@ export const OTHER_CLIENTS = [
 ] as const;
 
 export type ClientRow = (typeof OTHER_CLIENTS)[number];
+
+/** A client's folder in `base`, from the project. In the home folder, that is the user's. */
+export function clientFolder(disk: Disk, { folder, userFolder }: ClientRow, base = "."): string {
+  return isHome(disk.absolute(base)) ? disk.relative(userFolder()) : posix.join(base, folder);
+}
 
 /** Every client's id, for the command table, which must not load the schemas. */
 export const CLIENT_CHOICES: ClientId[] = ["claude", ...OTHER_CLIENTS.map(({ id }) => id)];

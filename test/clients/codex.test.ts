@@ -28,6 +28,10 @@ import {
 
 const json = JSON.stringify;
 const CONFIG = ".codex/config.toml";
+const ROLE = {
+  [CONFIG]: '[agents.scout]\ndescription = "ABOUT_scout"\nconfig_file = "./agents/role.toml"\n',
+  ".codex/agents/role.toml": 'model_reasoning_effort = "low"\n',
+};
 const only = (files = {}) => project({ ...config(["codex"]), ...files });
 const servers = (mcpServers) => ({ ".claude-src/mcp.json": json({ mcpServers }) });
 const settings = (data) => ({ ".claude-src/settings.json": json(data) });
@@ -165,6 +169,11 @@ describe("Codex's files", () => {
     expect(said(made, "not-enforced", "codex")).toMatch(/other than Bash.*Edit\|Write\|Read\n.*with `if`/);
   });
 
+  test("a matcher with commas is a list of tools", () => {
+    const made = compile(only(settings({ hooks: { PreToolUse: [hook("Bash, Edit", "true")] } })));
+    expect(JSON.parse(made.read(".codex/hooks.json")).hooks.PreToolUse[0].matcher).toBe("Bash|Edit");
+  });
+
   test("any text survives TOML and the shell", () => {
     const pieces = [
       '"',
@@ -296,6 +305,17 @@ describe("Codex's reader", () => {
     expect(parse(second.read(CONFIG)).mcp_servers).toEqual(parse(first.read(CONFIG)).mcp_servers);
   });
 
+  test("leaves a role that config.toml names, whose file needs no name", () => {
+    const made = project({ ...ROLE, ".codex/agents/stray.toml": 'description = "S"\ndeveloper_instructions = "S"\n' });
+    const { value, diagnostics } = readNative(codexReader, made, ".codex");
+    expect(diagnostics.map(({ file }) => file)).toEqual([".codex/agents/stray.toml"]);
+    expect(value.prompts.map(({ id }) => id)).toEqual(["stray"]);
+    expect(value.left).toContainEqual({
+      file: ".codex/agents/role.toml",
+      what: expect.stringContaining("config_file"),
+    });
+  });
+
   test("says what Codex drops, and leaves what no source can say", () => {
     const own = 'model = "m"\n\n[mcp_servers.cwd]\ncommand = "x"\ncwd = "/"\n\n[mcp_servers.bad]\nargs = 1\n';
     const fancy = 'prefix_rule(pattern = ["git", ["a", "b"]])\n';
@@ -375,6 +395,7 @@ describeWith(needsClients("codex"), "the real Codex", () => {
 
   test("loads every built-in stack and the sample project without a complaint", async () => {
     const made = everythingBuiltIn(["codex"]);
+    made.write({ ...ROLE, [CONFIG]: `${made.read(CONFIG)}\n${ROLE[CONFIG]}` });
     const everyField = { timeout: 2.5, statusMessage: "Logs" };
     made.write({
       ...agent(
@@ -395,6 +416,7 @@ describeWith(needsClients("codex"), "the real Codex", () => {
     const { main, complaints, exitCode } = await probeClient("codex", made, { hooks: true });
     expect({ complaints, exitCode }).toEqual({ complaints: [], exitCode: 0 });
     expect(names.length).toBeGreaterThan(3);
-    for (const name of names) expect(json(main.tools)).toContain(name);
+    for (const name of [...names.filter((one) => one !== "role"), "ABOUT_scout"])
+      expect(json(main.tools)).toContain(name);
   });
 });

@@ -126,7 +126,9 @@ test("what is read compiles to the same files", () => {
   const second = compile(only({ ...asSources(value), ".claude-src/hooks/guard.mjs": "" }));
   expect(value.files).toHaveLength(7);
   for (const file of value.files) expect(second.read(file)).toBe(first.read(file));
-  expect(readNative(cursorReader, everythingBuiltIn(["cursor"]), ".cursor").diagnostics).toEqual([]);
+  const all = readNative(cursorReader, everythingBuiltIn(["cursor"]), ".cursor");
+  expect(all.diagnostics).toEqual([]);
+  expect(all.value.prompts.map(({ id }) => id)).toContain("security-reviewer");
 });
 
 test("the reader says what Cursor passes over, and leaves what no source can say", () => {

@@ -118,6 +118,15 @@ describe("Gemini's files", () => {
     expect(made.exists("GEMINI.md") ? count(made.read("GEMINI.md"), "@./AGENTS.md") : 0).toBe(Number(imports));
   });
 
+  test("hold a path rule as a skill, under a name that no skill or command has", () => {
+    const made = compiled(["gemini"], {
+      ".claude-src/skills/typed-rule/SKILL.md": markdown("name: typed-rule\ndescription: Mine", "Mine"),
+      ".claude-src/commands/typed-rule-rule.md": "Mine",
+    });
+    expect(Object.keys(made.files(".gemini/skills"))).toEqual(["typed-rule-rule-rule/SKILL.md"]);
+    expect(said(made, "left-out", "gemini")).toContain("which is left to the model (typed)");
+  });
+
   test("name no second file when GEMINI.md is a link to AGENTS.md", () => {
     const made = project({ ...config(["gemini"]), ...SOURCES });
     fs.symlinkSync("AGENTS.md", made.path("GEMINI.md"));

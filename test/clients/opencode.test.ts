@@ -357,12 +357,6 @@ describeWith(needsClients("opencode"), "the real OpenCode", () => {
 
   test("the sample project and every built-in stack load", async () => {
     const made = everythingBuiltIn(["opencode"]);
-    // The sample's own list of agents would leave out those of the stacks.
-    const sources = made.read(".claude-src/config.yaml");
-    made.write({
-      ".claude-src/config.yaml": sources.replace(/^agents:\n((?: {2}- .*\n)+)/m, "include:\n  agents:\n$1"),
-    });
-    compile(made);
     const names = Object.keys(made.files(".opencode/agents")).map((file) => file.replace(/\.md$/, ""));
     expect(names).toContain("security-reviewer");
     const run = await probeClient("opencode", made, { agents: [{ name: names[0] }] });

@@ -78,7 +78,9 @@ export function said({ diagnostics }, code: string, client: string): string {
 /** Every built-in stack, with the sample project where the corpus is at hand. */
 export function everythingBuiltIn(clients: string[]) {
   const made = corpus ? sampleProject() : project();
-  const own = corpus ? made.read(".claude-src/config.yaml") : "";
+  const sample = corpus ? made.read(".claude-src/config.yaml") : "";
+  // The sample's own list of agents would take the place of the stacks'.
+  const own = sample.replace(/^agents:\n((?: {2}- .*\n)+)/m, "include:\n  agents:\n$1");
   made.write(config(clients, `extends: [general, nextjs, node-api, python-api, typescript-cli]\n${own}`));
   return compile(made);
 }

@@ -108,6 +108,21 @@ describe("guard-generated", () => {
       expect(runHook(p, "guard-generated", file), file).toEqual({ status: 0, stderr: "" });
   });
 
+  test("guards the other clients' files too", () => {
+    const p = guarded({ ".codex/agents/mine.toml": "", ".github/workflows/ci.yml": "" });
+    p.write({ [CONFIG]: `${p.read(CONFIG)}clients: [claude, codex, copilot, gemini, opencode, cursor]\n` });
+    expect(p.json("compile").status).toBe(0);
+    const run = (file: string) => runHook(p, "guard-generated", file);
+    const refused = (advice: string) => ({ status: 2, stderr: expect.stringContaining(advice) });
+    const agents = [".codex/agents/qa.toml", ".github/agents/qa.agent.md"];
+    for (const file of [...agents, ...[".gemini", ".opencode", ".cursor"].map((dir) => `${dir}/agents/qa.md`)])
+      expect(run(file), file).toEqual(refused("Edit its source in .claude-src instead"));
+    expect(run(".agents/skills/money/SKILL.md")).toEqual(refused("Edit .claude-src/skills/money/SKILL.md instead"));
+    const shared = ["AGENTS.md", ".codex/config.toml", ".gemini/settings.json"];
+    for (const file of [...shared, ".codex/agents/mine.toml", ".github/workflows/ci.yml"])
+      expect(run(file), file).toEqual({ status: 0, stderr: "" });
+  });
+
   test("holds through a link, for a deleted file, and during a merge", () => {
     const p = guarded();
     fs.symlinkSync(".claude/CLAUDE.md", p.path("NOTES.md"));

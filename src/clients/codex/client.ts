@@ -19,25 +19,28 @@ export const codexClient: OtherClient = {
   emitPermissions,
   table: {
     agents: {
-      becomes: "`.codex/agents/NAME.toml`, and a hook that refuses a read-only agent's patches",
+      becomes: "`.codex/agents/ID.toml`, and a hook that refuses a read-only agent's patches",
       loses: "Tool lists: a read-only agent's shell can write. Every other field but `effort`",
     },
     skills: {
-      becomes: "`.agents/skills/NAME/`, with `agents/openai.yaml` for `disable-model-invocation`",
+      becomes: "`.agents/skills/ID/`, with `agents/openai.yaml` for `disable-model-invocation`",
       loses: "Placeholders, and Claude Code's other fields",
     },
     commands: {
-      becomes: "A skill in `.codex/skills/`, called as `$NAME`, which explains its placeholders to the model",
+      becomes: "A skill in `.codex/skills/`, called as `$ID`, which explains its placeholders to the model",
       loses: "Shell output, which the model is asked to get. `allowed-tools` and Claude Code's other fields",
     },
-    instructions: { becomes: "A block of `AGENTS.md`, with `project_doc_max_bytes` raised to fit", loses: "Imports" },
+    instructions: {
+      becomes: "A block of `AGENTS.md`, with `project_doc_max_bytes` raised to fit",
+      loses: "`@file` imports",
+    },
     pathRules: {
-      becomes: "The skill `NAME-rule` in `.codex/skills/`, whose description names the patterns",
+      becomes: "The skill `ID-rule` in `.codex/skills/`, whose description names the patterns",
       loses: "Loading by itself: the model must choose it",
     },
     servers: {
       becomes: "A table of `.codex/config.toml`. `sh` fills in the variables that Codex cannot",
-      loses: "`sse` and `ws` servers, variables in a URL, `oauth`",
+      loses: "SSE and WebSocket servers, variables in a URL, `oauth`",
     },
     hooks: {
       becomes: "Entries of `.codex/hooks.json`, run through a script that turns a patch into Edit and Write calls",

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { shellWord } from "../portable/hook-commands.js";
 import { type Driver, DUMMY_KEY, type Start, typedLine } from "../probe/driver.js";
 import { findMessages } from "../probe/messages.js";
 import { readText, writeText } from "../probe/scratch.js";
@@ -41,7 +42,7 @@ export const codexDriver: Driver = {
   },
 
   // It has no tool that reads a file.
-  read: (file) => shell(`cat '${file.replaceAll("'", "'\\''")}'`),
+  read: (file) => shell(`cat ${shellWord(file)}`),
   write(file, text) {
     const lines = text.replace(/\n$/, "").split("\n");
     const patch = ["*** Begin Patch", `*** Add File: ${file}`, ...lines.map((line) => `+${line}`), "*** End Patch"];

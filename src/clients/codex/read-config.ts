@@ -6,8 +6,9 @@ import { mappingField } from "../../syntax/fields.js";
 import { checkSchema } from "../../syntax/schema.js";
 import { readToml } from "../../syntax/toml.js";
 import type { PlaceOf } from "../../syntax/yaml-place.js";
-import type { Part } from "../portable/native-parts.js";
-import { nativeEntry, withoutEmpty } from "../portable/native-parts.js";
+import { withoutEmpty } from "../portable/given-fields.js";
+import type { Part } from "../portable/read-folder.js";
+import { nativeEntry } from "../portable/read-folder.js";
 
 const mode = z.enum(["auto", "prompt", "writes", "approve"]);
 

@@ -4,9 +4,10 @@ import { didYouMean } from "../../diagnostics/suggest.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { readJson } from "../../syntax/json.js";
 import { checkSchema, keys } from "../../syntax/schema.js";
+import { withoutEmpty } from "../portable/given-fields.js";
 import { matchedTools } from "../portable/hook-commands.js";
-import type { Part } from "../portable/native-parts.js";
-import { nativeEntry, withoutEmpty } from "../portable/native-parts.js";
+import type { Part } from "../portable/read-folder.js";
+import { nativeEntry } from "../portable/read-folder.js";
 import { EVENTS, OWN_EVENTS, TOOL_EVENTS } from "./facts.js";
 import { runnerArgs } from "./hook-runner.js";
 

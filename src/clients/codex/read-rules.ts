@@ -5,8 +5,8 @@ import { locator } from "../../diagnostics/position.js";
 import { attempt } from "../../diagnostics/result.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import type { NativeEntry } from "../native-setup.js";
-import type { Part } from "../portable/native-parts.js";
-import { nativeEntry } from "../portable/native-parts.js";
+import type { Part } from "../portable/read-folder.js";
+import { nativeEntry } from "../portable/read-folder.js";
 import { DECISIONS } from "./facts.js";
 
 const CALL = /^prefix_rule\((?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#[^\n]*\n|[^"'#()])*\)[ \t]*(?:\r?\n|$)/gm;

@@ -1,14 +1,19 @@
+import { homedir } from "node:os";
+import { resolve } from "node:path";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { diagnostic } from "../../diagnostics/diagnostic.js";
+import type { Disk } from "../../fs/disk.js";
 import type { SourceFile } from "../../fs/source-file.js";
-import { textField } from "../../syntax/fields.js";
+import { mappingField, textField } from "../../syntax/fields.js";
 import type { Markdown } from "../../syntax/frontmatter.js";
 import { checkSchema } from "../../syntax/schema.js";
 import { readToml } from "../../syntax/toml.js";
 import { TomlEditor } from "../../syntax/toml-editor.js";
 import type { ClientReader, NativePrompt } from "../native-setup.js";
-import type { Part } from "../portable/native-parts.js";
-import { NO_EDITS, readParts, withoutEmpty } from "../portable/native-parts.js";
+import { withoutEmpty } from "../portable/given-fields.js";
+import type { Part } from "../portable/read-folder.js";
+import { readFolder, VISIBLE } from "../portable/read-folder.js";
+import { EDIT_TOOLS } from "../portable/tools.js";
 import { agentSchema, CONFIG_FILE, EFFORTS, HOOKS_FILE } from "./facts.js";
 import { readConfig } from "./read-config.js";
 import { readHooks } from "./read-hooks.js";
@@ -20,13 +25,20 @@ const DROPS = { unknown: "invalid-value", invalid: "invalid-value", loss: "Codex
 export const codexReader: ClientReader = {
   skillFolders: ["skills", "../.agents/skills"],
   instructionFiles: ["../AGENTS.override.md", "../AGENTS.md"],
-  read: (workspace, dir, skip) =>
-    readParts(workspace, dir, skip, {
-      "agents/": readAgent,
-      [CONFIG_FILE]: readConfig,
-      [HOOKS_FILE]: readHooks,
-      "rules/": readRules,
-    }),
+  read(workspace, dir, skip) {
+    const roles = roleFiles(workspace.disk, dir);
+    return readFolder(workspace, dir, skip, [
+      {
+        at: "agents",
+        paths: VISIBLE,
+        read: (source, id) =>
+          roles.has(workspace.disk.absolute(source.file)) ? readRole(source) : readAgent(source, id),
+      },
+      { at: CONFIG_FILE, read: readConfig },
+      { at: HOOKS_FILE, read: readHooks },
+      { at: "rules", paths: VISIBLE, read: readRules },
+    ]);
+  },
   checkSkill,
   without(text, entries) {
     if (entries[0]?.file.endsWith(".rules")) return withoutRules(text, entries);
@@ -35,6 +47,22 @@ export const codexReader: ClientReader = {
     return editor.toString();
   },
 };
+
+/** The absolute paths that the tables `[agents.NAME]` of config.toml give as `config_file`. */
+function roleFiles(disk: Disk, dir: string): Set<string> {
+  const source = disk.find(`${dir}/${CONFIG_FILE}`);
+  const roles = Object.values(mappingField(source && readToml(source).value?.data.agents));
+  const files = roles.map((role) => textField(mappingField(role).config_file).replace(/^~(?=\/)/, () => homedir()));
+  return new Set(files.map((file) => resolve(disk.absolute(dir), file)));
+}
+
+/** Its table gives it a name and a description, and it needs no prompt. As a source, it would leave that table without a file. */
+function readRole(source: SourceFile): Part[] {
+  const { value, diagnostics } = readToml(source);
+  if (!value) return diagnostics;
+  const left = `a role that ${CONFIG_FILE} names with \`config_file\``;
+  return [{ left }, ...checkSchema(agentSchema.partial(), value.data, value.placeOf, DROPS)];
+}
 
 function readAgent(source: SourceFile, path: string): Part[] {
   const { file } = source;
@@ -56,14 +84,13 @@ function readAgent(source: SourceFile, path: string): Part[] {
     fields: withoutEmpty({
       name: textField(name) || id,
       description,
-      disallowedTools: isReadOnly ? NO_EDITS : undefined,
+      disallowedTools: isReadOnly ? EDIT_TOOLS.join(", ") : undefined,
       effort,
       clients: withoutEmpty({ codex: own }),
     }),
     body: `${textField(body)}\n`,
     placeOf: (key) => placeOf([KEYS.get(key) ?? key], "key"),
   };
-  // A file that config.toml names with `config_file` may be settings alone.
   const isSettings = name === undefined && body === undefined && description === undefined;
   return [isSettings ? { left: "settings with no prompt" } : agent, ...checkSchema(agentSchema, data, placeOf, DROPS)];
 }

@@ -1,8 +1,8 @@
 import type { Fields } from "../../syntax/fields.js";
 import { mappingField } from "../../syntax/fields.js";
 import type { Loss, McpServer, PermissionRule, Setup, Translated } from "../other-client.js";
+import { withoutEmpty } from "../portable/given-fields.js";
 import { shellWord } from "../portable/hook-commands.js";
-import { withoutEmpty } from "../portable/native-parts.js";
 import { mcpTool } from "../portable/tools.js";
 import { configEntry } from "./config.js";
 

@@ -35,8 +35,9 @@ export const copilotClient: OtherClient = {
     },
     instructions: { becomes: "A block of `AGENTS.md`" },
     pathRules: {
-      becomes: "Claude Code's `.claude/rules/`, or else `.github/instructions/ID.instructions.md`",
-      loses: "In a package it is a skill, which the model must choose to load",
+      becomes:
+        "Claude Code's `.claude/rules/`, or else `.github/instructions/ID.instructions.md`. In a package, the skill `ID-rule`",
+      loses: "In a package, loading by itself: the model must choose it",
     },
     servers: { becomes: "`.mcp.json`", loses: "WebSocket servers, `headersHelper` and `oauth`" },
     hooks: {

@@ -4,8 +4,8 @@ import type { SourceFile } from "../../fs/source-file.js";
 import { listField } from "../../kinds/frontmatter-fields.js";
 import { readMarkdown } from "../../syntax/frontmatter.js";
 import { checkSchema } from "../../syntax/schema.js";
-import type { FileContents } from "../portable/read-folder.js";
-import { withNative } from "../portable/read-folder.js";
+import { withNative } from "../portable/given-fields.js";
+import type { Part } from "../portable/read-folder.js";
 import { checkStrictly } from "../portable/strict-markdown.js";
 import { agentSchema, TOOL_NAMES } from "./facts.js";
 
@@ -26,11 +26,11 @@ const CLAUDES = new Map<string, string[]>([
   ["*", ["*"]],
 ]);
 
-export function readAgent(source: SourceFile, id: string): FileContents {
+export function readAgent(source: SourceFile, id: string): Part[] {
   const markdown = readMarkdown(source);
   const { file, fields, body, placeOf } = markdown;
   const diagnostics = checkStrictly(markdown, ["description"], DROPS);
-  if (!fields) return { value: {}, diagnostics };
+  if (!fields) return diagnostics;
   diagnostics.push(
     ...checkSchema(agentSchema.loose(), fields, placeOf, {
       unknown: "unknown-key",
@@ -71,7 +71,7 @@ export function readAgent(source: SourceFile, id: string): FileContents {
     "include-custom-instructions": includes === true ? undefined : false,
   };
   const prompt = { kind: "agent" as const, id, file, fields: withNative("copilot", claudes, own), body };
-  return { value: { prompts: [{ ...prompt, placeOf: (key) => placeOf([key], "key") }] }, diagnostics };
+  return [{ ...prompt, placeOf: (key) => placeOf([key], "key") }, ...diagnostics];
 }
 
 function claudesTools(tool: string): string[] | undefined {

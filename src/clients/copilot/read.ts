@@ -7,8 +7,9 @@ import type { Markdown } from "../../syntax/frontmatter.js";
 import { readMarkdown } from "../../syntax/frontmatter.js";
 import { readJson } from "../../syntax/json.js";
 import type { ClientReader } from "../native-setup.js";
-import type { FileContents } from "../portable/read-folder.js";
-import { readFolder, withNative } from "../portable/read-folder.js";
+import { withNative } from "../portable/given-fields.js";
+import type { Part } from "../portable/read-folder.js";
+import { readFolder } from "../portable/read-folder.js";
 import { readServers } from "../portable/read-servers.js";
 import { checkStrictly } from "../portable/strict-markdown.js";
 import { readAgent } from "./read-agent.js";
@@ -21,7 +22,11 @@ export const copilotReader: ClientReader = {
     readFolder(workspace, dir, skip, [
       { at: "agents", paths: /([^/]+?)(?:\.agent)?\.md$/, read: readAgent },
       { at: "instructions", paths: /^(.+)\.instructions\.md$/, read: readRule },
-      { at: "prompts", paths: /^(.+)\.prompt\.md$/, read: readPromptFile },
+      {
+        at: "prompts",
+        paths: /^(.+)\.prompt\.md$/,
+        read: () => [{ left: "a prompt file, which only an editor's Copilot reads" }],
+      },
       { at: "hooks", paths: /^([^/]+)\.json$/, read: (source) => readHooks(workspace.disk, dir, source) },
       { at: "mcp.json", read: readServerFile },
       { at: "mcp-config.json", read: readServerFile },
@@ -29,29 +34,22 @@ export const copilotReader: ClientReader = {
   checkSkill,
 };
 
-function readRule(source: SourceFile, id: string): FileContents {
+function readRule(source: SourceFile, id: string): Part[] {
   const markdown = readMarkdown(source);
   const { file, fields, body, placeOf } = markdown;
   const diagnostics = checkStrictly(markdown, [], "Copilot cannot tell where this rule applies");
-  if (!fields) return { value: {}, diagnostics };
+  if (!fields) return diagnostics;
   const { applyTo, ...native } = fields;
   const paths = rulePatterns({ paths: applyTo });
   // As a rule without `paths`, it would be on in every conversation.
-  if (paths.length === 0) return { value: { left: [{ file, what: "instructions with no `applyTo`" }] }, diagnostics };
+  if (paths.length === 0) return [{ left: "instructions with no `applyTo`" }, ...diagnostics];
   const rule = { kind: "rule" as const, id, file, fields: withNative("copilot", { paths }, native), body };
-  return {
-    value: { prompts: [{ ...rule, placeOf: (key) => placeOf([key === "paths" ? "applyTo" : key], "key") }] },
-    diagnostics,
-  };
+  return [{ ...rule, placeOf: (key) => placeOf([key === "paths" ? "applyTo" : key], "key") }, ...diagnostics];
 }
 
-function readPromptFile({ file }: SourceFile): FileContents {
-  return { value: { left: [{ file, what: "a prompt file, which only an editor's Copilot reads" }] }, diagnostics: [] };
-}
-
-function readServerFile(source: SourceFile): FileContents {
+function readServerFile(source: SourceFile): Part[] {
   const { value, diagnostics } = readJson(source);
-  if (!value) return { value: {}, diagnostics };
+  if (!value) return diagnostics;
   return readServers("Copilot", source.file, value, ({ tools, trust: _, ...rest }) =>
     String(tools) === "*" ? rest : { ...rest, tools },
   );

@@ -18,22 +18,25 @@ export const cursorClient: OtherClient = {
   emitPermissions,
   table: {
     agents: {
-      becomes: "`.cursor/agents/NAME.md`, with `readonly` if it cannot edit",
+      becomes: "`.cursor/agents/ID.md`, with `readonly` if it cannot edit",
       loses: "The rest of a tool list. Every other field but `background`",
     },
     skills: {
-      becomes: "`.agents/skills/NAME/`",
+      becomes: "`.agents/skills/ID/`",
       loses: "Placeholders, and every field but `disable-model-invocation`",
     },
     commands: {
       becomes: "A skill in `.cursor/skills/`, or Codex's copy, which explains its placeholders to the model",
       loses: "Shell output, which the model is asked to get. `allowed-tools` and Claude Code's other fields",
     },
-    instructions: { becomes: "A block of `AGENTS.md`", loses: "Imports. All of it in user scope" },
-    pathRules: { becomes: "`.cursor/rules/NAME.mdc`. In user scope, the skill `NAME-rule`" },
+    instructions: { becomes: "A block of `AGENTS.md`", loses: "`@file` imports. All of it in user scope" },
+    pathRules: {
+      becomes: "`.cursor/rules/ID.mdc`. In user scope, the skill `ID-rule`",
+      loses: "In user scope, loading by itself: the model must choose it",
+    },
     servers: {
       becomes: "An entry of `.cursor/mcp.json`",
-      loses: "`ws` servers, a variable's default, `oauth`, `timeout`",
+      loses: "WebSocket servers, a variable's default, `oauth`, `timeout`",
     },
     hooks: {
       becomes: "Claude Code's own, which it runs. Without Claude Code, entries of `.cursor/hooks.json`",

@@ -1,4 +1,5 @@
 import type { Hook, Setup, Translated } from "../other-client.js";
+import { withoutEmpty } from "../portable/given-fields.js";
 import {
   commandLine,
   isToolEvent,
@@ -8,7 +9,6 @@ import {
   whyLeftOut,
 } from "../portable/hook-commands.js";
 import { lostHook } from "../portable/losses.js";
-import { withoutEmpty } from "../portable/native-parts.js";
 import { mcpTool } from "../portable/tools.js";
 import { CLAUDES_EVENTS, HOOK_TOOLS, HOOKS_FILE } from "./facts.js";
 

@@ -6,10 +6,9 @@ import type { Loss, Prompt, Setup, Translated } from "../other-client.js";
 import { commandAsSkill, USER_ONLY } from "../portable/as-skill.js";
 import { lostFields } from "../portable/losses.js";
 import { checkNativeFields } from "../portable/native-fields.js";
-import { NO_EDITS } from "../portable/native-parts.js";
 import { lostPlaceholders } from "../portable/placeholder-losses.js";
 import { markdownFile } from "../portable/prompts.js";
-import { toolsOf } from "../portable/tools.js";
+import { EDIT_TOOLS, toolsOf } from "../portable/tools.js";
 import { agentSchema } from "./facts.js";
 
 /** It is written even when `.claude/agents/` has the agent: this copy wins, and only it has `readonly` and the skills. */
@@ -26,7 +25,7 @@ export function emitAgent(agent: Prompt): Translated[] {
     is_background: String(fields.background) === "true" || undefined,
     ...native,
   };
-  const isCarried = !allowed && denied.every((tool) => own.readonly && NO_EDITS.split(", ").includes(tool));
+  const isCarried = !allowed && denied.every((tool) => own.readonly && EDIT_TOOLS.includes(tool));
   const toolList: Loss = {
     lost: own.readonly ? "a read-only agent's list of tools, beyond `readonly`" : "an agent's list of tools",
     of: id,

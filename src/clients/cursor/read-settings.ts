@@ -9,8 +9,9 @@ import { mapStrings } from "../../syntax/fields.js";
 import { readJson } from "../../syntax/json.js";
 import { checkSchema } from "../../syntax/schema.js";
 import type { PlaceOf } from "../../syntax/yaml-place.js";
-import type { Part } from "../portable/native-parts.js";
-import { nativeEntry, withoutEmpty } from "../portable/native-parts.js";
+import { withoutEmpty } from "../portable/given-fields.js";
+import type { Part } from "../portable/read-folder.js";
+import { nativeEntry } from "../portable/read-folder.js";
 import { CLAUDES_EVENTS } from "./facts.js";
 
 function readChecked<T>(

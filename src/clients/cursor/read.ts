@@ -8,8 +8,10 @@ import type { Markdown } from "../../syntax/frontmatter.js";
 import { parseMarkdown, readMarkdown } from "../../syntax/frontmatter.js";
 import { checkSchema } from "../../syntax/schema.js";
 import type { ClientReader, NativePrompt } from "../native-setup.js";
-import type { Part } from "../portable/native-parts.js";
-import { NO_EDITS, readParts, withoutEmpty } from "../portable/native-parts.js";
+import { withoutEmpty } from "../portable/given-fields.js";
+import type { Part } from "../portable/read-folder.js";
+import { readFolder, VISIBLE } from "../portable/read-folder.js";
+import { EDIT_TOOLS } from "../portable/tools.js";
 import { agentSchema, HOOKS_FILE, PERMISSIONS_FILES, SERVERS_FILE } from "./facts.js";
 import { readHooks, readPermissions, readServers } from "./read-settings.js";
 
@@ -17,16 +19,16 @@ export const cursorReader: ClientReader = {
   skillFolders: ["skills", "../.agents/skills"],
   instructionFiles: ["../AGENTS.md", "../.cursorrules"],
   read: (workspace, dir, skip) =>
-    readParts(workspace, dir, skip, {
-      "agents/": readAgent,
-      "commands/": readCommand,
-      "rules/": readRule,
-      [SERVERS_FILE]: readServers,
-      [HOOKS_FILE]: readHooks,
-      [PERMISSIONS_FILES.project]: readPermissions,
-      [PERMISSIONS_FILES.user]: readPermissions,
-      "permissions.json": () => [{ left: "the editor's lists of what runs without asking" }],
-    }),
+    readFolder(workspace, dir, skip, [
+      { at: "agents", paths: VISIBLE, read: readAgent },
+      { at: "commands", paths: VISIBLE, read: readCommand },
+      { at: "rules", paths: VISIBLE, read: readRule },
+      { at: SERVERS_FILE, read: readServers },
+      { at: HOOKS_FILE, read: readHooks },
+      { at: PERMISSIONS_FILES.project, read: readPermissions },
+      { at: PERMISSIONS_FILES.user, read: readPermissions },
+      { at: "permissions.json", read: () => [{ left: "the editor's lists of what runs without asking" }] },
+    ]),
   checkSkill: ({ file, fields }) =>
     ["name", "description"].flatMap((key) =>
       fields && textField(fields[key]) === ""
@@ -71,7 +73,7 @@ function readAgent(source: SourceFile, path: string): Part[] {
   const fields = {
     name: textField(name) || id,
     description,
-    disallowedTools: readonly === true ? NO_EDITS : undefined,
+    disallowedTools: readonly === true ? EDIT_TOOLS.join(", ") : undefined,
     background: background === true || undefined,
     clients: model == null || model === "inherit" ? undefined : { cursor: { model } },
   };

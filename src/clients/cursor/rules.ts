@@ -3,7 +3,7 @@ import { textField } from "../../syntax/fields.js";
 import { formatFrontmatter } from "../../syntax/format-frontmatter.js";
 import type { Prompt, Setup, Translated } from "../other-client.js";
 import { ruleAsSkill } from "../portable/as-skill.js";
-import { withoutEmpty } from "../portable/native-parts.js";
+import { withoutEmpty } from "../portable/given-fields.js";
 
 const MOST_GLOBS = 256;
 

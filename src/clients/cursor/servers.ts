@@ -1,6 +1,6 @@
 import { mappingField, mapStrings } from "../../syntax/fields.js";
 import type { McpServer, Translated } from "../other-client.js";
-import { withoutEmpty } from "../portable/native-parts.js";
+import { withoutEmpty } from "../portable/given-fields.js";
 import { SERVERS_FILE } from "./facts.js";
 
 export function emitServer({ id, config, origin, place }: McpServer): Translated[] {

@@ -34,8 +34,8 @@ export const geminiClient: OtherClient = {
     },
     instructions: { becomes: "A block of `AGENTS.md`, which `context.fileName` names" },
     pathRules: {
-      becomes: "A skill in `.gemini/skills/` that names the patterns",
-      loses: "Loading without the model's choice",
+      becomes: "The skill `ID-rule` in `.gemini/skills/`, whose description names the patterns",
+      loses: "Loading by itself: the model must choose it",
     },
     servers: {
       becomes: "`mcpServers` in `.gemini/settings.json`, trusted if an allow rule names the server",

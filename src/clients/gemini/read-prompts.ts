@@ -5,8 +5,8 @@ import { textField } from "../../syntax/fields.js";
 import { bodyLocator, readMarkdown } from "../../syntax/frontmatter.js";
 import { checkSchema } from "../../syntax/schema.js";
 import { readToml } from "../../syntax/toml.js";
-import type { FileContents } from "../portable/read-folder.js";
-import { givenFields, withNative } from "../portable/read-folder.js";
+import { givenFields, withNative } from "../portable/given-fields.js";
+import type { Part } from "../portable/read-folder.js";
 import { checkStrictly } from "../portable/strict-markdown.js";
 import { commandSchema } from "./commands.js";
 import { agentSchema, CLAUDES_TOOLS, isTool, TEMPLATE_VARIABLE, TOOL_NAMES } from "./facts.js";
@@ -14,14 +14,13 @@ import { agentSchema, CLAUDES_TOOLS, isTool, TEMPLATE_VARIABLE, TOOL_NAMES } fro
 /** The inputs that Gemini gives every agent. */
 const INPUTS = ["query", "cliVersion", "activeModel", "today"];
 
-export function readAgent(source: SourceFile, stem: string): FileContents {
+export function readAgent(source: SourceFile, stem: string): Part[] {
   const markdown = readMarkdown(source);
   const { file, fields, body, placeOf } = markdown;
-  if (fields?.kind === "remote" || fields?.agent_card_url)
-    return { value: { left: [{ file, what: "a remote agent" }] }, diagnostics: [] };
+  if (fields?.kind === "remote" || fields?.agent_card_url) return [{ left: "a remote agent" }];
   const loss = "Gemini drops this agent";
   const diagnostics = checkStrictly(markdown, ["name", "description"], loss);
-  if (!fields) return { value: {}, diagnostics };
+  if (!fields) return diagnostics;
   diagnostics.push(
     ...checkSchema(agentSchema, fields, placeOf, { unknown: "invalid-value", invalid: "invalid-value", loss }),
   );
@@ -42,10 +41,7 @@ export function readAgent(source: SourceFile, stem: string): FileContents {
   const known = Object.entries(rest).filter(([key]) => Object.hasOwn(agentSchema.shape, key));
   const native = { ...Object.fromEntries(known), tools: again?.length === listed?.length ? undefined : listed };
   const claudes = withNative("gemini", { name: id, description, tools: mapped, maxTurns }, native);
-  return {
-    value: { prompts: [{ kind: "agent", id, file, fields: claudes, body, placeOf: (key) => placeOf([key], "key") }] },
-    diagnostics,
-  };
+  return [{ kind: "agent", id, file, fields: claudes, body, placeOf: (key) => placeOf([key], "key") }, ...diagnostics];
 }
 
 /** Gemini itself ends a server's name at the first underscore. */
@@ -55,9 +51,9 @@ function claudesTool(tool: string): string | undefined {
   return tool === "*" ? tool : CLAUDES_TOOLS.get(tool);
 }
 
-export function readCommand(source: SourceFile, id: string): FileContents {
+export function readCommand(source: SourceFile, id: string): Part[] {
   const { value: toml, diagnostics: invalid } = readToml(source);
-  if (!toml) return { value: {}, diagnostics: invalid };
+  if (!toml) return invalid;
   const { file } = source;
   const { data, placeOf } = toml;
   const diagnostics = checkSchema(commandSchema.loose(), data, placeOf, {
@@ -65,7 +61,7 @@ export function readCommand(source: SourceFile, id: string): FileContents {
     invalid: "invalid-value",
     loss: "Gemini drops this command",
   });
-  if (typeof data.prompt !== "string") return { value: {}, diagnostics };
+  if (typeof data.prompt !== "string") return diagnostics;
   const body = inClaudesSpelling(data.prompt);
   if (body === undefined) {
     const message = "a `!{` or `@{` is never closed, so this command fails when it is run";
@@ -75,16 +71,10 @@ export function readCommand(source: SourceFile, id: string): FileContents {
       placeOf(["prompt"]),
       "Balance its braces, or put a space before the brace.",
     );
-    return {
-      value: { left: [{ file, what: "a command with unbalanced braces" }] },
-      diagnostics: [...diagnostics, unclosed],
-    };
+    return [{ left: "a command with unbalanced braces" }, ...diagnostics, unclosed];
   }
   const fields = givenFields({ description: textField(data.description) || undefined });
-  return {
-    value: { prompts: [{ kind: "command", id, file, fields, body, placeOf: (key) => placeOf([key]) }] },
-    diagnostics,
-  };
+  return [{ kind: "command", id, file, fields, body, placeOf: (key) => placeOf([key]) }, ...diagnostics];
 }
 
 /** Undefined when a brace never closes. */

@@ -7,9 +7,10 @@ import type { Fields } from "../../syntax/fields.js";
 import { mappingField, textField } from "../../syntax/fields.js";
 import type { KeyPath, PlaceOf } from "../../syntax/yaml-place.js";
 import { hookMember, readBridged } from "../portable/bridge/read.js";
+import { givenFields } from "../portable/given-fields.js";
 import { isToolEvent } from "../portable/hook-commands.js";
-import type { FileContents } from "../portable/read-folder.js";
-import { givenFields, nativeEntry } from "../portable/read-folder.js";
+import type { Part } from "../portable/read-folder.js";
+import { nativeEntry } from "../portable/read-folder.js";
 import { readServers } from "../portable/read-servers.js";
 import { CLAUDES_TOOLS, EVENTS, OWN_EVENTS, TOOL_NAMES } from "./facts.js";
 import { readSettingsFile } from "./settings-file.js";
@@ -25,51 +26,37 @@ interface Where {
   placeOf: PlaceOf;
 }
 
-export function readSettings(disk: Disk, dir: string, source: SourceFile): FileContents {
+export function readSettings(disk: Disk, dir: string, source: SourceFile): Part[] {
   const { value: json, diagnostics } = readSettingsFile(source);
-  if (!json) return { value: {}, diagnostics };
+  if (!json) return diagnostics;
   const { file } = source;
   const where = { disk, dir, file, placeOf: json.placeOf };
   const events = Object.entries(mappingField(json.data.hooks)).filter(([event]) => !NOT_EVENTS.includes(event));
-  const all = [
-    readServers("Gemini", file, json, ({ httpUrl, description: _, ...rest }) => ({ url: httpUrl, ...rest })),
+  return [
+    ...readServers("Gemini", file, json, ({ httpUrl, description: _, ...rest }) => ({ url: httpUrl, ...rest })),
     ...events.flatMap(([event, groups]) => readEvent(where, event, groups)),
   ];
-  return {
-    value: {
-      entries: all.flatMap(({ value }) => value.entries ?? []),
-      left: all.flatMap(({ value }) => value.left ?? []),
-    },
-    diagnostics: all.flatMap((one) => one.diagnostics),
-  };
 }
 
-function readEvent(where: Where, event: string, groups: unknown): FileContents[] {
+function readEvent(where: Where, event: string, groups: unknown): Part[] {
   const place = (): ReturnType<PlaceOf> => where.placeOf(["hooks", event], "key");
   if (!KNOWN.includes(event)) {
     const help = EVENTS.has(event)
       ? `Its name there is ${EVENTS.get(event)}.`
       : didYouMean(event, KNOWN) || "Remove it.";
-    return [fault(diagnostic("unknown-event", `Gemini has no event "${event}"`, place(), help))];
+    return [diagnostic("unknown-event", `Gemini has no event "${event}"`, place(), help)];
   }
   if (!Array.isArray(groups))
     return [
-      fault(
-        diagnostic("invalid-hook", "these hooks are not a list, so Gemini skips them", place(), "Put them in [ ]."),
-      ),
+      diagnostic("invalid-hook", "these hooks are not a list, so Gemini skips them", place(), "Put them in [ ]."),
     ];
   return groups.map(mappingField).flatMap(({ matcher, hooks }, index) => {
     const at = ["hooks", event, index];
-    if (!Array.isArray(hooks))
-      return fault(
-        diagnostic(
-          "invalid-hook",
-          "this group has no list of `hooks`, so Gemini skips it",
-          where.placeOf(at),
-          "Add one.",
-        ),
-      );
-    return hooks.map((hook, inner) =>
+    if (!Array.isArray(hooks)) {
+      const message = "this group has no list of `hooks`, so Gemini skips it";
+      return [diagnostic("invalid-hook", message, where.placeOf(at), "Add one.")];
+    }
+    return hooks.flatMap((hook, inner) =>
       readHook(where, event, textField(matcher), mappingField(hook), hooks.length === 1 ? at : [...at, "hooks", inner]),
     );
   });
@@ -81,21 +68,15 @@ function readHook(
   matcher: string,
   hook: Fields,
   at: KeyPath,
-): FileContents {
+): Part[] {
   const place = (): ReturnType<PlaceOf> => placeOf(at);
   const command = textField(hook.command);
-  if (hook.type !== "command" || command === "")
-    return fault(
-      diagnostic(
-        "invalid-hook",
-        "this is no command hook, so Gemini skips it",
-        place(),
-        'Give it `"type": "command"` and a `command`.',
-      ),
-    );
+  if (hook.type !== "command" || command === "") {
+    const help = 'Give it `"type": "command"` and a `command`.';
+    return [diagnostic("invalid-hook", "this is no command hook, so Gemini skips it", place(), help)];
+  }
   const bridged = readBridged(disk, dir, command);
-  if (bridged)
-    return { value: { entries: bridged.map((member) => nativeEntry(file, at, place, member)) }, diagnostics: [] };
+  if (bridged) return bridged.map(({ keys, value }) => nativeEntry(file, placeOf, at, keys, value));
 
   const diagnostics: Diagnostic[] = [];
   const timeout = typeof hook.timeout === "number" ? hook.timeout : undefined;
@@ -123,22 +104,13 @@ function readHook(
       ),
     );
   if (!event || names.some((name) => !CLAUDES_TOOLS.has(name)) || hook.env || /\bGEMINI_(?!PROJECT_DIR)/.test(command))
-    return {
-      value: { left: [{ file, what: `a ${own} hook whose event, matcher or variables only Gemini has` }] },
-      diagnostics,
-    };
+    return [{ left: `a ${own} hook whose event, matcher or variables only Gemini has` }, ...diagnostics];
   const tools = [...new Set(names.map((name) => CLAUDES_TOOLS.get(name)))].join("|");
   const action = givenFields({
     type: "command",
     command: command.replaceAll("GEMINI_PROJECT_DIR", "CLAUDE_PROJECT_DIR"),
     timeout: timeout && timeout / 1000,
   });
-  return {
-    value: { entries: [nativeEntry(file, at, place, hookMember(event, isToolEvent(event) ? tools : matcher, action))] },
-    diagnostics,
-  };
-}
-
-function fault(found: Diagnostic): FileContents {
-  return { value: {}, diagnostics: [found] };
+  const { keys, value } = hookMember(event, isToolEvent(event) ? tools : matcher, action);
+  return [nativeEntry(file, placeOf, at, keys, value), ...diagnostics];
 }

@@ -4,7 +4,7 @@ import { isHome } from "../../fs/project-root.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { readToml } from "../../syntax/toml.js";
 import type { ClientReader } from "../native-setup.js";
-import type { FileContents } from "../portable/read-folder.js";
+import type { Part } from "../portable/read-folder.js";
 import { readFolder } from "../portable/read-folder.js";
 import { checkStrictly } from "../portable/strict-markdown.js";
 import { SETTINGS_FILE } from "./facts.js";
@@ -32,13 +32,13 @@ export const geminiReader: ClientReader = {
     ),
 };
 
-function inSubfolder({ file }: SourceFile): FileContents {
+function inSubfolder({ file }: SourceFile): Part[] {
   const message = "Gemini does not look for agents in sub-folders";
-  return { value: {}, diagnostics: [diagnostic("not-loaded", message, { file }, "Move it up into agents/.")] };
+  return [diagnostic("not-loaded", message, { file }, "Move it up into agents/.")];
 }
 
 /** Policies have priorities, which permission rules cannot say. */
-function readPolicies(disk: Disk, source: SourceFile): FileContents {
+function readPolicies(disk: Disk, source: SourceFile): Part[] {
   const { file } = source;
   const ignored = diagnostic(
     "not-loaded",
@@ -46,8 +46,5 @@ function readPolicies(disk: Disk, source: SourceFile): FileContents {
     { file },
     "Move it to ~/.gemini/policies/.",
   );
-  return {
-    value: { left: [{ file, what: "policies" }] },
-    diagnostics: isHome(disk.root) ? readToml(source).diagnostics : [ignored],
-  };
+  return [{ left: "policies" }, ...(isHome(disk.root) ? readToml(source).diagnostics : [ignored])];
 }

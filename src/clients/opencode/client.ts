@@ -21,27 +21,30 @@ export const opencodeClient: OtherClient = {
   emitPermissions,
   table: {
     agents: {
-      becomes: "`.opencode/agents/NAME.md`, a subagent that is denied the tools it does not list",
+      becomes: "`.opencode/agents/ID.md`, a subagent that is denied the tools it does not list",
       loses: "`model`, `hooks`, `mcpServers`, `memory`; Edit and Write are one tool",
     },
-    skills: { becomes: "`.agents/skills/`", loses: "`allowed-tools`, `model`, `context`, arguments by position" },
+    skills: { becomes: "`.agents/skills/ID/`", loses: "`allowed-tools`, `model`, `context`, arguments by position" },
     commands: {
-      becomes: "`.opencode/commands/GROUP/NAME.md`, called as `/GROUP/NAME`",
+      becomes: "`.opencode/commands/GROUP/ID.md`, called as `/GROUP/ID`",
       loses: "`allowed-tools`, `argument-hint`, `model`",
     },
-    instructions: { becomes: "a block of `AGENTS.md`", loses: "`@file` imports" },
-    pathRules: { becomes: "a skill in `.opencode/skills/` that names the patterns", loses: "loading by itself" },
+    instructions: { becomes: "A block of `AGENTS.md`", loses: "`@file` imports" },
+    pathRules: {
+      becomes: "The skill `ID-rule` in `.opencode/skills/`, whose description names the patterns",
+      loses: "Loading by itself: the model must choose it",
+    },
     servers: {
       becomes: "`mcp` in `.opencode/opencode.json`",
       loses: "WebSocket servers, `headersHelper`; a variable with a default is always its default",
     },
     hooks: {
       becomes: "`.opencode/plugins/agentcc-hooks.js`: PreToolUse, PostToolUse, UserPromptSubmit, SessionStart, Stop",
-      loses: "other events and types, hooks with `if`, blocking in Stop; a decision to ask refuses",
+      loses: "Other events and types, hooks with `if`, blocking in Stop; a decision to ask refuses",
     },
     permissions: {
       becomes: "`permission` in `.opencode/opencode.json`; a path matches in any folder",
-      loses: "allow rules, domains, most paths outside the project, Read rules for grep and the shell",
+      loses: "Allow rules, domains, most paths outside the project, Read rules for grep and the shell",
     },
   },
 };

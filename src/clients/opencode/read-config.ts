@@ -1,28 +1,17 @@
-import type { Result } from "../../diagnostics/result.js";
-import { Collector } from "../../diagnostics/result.js";
-import type { Setting } from "../../kinds/settings/entries.js";
 import type { Fields } from "../../syntax/fields.js";
 import { isMapping, mappingField, mapStrings } from "../../syntax/fields.js";
 import type { JsonFile } from "../../syntax/json.js";
-import type { KeyPath } from "../../syntax/yaml-place.js";
-import type { NativeSetup } from "../native-setup.js";
+import type { Part } from "../portable/read-folder.js";
+import { nativeEntry } from "../portable/read-folder.js";
 import { checkFields } from "./check-fields.js";
 import { configSchema, localServerSchema, remoteServerSchema } from "./facts.js";
 import { ruleTexts } from "./read-permission.js";
 import { rulesIn } from "./rules.js";
 
 /** The servers and rules of one config file. `servers` has the names from all of them. */
-export function readConfig(
-  file: string,
-  { data, placeOf }: JsonFile,
-  servers: string[],
-): Result<Pick<NativeSetup, "entries" | "left">> {
-  const found = new Collector();
-  const read: Pick<NativeSetup, "entries" | "left"> = { entries: [], left: [] };
-  const leave = (what: string): number => read.left.push({ file, what });
-  const add = (at: KeyPath, setting: Pick<Setting, "type" | "keys" | "value">): number =>
-    read.entries.push({ file, at, setting: { ...setting, origin: file, place: () => placeOf(at, "key") } });
-  found.add(checkFields(configSchema, data, placeOf));
+export function readConfig(file: string, { data, placeOf }: JsonFile, servers: string[]): Part[] {
+  const parts: Part[] = checkFields(configSchema, data, placeOf);
+  const leave = (left: string): number => parts.push({ left });
 
   for (const [name, server] of Object.entries(mappingField(data.mcp))) {
     if (!isMapping(server)) continue;
@@ -30,9 +19,9 @@ export function readConfig(
     const isSwitch = server.type === undefined && typeof server.enabled === "boolean";
     const schema = server.type === "remote" ? remoteServerSchema : localServerSchema;
     const problems = isSwitch ? [] : checkFields(schema, server, placeOf, ["mcp", name]);
-    found.add(problems);
+    for (const problem of problems) parts.push(problem);
     const value = isSwitch || problems.length > 0 ? undefined : asServer(server);
-    if (value) add(["mcp", name], { type: "key", keys: ["mcpServers", name], value });
+    if (value) parts.push(nativeEntry(file, placeOf, ["mcp", name], ["mcpServers", name], value));
     else leave(`the server "${name}"`);
   }
 
@@ -40,11 +29,11 @@ export function readConfig(
   const texts = ruleTexts(rules, servers);
   for (const [index, { at, action }] of rules.entries()) {
     const value = texts[index];
-    if (value) add(["permission", ...at], { type: "member", keys: ["permissions", action], value });
+    if (value) parts.push(nativeEntry(file, placeOf, ["permission", ...at], ["permissions", action], value));
     else if (value === undefined) leave(`the rule \`${["permission", ...at].join(".")}\``);
   }
   for (const key of Object.keys(data)) if (!["$schema", "mcp", "permission"].includes(key)) leave(`\`${key}\``);
-  return found.result(read);
+  return parts;
 }
 
 /** Undefined when .mcp.json cannot say all of it. */

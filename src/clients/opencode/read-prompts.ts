@@ -1,6 +1,7 @@
 import type { Fields } from "../../syntax/fields.js";
-import { mappingField, textField } from "../../syntax/fields.js";
+import { mappingField, textField, withoutNulls } from "../../syntax/fields.js";
 import type { NativePrompt } from "../native-setup.js";
+import { withNative } from "../portable/given-fields.js";
 import { BUILT_IN_AGENTS, HEX_OF_COLOR } from "./facts.js";
 import { agentTools } from "./read-permission.js";
 import { fromSwitches } from "./rules.js";
@@ -11,12 +12,23 @@ import { fromTemplate } from "./template.js";
 type Source = Pick<NativePrompt, "fields" | "body">;
 
 export function asAgent(id: string, given: Fields, body: string, servers: string[]): Source {
-  const { name: _name, description, mode = "all", steps, maxSteps, color, tools, permission, ...native } = given;
+  const {
+    name: _name,
+    description,
+    mode = "all",
+    steps,
+    maxSteps,
+    color,
+    tools,
+    permission,
+    ...native
+  } = withoutNulls(given);
   const rules = typeof permission === "string" ? { "*": permission } : mappingField(permission);
   const { fields, rest } = agentTools({ ...fromSwitches(tools), ...rules }, servers);
   const named = [...HEX_OF_COLOR].find(([, hex]) => hex === color)?.[0];
   return {
     fields: withNative(
+      "opencode",
       { name: id, description, ...fields, maxTurns: steps ?? maxSteps, color: named },
       {
         ...native,
@@ -30,17 +42,11 @@ export function asAgent(id: string, given: Fields, body: string, servers: string
 }
 
 export function asCommand(given: Fields, template: string): Source & { takesRest: boolean } {
-  const { name: _name, description, agent, subtask, ...native } = given;
+  const { name: _name, description, agent, subtask, ...native } = withoutNulls(given);
   const named = [...BUILT_IN_AGENTS].find(([, own]) => own === agent)?.[0] ?? agent;
   const fields =
     subtask === true && textField(agent)
-      ? withNative({ description, context: "fork", agent: named }, native)
-      : withNative({ description }, { ...native, agent, subtask });
+      ? withNative("opencode", { description, context: "fork", agent: named }, native)
+      : withNative("opencode", { description }, { ...native, agent, subtask });
   return { fields, ...fromTemplate(template) };
-}
-
-function withNative(fields: Fields, native: Fields): Fields {
-  const given = (all: Fields): Fields => Object.fromEntries(Object.entries(all).filter(([, value]) => value != null));
-  const opencode = given(native);
-  return { ...given(fields), ...(Object.keys(opencode).length > 0 && { clients: { opencode } }) };
 }

@@ -1,14 +1,18 @@
+import { posix } from "node:path";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Result } from "../../diagnostics/result.js";
-import { attempt, Collector } from "../../diagnostics/result.js";
-import { listTree } from "../../fs/tree.js";
+import { attempt } from "../../diagnostics/result.js";
+import type { SourceFile } from "../../fs/source-file.js";
 import type { Workspace } from "../../fs/workspace.js";
 import { mappingField, textField } from "../../syntax/fields.js";
 import type { Markdown } from "../../syntax/frontmatter.js";
 import { bodyLocator, readMarkdown } from "../../syntax/frontmatter.js";
+import type { JsonFile } from "../../syntax/json.js";
 import { readJsonc } from "../../syntax/json.js";
 import type { ClientReader, NativePrompt, NativeSetup } from "../native-setup.js";
+import type { FileReader, Part } from "../portable/read-folder.js";
+import { readFolder } from "../portable/read-folder.js";
 import { checkFields } from "./check-fields.js";
 import { configFiles } from "./config.js";
 import { agentSchema, commandSchema } from "./facts.js";
@@ -31,54 +35,47 @@ export const opencodeReader: ClientReader = {
 };
 
 function read(workspace: Workspace, dir: string, skip: (file: string) => boolean): Result<NativeSetup> {
-  const { disk } = workspace;
-  const found = new Collector();
-  const setup: NativeSetup = { prompts: [], entries: [], left: [], files: [] };
-  /** Each folder has a singular and a plural name. */
-  const filesOf = (name: string, pattern: RegExp): { file: string; path: string }[] =>
-    [`${dir}/${name}`, `${dir}/${name}s`]
-      .flatMap((folder) => found.take(listTree(workspace, folder)).map((path) => ({ file: `${folder}/${path}`, path })))
-      .filter(({ file, path }) => pattern.test(path) && !skip(file));
-
-  const configs = configFiles(dir).flatMap((file) => {
-    const text = skip(file) ? undefined : found.take(attempt(() => disk.find(file)?.text()));
-    if (!text) return [];
-    setup.files.push(file);
-    const json = found.take(readJsonc(file, text));
-    return json ? { file, json } : [];
-  });
+  const configs = configFiles(dir);
   const servers = configs
-    .flatMap(({ json }) => Object.keys(mappingField(json.data.mcp)))
+    .flatMap((file) => (skip(file) ? [] : (workspace.disk.find(file) ?? [])))
+    .flatMap((source) => Object.keys(mappingField(readConfigFile(source).value?.data.mcp)))
     .sort((a, b) => b.length - a.length);
-  for (const { file, json } of configs) {
-    const { entries, left } = found.take(readConfig(file, json, servers));
-    setup.entries = [...setup.entries, ...entries];
-    setup.left = [...setup.left, ...left];
-  }
+  /** Each folder has a singular and a plural name. */
+  const folders = (name: string, paths: RegExp, read: FileReader["read"]): FileReader[] =>
+    [name, `${name}s`].map((at) => ({ at, paths, read }));
+  const readSettings = (source: SourceFile): Part[] => {
+    const { value, diagnostics } = readConfigFile(source);
+    return [...diagnostics, ...(value ? readConfig(source.file, value, servers) : [])];
+  };
+  return readFolder(workspace, dir, skip, [
+    ...configs.map((file) => ({ at: posix.relative(dir, file), read: readSettings })),
+    ...(["agent", "command"] as const).flatMap((kind) =>
+      folders(kind, /^(.*)\.md$/s, (source, id) => readPrompt(kind, source, id, servers)),
+    ),
+    ...Object.entries({ plugin: "a plugin", tool: "a custom tool", mode: "a mode" }).flatMap(([name, left]) =>
+      folders(name, /^[^/]+\.(?:[jt]s|md)$/, () => [{ left }]),
+    ),
+  ]);
+}
 
-  for (const kind of ["agent", "command"] as const) {
-    for (const { file, path } of filesOf(kind, /\.md$/)) {
-      const markdown = readMarkdown(disk.open(file));
-      const { fields, body, placeOf } = markdown;
-      setup.files.push(file);
-      found.add(markdown.diagnostics.filter(({ severity }) => severity === "error"));
-      if (!fields) continue;
-      const schema = kind === "agent" ? agentSchema : commandSchema;
-      found.add(markdown.flaw ? checkOpening(markdown) : checkFields(schema, fields, placeOf));
-      const id = (textField(fields.name) || path.slice(0, -".md".length)).replaceAll("/", kind === "agent" ? "-" : ":");
-      const placed: Omit<NativePrompt, "fields" | "body"> = { kind, id, file, placeOf: (key) => placeOf([key], "key") };
-      if (kind === "agent") setup.prompts.push({ ...placed, ...asAgent(id, fields, body, servers) });
-      else {
-        const { takesRest, ...source } = asCommand(fields, body);
-        setup.prompts.push({ ...placed, ...source });
-        if (takesRest) setup.left.push({ file, what: "that its highest `$N` takes all further arguments" });
-        found.add(checkPositions(markdown));
-      }
-    }
-  }
-  for (const [name, what] of Object.entries({ plugin: "a plugin", tool: "a custom tool", mode: "a mode" }))
-    for (const { file } of filesOf(name, /^[^/]+\.(?:[jt]s|md)$/)) setup.left.push({ file, what });
-  return found.result(setup);
+function readConfigFile(source: SourceFile): Result<JsonFile | undefined> {
+  const { value: text, diagnostics } = attempt(() => source.text());
+  return text ? readJsonc(source.file, text) : { value: undefined, diagnostics };
+}
+
+function readPrompt(kind: "agent" | "command", source: SourceFile, path: string, servers: string[]): Part[] {
+  const markdown = readMarkdown(source);
+  const { file, fields, body, placeOf } = markdown;
+  const errors = markdown.diagnostics.filter(({ severity }) => severity === "error");
+  if (!fields) return errors;
+  const schema = kind === "agent" ? agentSchema : commandSchema;
+  const faults = [...errors, ...(markdown.flaw ? checkOpening(markdown) : checkFields(schema, fields, placeOf))];
+  const id = (textField(fields.name) || path.replaceAll(":", "/")).replaceAll("/", kind === "agent" ? "-" : ":");
+  const placed: Omit<NativePrompt, "fields" | "body"> = { kind, id, file, placeOf: (key) => placeOf([key], "key") };
+  if (kind === "agent") return [{ ...placed, ...asAgent(id, fields, body, servers) }, ...faults];
+  const { takesRest, ...command } = asCommand(fields, body);
+  const left = takesRest ? [{ left: "that its highest `$N` takes all further arguments" }] : [];
+  return [{ ...placed, ...command }, ...left, ...faults, ...checkPositions(markdown)];
 }
 
 function checkOpening({ file, flaw }: Markdown): Diagnostic[] {

@@ -1,11 +1,10 @@
-import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Fields } from "../../syntax/fields.js";
 import { mappingField, mapStrings, textField } from "../../syntax/fields.js";
 import type { JsonFile } from "../../syntax/json.js";
-import type { NativeEntry, NativeSetup } from "../native-setup.js";
-import type { FileContents } from "./read-folder.js";
-import { givenFields, nativeEntry } from "./read-folder.js";
+import { givenFields } from "./given-fields.js";
+import type { Part } from "./read-folder.js";
+import { nativeEntry } from "./read-folder.js";
 
 /**
  * The `mcpServers` of a client whose servers are much like Claude Code's. `normalize` takes out what only spells the
@@ -16,36 +15,22 @@ export function readServers(
   file: string,
   { data, placeOf }: JsonFile,
   normalize: (config: Fields) => Fields,
-): FileContents {
-  const diagnostics: Diagnostic[] = [];
-  const entries: NativeEntry[] = [];
-  const left: NativeSetup["left"] = [];
-  for (const [name, config] of Object.entries(mappingField(data.mcpServers))) {
+): Part[] {
+  return Object.entries(mappingField(data.mcpServers)).flatMap(([name, config]): Part[] => {
     const at = ["mcpServers", name];
-    const place = (): ReturnType<typeof placeOf> => placeOf(at, "key");
     const { type, command, args, env, url, headers, timeout, trust, ...rest } = givenFields(
       normalize(mappingField(config)),
     );
-    const [other] = Object.keys(rest);
     if (!textField(command) && !textField(url)) {
       const message = `the server "${name}" has no command and no URL, so ${client} cannot start it`;
-      diagnostics.push(diagnostic("invalid-server", message, place(), "Add `command` or `url`."));
-    } else if (other) left.push({ file, what: `the server "${name}", which has \`${other}\`` });
-    else {
-      const own = givenFields({
-        type: url ? (type === "sse" ? type : "http") : undefined,
-        command,
-        args,
-        env,
-        url,
-        headers,
-        timeout,
-      });
-      const value = mapStrings(own, (text) => text.replace(/\$([A-Za-z_]\w*)/g, (_, word) => `\${${word}}`));
-      entries.push(nativeEntry(file, at, place, { keys: at, value }));
-      if (trust === true)
-        entries.push(nativeEntry(file, at, place, { keys: ["permissions", "allow"], value: `mcp__${name}` }));
+      return [diagnostic("invalid-server", message, placeOf(at, "key"), "Add `command` or `url`.")];
     }
-  }
-  return { value: { entries, left }, diagnostics };
+    const [other] = Object.keys(rest);
+    if (other) return [{ left: `the server "${name}", which has \`${other}\`` }];
+    const transport = url ? (type === "sse" ? type : "http") : undefined;
+    const own = givenFields({ type: transport, command, args, env, url, headers, timeout });
+    const value = mapStrings(own, (text) => text.replace(/\$([A-Za-z_]\w*)/g, (_, word) => `\${${word}}`));
+    const allow = nativeEntry(file, placeOf, at, ["permissions", "allow"], `mcp__${name}`);
+    return [nativeEntry(file, placeOf, at, at, value), ...(trust === true ? [allow] : [])];
+  });
 }

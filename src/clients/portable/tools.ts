@@ -13,7 +13,8 @@ export interface AgentTools {
   cannotEdit: boolean;
 }
 
-const EDITS = ["Edit", "Write", "NotebookEdit"];
+/** A source says that an agent is read-only by denying these. */
+export const EDIT_TOOLS = ["Edit", "Write", "NotebookEdit"];
 
 /** `permissionMode: plan` counts as denying the tools that edit. */
 export function toolsOf(fields: Fields): AgentTools {
@@ -21,7 +22,7 @@ export function toolsOf(fields: Fields): AgentTools {
   const listed = fields.tools === null ? [] : listField(fields.tools)?.map(current);
   const denied = [
     ...(listField(fields.disallowedTools)?.map(current) ?? []),
-    ...(fields.permissionMode === "plan" ? EDITS : []),
+    ...(fields.permissionMode === "plan" ? EDIT_TOOLS : []),
   ];
   const allowed = listed?.includes("*") ? undefined : listed?.filter((tool) => !denied.includes(toolName(tool)));
   const has = (tool: string): boolean =>

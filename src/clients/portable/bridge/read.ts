@@ -5,7 +5,7 @@ import { jsonFields } from "../../../syntax/json.js";
 import { BRIDGE_VERSION } from "./emit.js";
 
 /** A member of a list in Claude Code's settings. */
-export interface Member {
+interface Member {
   keys: string[];
   value: unknown;
 }
