@@ -1,6 +1,6 @@
 import type { McpServer, OtherClient, Setup, Translated } from "../other-client.js";
+import { ruleAsSkill } from "../portable/as-skill.js";
 import { lostFields } from "../portable/losses.js";
-import { pathRuleSkill } from "../portable/path-rule-skill.js";
 import { lostPlaceholders } from "../portable/placeholder-losses.js";
 import { plainServer } from "../portable/plain-server.js";
 import { emitAgent } from "./agents.js";
@@ -16,11 +16,8 @@ export const geminiClient: OtherClient = {
   userInstructions: "GEMINI.md",
   emitAgent,
   emitCommand,
-  emitPathRule: pathRuleSkill,
-  emitSkill: (skill) => [
-    ...lostFields(skill, ["when_to_use"]),
-    ...lostPlaceholders(skill, ["all", "position", "name", "shell", "variable"]),
-  ],
+  emitPathRule: ruleAsSkill,
+  emitSkill: (skill) => [...lostFields(skill, ["when_to_use"]), ...lostPlaceholders(skill)],
   emitInstructions,
   emitServer,
   emitHooks,
@@ -37,8 +34,8 @@ export const geminiClient: OtherClient = {
     },
     instructions: { becomes: "A block of `AGENTS.md`, which `context.fileName` names" },
     pathRules: {
-      becomes: "A skill in `.gemini/skills/` that names the patterns",
-      loses: "Loading without the model's choice",
+      becomes: "The skill `ID-rule` in `.gemini/skills/`, whose description names the patterns",
+      loses: "Loading by itself: the model must choose it",
     },
     servers: {
       becomes: "`mcpServers` in `.gemini/settings.json`, trusted if an allow rule names the server",
