@@ -261,7 +261,6 @@ describe("OpenCode's reader", () => {
 
 describeWith(needsClients("opencode"), "the real OpenCode", () => {
   /** It reads `.claude/skills` too, logs that, and lists one of the two. */
-  const complaintsOf = (run) => run.complaints.filter((line) => !line.includes("duplicate skill name"));
 
   test("alone, it loads everything and holds every restriction", async () => {
     const decision = json({
@@ -314,7 +313,7 @@ describeWith(needsClients("opencode"), "the real OpenCode", () => {
       prompt: { name: "git/fix", arguments: "one two three" },
       agents: [{ name: "reader" }],
     });
-    expect(complaintsOf(run)).toEqual([]);
+    expect(run.complaints).toEqual([]);
     for (const text of ["OWN_TEXT", "INSTRUCTIONS_TEXT", "ALWAYS_TEXT", "ABOUT_notes"])
       expect(count(run.main.text, text), text).toBe(1);
     for (const text of ["I_AM_reader", "NOTES_TEXT"]) expect(count(run.agents[0].text, text), text).toBe(1);
@@ -361,7 +360,7 @@ describeWith(needsClients("opencode"), "the real OpenCode", () => {
     expect(names).toContain("security-reviewer");
     const run = await probeClient("opencode", made, { agents: [{ name: names[0] }] });
     expect(run.exitCode, run.stderr).toBe(0);
-    expect(complaintsOf(run)).toEqual([]);
+    expect(run.complaints).toEqual([]);
     expect(run.agents[0].started).toBe(true);
     const offered = run.main.tools.find(({ name }) => name === "task")?.description;
     for (const name of names) expect(offered).toContain(`- ${name}:`);

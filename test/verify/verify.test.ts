@@ -61,7 +61,7 @@ describeWith(needsClients("claude", "gemini"), "a set-up that is not what was me
         `${client} agent-not-started .claude-src/agents/writer.md`,
         `${client} not-sent .claude-src/skills/cause/SKILL.md`,
         `${client} sent-too-often .claude-src/rules/errors.md`,
-        `${client} tools-differ .claude-src/agents/reader.md`,
+        `${client} wrong-tools .claude-src/agents/reader.md`,
       ]),
     );
   });
@@ -100,8 +100,8 @@ describeWith(needsClients("claude", "gemini"), "a set-up that is not what was me
     const result = await runWithClients(p, ["verify"]);
     expect(found(result).filter((line) => !line.includes("client-complains"))).toEqual([
       "claude sent-too-often .claude/rules/wide.md",
-      "claude tools-differ .claude/agents/careful.md",
-      "claude tools-differ .claude/agents/editor.md",
+      "claude wrong-tools .claude/agents/careful.md",
+      "claude wrong-tools .claude/agents/editor.md",
     ]);
     expect([p.files("."), readFiles(p.home)]).toEqual(before);
   });

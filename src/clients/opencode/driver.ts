@@ -68,8 +68,11 @@ export const opencodeDriver: Driver = {
 
   complaints: ({ stderr, exitCode }) =>
     // After a start that worked, a line with "Error:" is about a tool call.
-    findMessages(stderr, exitCode === 0 ? /^level=/ : /^(level=|Error: )/, /dependency install failed/, /^[\s↳]/),
+    findMessages(stderr, exitCode === 0 ? /^level=/ : /^(level=|Error: )/, EXPECTED, /^[\s↳]/),
 };
+
+/** Claude Code needs its own copy of each skill, and OpenCode lists one of the two. */
+const EXPECTED = /dependency install failed|duplicate skill name.*\/\.claude\/skills\//;
 
 function configFiles(dir: string): string[] {
   return ["opencode.json", "opencode.jsonc"].map((name) => path.join(dir, name));

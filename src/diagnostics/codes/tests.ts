@@ -8,7 +8,7 @@ export const testCodes = {
   "sent-too-often": error(
     "Under `verify`, a client sends a text more than once, or a rule with `paths` from the start.",
   ),
-  "tools-differ": error("Under `verify`, an agent can do what its tools forbid, or lacks one of them."),
+  "wrong-tools": error("Under `verify`, an agent can do what its tools forbid, or lacks one of them."),
   "client-complains": warning("Under `verify`, a client reports a problem of its own with the set-up."),
   "client-not-run": warning("`verify` passed over a client that is not installed, or that cannot be scripted."),
   "client-failed": fatal("Under `verify`, a client did not run to the end, or none was run."),

@@ -96,12 +96,12 @@ export function compareSent(client: DriverName, meant: Meant, result: ProbeResul
     if (gained.length > 0 && !agent.unenforced)
       return differs(
         "tools",
-        "tools-differ",
+        "wrong-tools",
         `lets "${agent.name}" ${gained.join(", and ")}, which it is not meant to`,
         place(),
       );
     if (missing.length > 0)
-      return differs("tools", "tools-differ", `does not give "${agent.name}" ${missing.join(", ")}`, place());
+      return differs("tools", "wrong-tools", `does not give "${agent.name}" ${missing.join(", ")}`, place());
     return { check: "tools", verdict: gained.length > 0 ? "known" : "passed" };
   };
 

@@ -63,10 +63,13 @@ export function listedSkill(id: string, fields: Fields, file: string): Meant["sk
 
 export function meantRule(
   id: string,
-  { fields = {}, body }: Pick<Markdown, "fields" | "body">,
+  { fields, body, yaml, flaw }: Pick<Markdown, "fields" | "body" | "yaml" | "flaw">,
   file: string,
 ): MeantStanding {
-  const times = isAlwaysOn(fields) ? "once" : "never";
+  // Frontmatter that cannot be read still shows what its author meant.
+  const hasPaths =
+    fields?.paths === undefined ? /^paths:/m.test(yaml?.text ?? (flaw ? body : "")) : !isAlwaysOn(fields);
+  const times = hasPaths ? "never" : "once";
   return { kind: "rule", name: `the rule "${id}"`, text: body, times, place: { file, line: 1 } };
 }
 
