@@ -125,6 +125,9 @@ describe("Gemini's files", () => {
     });
     expect(Object.keys(made.files(".gemini/skills"))).toEqual(["typed-rule-rule-rule/SKILL.md"]);
     expect(said(made, "left-out", "gemini")).toContain("which is left to the model (typed)");
+    // The copy that the last compile made of a skill does not hold its name.
+    made.remove(".claude-src/skills/typed-rule");
+    expect(Object.keys(compile(made).files(".gemini/skills"))).toEqual(["typed-rule/SKILL.md"]);
   });
 
   test("name no second file when GEMINI.md is a link to AGENTS.md", () => {
