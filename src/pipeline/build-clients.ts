@@ -10,7 +10,7 @@ import {
 import { reportLosses } from "../clients/portable/losses.js";
 import { blockEntry, joinPassages, standingText, twinsOfAgentsMd } from "../clients/portable/standing-text.js";
 import { isAlwaysOn, type Translation, translate } from "../clients/portable/translate.js";
-import { AGENTS_FOLDER, OTHER_CLIENTS } from "../clients/registry.js";
+import { AGENTS_FOLDER, clientFolder, OTHER_CLIENTS } from "../clients/registry.js";
 import type { Result } from "../diagnostics/result.js";
 import { Collector } from "../diagnostics/result.js";
 import type { Entry } from "../output/entries/entry.js";
@@ -18,7 +18,6 @@ import { clientsOf } from "../project/config.js";
 import type { Project } from "../project/load.js";
 import { parseMarkdown } from "../syntax/frontmatter.js";
 import type { Build } from "./build.js";
-import { clientFolder } from "./client-folders.js";
 import { Renderings } from "./renderings.js";
 
 // A project's build for all of its clients. Claude Code's comes first, since its checks are those of the sources.

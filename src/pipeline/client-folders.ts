@@ -1,10 +1,8 @@
 import type { FolderScope } from "../clients/client.js";
-import type { ClientRow } from "../clients/registry.js";
-import { AGENTS_FOLDER, OTHER_CLIENTS } from "../clients/registry.js";
+import { AGENTS_FOLDER, clientFolder, OTHER_CLIENTS } from "../clients/registry.js";
 import { diagnostic } from "../diagnostics/diagnostic.js";
 import type { Result } from "../diagnostics/result.js";
 import type { Disk } from "../fs/disk.js";
-import { isHome } from "../fs/project-root.js";
 import type { Workspace } from "../fs/workspace.js";
 import { readLocalRecord } from "../output/local-record.js";
 import { readManifest } from "../output/manifest.js";
@@ -17,11 +15,6 @@ import { build } from "./build.js";
 import type { FolderBuild, JobBuild } from "./job.js";
 import { failedBuild } from "./job.js";
 import { FOR_CLIENT } from "./owner.js";
-
-/** The folder of a client other than Claude Code, from the project. */
-export function clientFolder(disk: Disk, { folder, userFolder }: ClientRow): string {
-  return isHome(disk.root) ? disk.relative(userFolder()) : folder;
-}
 
 /** An empty build for each such folder that an earlier compile wrote, so that a client which is taken out leaves nothing. */
 function writtenClientFolders(disk: Disk): FolderBuild[] {

@@ -299,7 +299,7 @@ describeWith(needsClients("copilot"), "the real Copilot", () => {
   });
 
   test("loads everything built in", async () => {
-    const made = everythingBuiltIn(["copilot"]);
+    const made = everythingBuiltIn(ALL_CLIENTS);
     const { complaints, main } = await probeClient("copilot", made);
     expect(complaints).toEqual([]);
     const { prompts } = read(made).value;

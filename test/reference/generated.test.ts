@@ -19,6 +19,11 @@ test.each(Object.entries(await schemas()))("the JSON Schema of %s.yaml is curren
   await expect(`${JSON.stringify(json, null, 2)}\n`).toMatchFileSnapshot(`../../schemas/${name}.schema.json`);
 });
 
+test("no code is defined twice", () => {
+  const codes = Object.values(codeGroups).flatMap(Object.keys);
+  expect(codes.filter((code, index) => codes.indexOf(code) !== index)).toEqual([]);
+});
+
 test("the page of diagnostics is current", async () => {
   const groups = Object.entries(codeGroups).map(([title, codes]) => {
     const rows = Object.entries(codes).map(([code, { severity, fatal, summary }]) => [
