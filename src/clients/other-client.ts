@@ -100,11 +100,12 @@ export interface Prompt {
   hash: string;
   /** Reading an agent's body may render it, so call this only within `file`. */
   body(): string;
+  bodyBytes(): Buffer;
   placeOf(key: string): Place;
   /** Where a piece of the body stands in the sources. */
   placeOfText(text: string): Place;
   /** A file that is made only when this prompt has changed, or else `dependsOn`. Throws what `make` throws. */
-  file(path: string, make: () => string, dependsOn?: unknown): Artifact;
+  file(path: string, make: () => string | Buffer, dependsOn?: unknown): Artifact;
 }
 
 export interface SkillPrompt extends Prompt {

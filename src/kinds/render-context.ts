@@ -1,4 +1,5 @@
 import { type Locate, locator } from "../diagnostics/position.js";
+import type { Result } from "../diagnostics/result.js";
 import type { Cache } from "../fs/cache.js";
 import { lazy } from "../fs/cache.js";
 import { sha256 } from "../fs/hash.js";
@@ -7,6 +8,7 @@ import { markedEncoding } from "../fs/text.js";
 import type { Fields } from "../syntax/fields.js";
 import { renderedBytes } from "../syntax/liquid/keep-encoding.js";
 import type { Renderer } from "../syntax/liquid/renderer.js";
+import type { Piece } from "./agent/check-rendered.js";
 import type { ClientId } from "./client-fields.js";
 
 /** What every emitter of one build shares. */
@@ -15,6 +17,8 @@ export interface RenderContext {
   renderer: Renderer;
   /** The variables that every template and `.md.liquid` file has. */
   shared: { vars: Fields; project: Fields; client: ClientId };
+  /** Where agents are rendered more than once: each plain partial as it was first read and checked. */
+  partials?: Map<string, Result<Piece | undefined>>;
   /** Changes when a template or one of those variables does. */
   stamp: string;
 }

@@ -1,4 +1,5 @@
 import { hiddenFragments } from "../kinds/template.js";
+import { clientsOf } from "./config.js";
 
 // Skills and single-file agents may be templates, and what they say of themselves is needed before anything is emitted.
 
@@ -33,7 +34,8 @@ export function renderContextOf(
     project: { name, description, author, stack: team.stacks.at(-1)?.id ?? "" },
     client,
   };
-  return { cache, renderer, shared, stamp: sha256(JSON.stringify([renderer.stamp, shared])) };
+  const partials = clientsOf(config).some((id) => id !== "claude") ? new Map() : undefined;
+  return { cache, renderer, shared, partials, stamp: sha256(JSON.stringify([renderer.stamp, shared])) };
 }
 
 /** The catalogue with those templates bound to the variables of this config. Each is rendered when it is first read. */

@@ -1,5 +1,6 @@
 import { Document, isScalar, Scalar, visit } from "yaml";
 import type { Fields } from "./fields.js";
+import { isMapping } from "./fields.js";
 
 /** Text that every YAML reader, old or new, takes for a string without quotes. */
 const PLAIN = /^[A-Za-z](?:[\w .,;/()'+=?!*@&\u00a1-\u2027\u2030-\ud7ff-]|:(?! |$))*(?<! )$/;
@@ -21,7 +22,14 @@ export function formatFrontmatter(fields: Fields): string {
 
 function formatField(key: string, value: unknown): string {
   if (isPlain(key) && key.length < 100) {
-    if (typeof value === "string" && isPlain(value)) return `${key}: ${value}`;
+    if (typeof value === "boolean" || (typeof value === "string" && isPlain(value))) return `${key}: ${value}`;
+    const pairs = isMapping(value) ? Object.entries(value) : [];
+    // Such as the tools that an agent is denied. The general writer is slow.
+    if (
+      pairs.length > 0 &&
+      pairs.every(([name, item]) => /^[\w*]{1,100}$/.test(name) && typeof item === "string" && isPlain(item))
+    )
+      return `${key}:${pairs.map(([name, item]) => `\n  ${isPlain(name) ? name : `"${name}"`}: ${item}`).join("")}`;
     if (Array.isArray(value) && value.length > 0 && value.every((item) => typeof item === "string" && isPlain(item))) {
       return `${key}:${value.map((item) => `\n  - ${item}`).join("")}`;
     }

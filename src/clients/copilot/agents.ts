@@ -3,7 +3,7 @@ import type { Hook, Loss, Prompt, Setup, Translated } from "../other-client.js";
 import { lostFields } from "../portable/losses.js";
 import { checkNativeFields } from "../portable/native-fields.js";
 import { plainAgentServers } from "../portable/plain-server.js";
-import { markdownFile } from "../portable/prompts.js";
+import { withBodyOf } from "../portable/prompts.js";
 import { hooksIn } from "../portable/settings.js";
 import { toolList } from "../portable/tool-list.js";
 import { agentSchema, TOOL_NAMES } from "./facts.js";
@@ -36,7 +36,7 @@ export function emitAgent(agent: Prompt, setup: Setup): Translated[] {
   if (fields.permissionMode === "plan" && !tools?.includes("bash")) handled.push("permissionMode");
   if (native.model !== undefined) handled.push("model");
   return [
-    agent.file(`agents/${of}.agent.md`, () => markdownFile(own, agent.body()), own),
+    agent.file(`agents/${of}.agent.md`, () => withBodyOf(agent, own), own),
     ...losses,
     ...(tools?.includes("edit") && !tools.includes("create") ? [alsoCreates] : []),
     ...servers.losses,

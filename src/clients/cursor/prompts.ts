@@ -1,3 +1,5 @@
+import { withBodyOf } from "../portable/prompts.js";
+
 // Agents, skills and commands.
 
 import { mergeClientFields } from "../../kinds/client-fields.js";
@@ -7,7 +9,6 @@ import { commandAsSkill, USER_ONLY } from "../portable/as-skill.js";
 import { lostFields } from "../portable/losses.js";
 import { checkNativeFields } from "../portable/native-fields.js";
 import { lostPlaceholders } from "../portable/placeholder-losses.js";
-import { markdownFile } from "../portable/prompts.js";
 import { EDIT_TOOLS, toolsOf } from "../portable/tools.js";
 import { agentSchema } from "./facts.js";
 
@@ -34,7 +35,7 @@ export function emitAgent(agent: Prompt): Translated[] {
   };
   const handled = ["tools", "disallowedTools", "background", ...(native.model ? ["model"] : [])];
   return [
-    agent.file(`agents/${id}.md`, () => markdownFile(own, agent.body())),
+    agent.file(`agents/${id}.md`, () => withBodyOf(agent, own)),
     ...(isCarried ? [] : [toolList]),
     ...lostFields(agent, fields.permissionMode === "plan" ? [...handled, "permissionMode"] : handled),
   ];

@@ -4,7 +4,7 @@ import type { Prompt, Setup, Translated } from "../other-client.js";
 import { lostFields } from "../portable/losses.js";
 import { checkNativeFields } from "../portable/native-fields.js";
 import { plainAgentServers } from "../portable/plain-server.js";
-import { markdownFile } from "../portable/prompts.js";
+import { markdownFile, withBodyOf } from "../portable/prompts.js";
 import { toolList } from "../portable/tool-list.js";
 import { agentSchema, isTool, TEMPLATE_VARIABLE, TOOL_NAMES } from "./facts.js";
 
@@ -24,11 +24,10 @@ export function emitAgent(agent: Prompt, setup: Setup): Translated[] {
     mcp_servers: servers.configs,
     ...native,
   };
-  const text = (): string =>
-    markdownFile(
-      own,
-      agent.body().replace(TEMPLATE_VARIABLE, (_, word) => withoutVariable(word)),
-    );
+  const text = (): string | Buffer => {
+    const body = agent.body().replace(TEMPLATE_VARIABLE, (_, word) => withoutVariable(word));
+    return body === agent.body() ? withBodyOf(agent, own) : markdownFile(own, body);
+  };
   const file = agent.file(`agents/${slug(of)}.md`, text, own);
   // Cached, since reading the body would render an agent that has not changed.
   const variable = cached(

@@ -37,19 +37,21 @@ export function readPrompt({ id, artifact, placeOf, sources }: Rendered, cache: 
   const { path, origin, hash } = artifact;
   const parsed = lazy(() => parseMarkdown(origin, decode(artifact.content()) ?? ""));
   const fields = cached(cache, `fields ${path} ${origin}`, hash, () => parsed().fields ?? {});
+  const body = lazy(
+    () =>
+      `${mover
+        .move(parsed().body)
+        .replace(/^\s*\n/, "")
+        .trimEnd()}\n`,
+  );
   return {
     id,
     fields,
     origin,
     hash: `${hash} ${mover.stamp}`,
     clients: mergeClientFields(fields.clients),
-    body: lazy(
-      () =>
-        `${mover
-          .move(parsed().body)
-          .replace(/^\s*\n/, "")
-          .trimEnd()}\n`,
-    ),
+    body,
+    bodyBytes: lazy(() => Buffer.from(body())),
     placeOf,
     placeOfText(text) {
       for (const source of sources()) {
@@ -70,7 +72,7 @@ export function promptFor(client: ClientId, shared: SharedPrompt, cache: Cache, 
     inClaudes: withClaude && clients.claude !== false,
     file(path, make, dependsOn) {
       const stamp = hash + JSON.stringify([native, withClaude, dependsOn]);
-      const recipe = { path, origin, stamp, client, make: () => ({ value: Buffer.from(make()), diagnostics: [] }) };
+      const recipe = { path, origin, stamp, client, make: () => ({ value: asBytes(make()), diagnostics: [] }) };
       const { value, diagnostics } = cachedArtifact(cache, recipe);
       return orFail({ value: value[0], diagnostics });
     },
@@ -87,4 +89,13 @@ export function descriptionOf({ id, fields, body }: Pick<Prompt, "id" | "fields"
 export function markdownFile(fields: Fields, body: string): string {
   const given = Object.entries(fields).filter(([, value]) => value != null);
   return `---\n${formatFrontmatter(Object.fromEntries(given))}\n---\n\n${body}`;
+}
+
+/** The same with a prompt's own body, which is encoded once for all clients. */
+export function withBodyOf(prompt: Prompt, fields: Fields): Buffer {
+  return Buffer.concat([Buffer.from(markdownFile(fields, "")), prompt.bodyBytes()]);
+}
+
+function asBytes(content: string | Buffer): Buffer {
+  return typeof content === "string" ? Buffer.from(content) : content;
 }

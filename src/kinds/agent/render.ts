@@ -115,7 +115,11 @@ function render(inputs: Inputs): Result<string | undefined> {
 
   const partials = PARTIAL_NAMES.map((name) => {
     const source = agent.partials[name];
-    return source ? found.take(readPartial(inputs, source, scope)) : NO_PIECE;
+    if (!source) return NO_PIECE;
+    const key = `${inputs.sanitize} ${source.file}`;
+    const piece = context.partials?.get(key) ?? readPartial(inputs, source, scope);
+    if (!isLiquid(source)) context.partials?.set(key, piece);
+    return found.take(piece);
   });
   if (!partials.every((piece) => piece !== undefined)) return found.result(undefined);
   for (const [index, name] of PARTIAL_NAMES.entries()) scope[PARTIALS[name]] = partials[index]?.text;
