@@ -32,7 +32,7 @@ export function checkClientsField({ clients }: Fields, placeOf: PlaceOf, above: 
     ? Object.keys(clients)
     : [clients].flat().flatMap((one) => String(one).split(/[\s,]+/));
   const meant = (name: string): string | undefined =>
-    nearest(name.replace(/[-_ ]?(?:code|cli)$/i, "") || name, CLIENT_IDS) ?? nearest(name, CLIENT_IDS);
+    CLIENT_IDS.find((id) => name.toLowerCase().startsWith(id)) ?? nearest(name, CLIENT_IDS);
   // The key may be older than its meaning here, and list a firm's customers.
   if (names.length > 0 && !names.some(meant)) {
     const help = `It takes ${CLIENT_IDS.join(", ")}. Rename it if it means something else.`;

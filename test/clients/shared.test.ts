@@ -92,6 +92,7 @@ test("`false` leaves a client out, and says so where that client reads another's
   expect(holders(p, "NOT_FOR_CLAUDE")).toEqual([".codex/agents/a.toml", ".github/agents/a.agent.md"]);
   expect(holders(p, "NOT_FOR_COPILOT")).toEqual([".claude/agents/b.md", ".codex/agents/b.toml"]);
   expect(p.read(".claude/agents/b.md")).not.toContain("clients");
+  expect(places(p).join()).not.toContain("unknown-field");
   expect(said(p, "client-overlap", "copilot")).toContain('the agent "b"');
 });
 
@@ -169,4 +170,13 @@ test("a compile of one agent writes the guard that it needs, and leaves the rest
   expect(places(p.json("compile", "--check")).filter((place) => place.startsWith("output"))).toEqual([
     "output-stale .codex/agents/a.toml",
   ]);
+});
+
+test.each([
+  ["[codex]", "invalid-value"],
+  ["{ claude: { model: opus } }", "invalid-value"],
+  ["[acme, initech]", "unknown-field"],
+])("`clients: %s` in a rule is %s", (value, code) => {
+  const p = project({ ".claude-src/rules/a.md": markdown(`clients: ${value}`, "Text.") });
+  expect(places(p.json("compile"))).toEqual([`${code} .claude-src/rules/a.md:2`]);
 });

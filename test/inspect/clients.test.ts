@@ -4,7 +4,7 @@ import { project } from "../support/project.js";
 
 const SOURCES = {
   ".claude-src/agents/qa.md":
-    "---\nname: qa\ndescription: Tests\ntools: Read, Grep\ncolor: blue\n---\nRun the tests.\n",
+    "---\nname: qa\ndescription: Tests\ntools: Read, Grep\nmodel: opus\n---\nRun the tests.\n",
   ".claude-src/rules/tone.md": "Be brief.\n",
   ".claude-src/mcp.json": '{"mcpServers":{"docs":{"command":"docs","env":{"MODE":"hush"}}}}',
   ".claude-src/settings.json": '{"permissions":{"deny":["Bash(git push *)"]},"sandbox":{"enabled":true}}',
@@ -23,7 +23,7 @@ test("explain names the files that a compile writes for each client, and what is
       expect(paths.map(p.read).join(), `${id} for ${client}`).toContain(text);
     }
   }
-  expect(p.run("explain", "qa").stdout).toMatch(/Codex +\.codex\/agents\/qa\.toml\n(?: {3}.*\n)* +leaves out `color`/);
+  expect(p.run("explain", "qa").stdout).toMatch(/Codex +\.codex\/agents\/qa\.toml\n(?: {3}.*\n)* +leaves out `model`/);
   expect(p.run("explain", "docs").stdout).not.toContain("hush");
   expect(p.run("explain", "settings").stdout).toMatch(
     /Codex +\.codex\/rules\/.*\n(?: {3}.*\n)* +does not enforce .*sandbox/,

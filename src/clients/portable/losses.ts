@@ -10,8 +10,8 @@ const NAMED = 8;
 
 /** Fields that hold the model back. */
 const RESTRICTS = ["tools", "disallowedTools", "disallowed-tools", "hooks", "disable-model-invocation"];
-/** Fields that tell no client anything. */
-const FOR_PEOPLE = ["name", "description", "clients", "metadata", "license", "compatibility", "version"];
+/** Fields that change nothing in what a model is sent or may do. */
+const FOR_PEOPLE = ["name", "description", "clients", "color", "metadata", "license", "compatibility", "version"];
 
 export function isLoss(emitted: Translated): emitted is Loss {
   return "lost" in emitted;
