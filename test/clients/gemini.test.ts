@@ -232,7 +232,7 @@ describeWith(needsClients("gemini"), "the real Gemini", () => {
       agents: [{ name: "writer", actions: [shell("touch denied"), shell("touch guarded"), shell("touch inner")] }],
     });
     expect(Object.keys(run.written).sort()).toEqual(["free", "inner", "writer.txt"]);
-    for (const text of ["MINE_TEXT", "FIX <one two>", "matches: src/**/*.ts"])
+    for (const text of ["MINE_TEXT", "FIX <one two>", "matches src/**/*.ts"])
       expect(count(run.main.text, text), text).toBe(1);
   });
 

@@ -26,7 +26,7 @@ export function mergeJson(text: string | undefined, entries: Entry[], ledger: Le
   const wanted = entryTree(entries);
   const source = text ?? "";
   const eol = /\r\n?|\n/.exec(source)?.[0] ?? "\n";
-  const layout = { eol, step: /[\r\n]([ \t]+)"/.exec(source)?.[1] ?? "  ", indent: "" };
+  const layout = { eol, step: indentStep(source), indent: "" };
   const merger = new Merger(source, ledger, locator(file, source));
 
   const isBlank = /^[ \t\r\n]*$/.test(source);
@@ -42,6 +42,12 @@ export function mergeJson(text: string | undefined, entries: Entry[], ledger: Le
   const merged = merger.merge({ node: root, wanted, recorded, id: "", keys: [], layout });
   const [head, tail] = [source.slice(0, root.offset), source.slice(root.offset + root.length)];
   return merged === undefined && (head + tail).trim() === "" ? blank : head + (merged ?? "{}") + tail;
+}
+
+/** The least indentation of a key or a value, which entries that were added earlier therefore do not change. */
+function indentStep(text: string): string {
+  const indents = text.match(/(?<=[\r\n])[ \t]+(?=["{[])/g) ?? ["  "];
+  return indents.reduce((least, indent) => (indent.length < least.length ? indent : least));
 }
 
 /** One place in the file: what is there, what is wanted there and what was recorded of it. */
