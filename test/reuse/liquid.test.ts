@@ -1,7 +1,6 @@
 // `.md.liquid` in every kind of Markdown source.
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { stringify } from "yaml";
 import { withAcme } from "../setup/support.js";
 import { agent, CONFIG, split } from "../support/agents.js";
 import { places, project } from "../support/project.js";
@@ -159,7 +158,7 @@ describe("frontmatter", () => {
     const property = fc.property(texts, forms, (x, [form, meant]) => {
       const text = withFields(`description: ${form}\nmodel: opus`, "Body.");
       const p = project({
-        [CONFIG]: stringify({ vars: { x } }),
+        [CONFIG]: JSON.stringify({ vars: { x } }),
         [QA]: text,
         [SKILL]: text,
         ".claude-src/commands/c.md.liquid": text,
@@ -170,7 +169,7 @@ describe("frontmatter", () => {
         expect([{ ...fields, name: undefined }, body]).toEqual([{ description: meant(x), model: "opus" }, "\nBody.\n"]);
       }
     });
-    fc.assert(property, { numRuns: repeats(150) });
+    fc.assert(property, { numRuns: repeats(150), endOnFailure: true });
   }, 300_000);
 
   test("keeps the type of a number or a list, and the text of what was valid", () => {
