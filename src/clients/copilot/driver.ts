@@ -49,12 +49,15 @@ export const copilotDriver: Driver = {
     // Skills that failed to load are in no log. Under `--acp`, neither are agents.
     const { stderr } = await start.run({ args: ["skill", "list"], env: variables(start) });
     const skills = [...stderr.matchAll(/^ +• (.*)/gm)].map(([, said = ""]) => said);
-    return [...findMessages(log, /./, NOT_ABOUT_FILES).filter((said) => !CLAUDES_FIELD.test(said)), ...skills];
+    return [...findMessages(log, ABOUT_SET_UP, NOT_ABOUT_FILES).filter((said) => !CLAUDES_FIELD.test(said)), ...skills];
   },
 };
 
 /** It reads Claude Code's agents too, whose own fields are no fault of theirs. */
 const CLAUDES_FIELD = /^(?=.*\.claude\/agents\/).*unknown fields? ignored/;
+
+/** Its log also has faults of its own, such as a race as it ends. */
+const ABOUT_SET_UP = /\.(?:md|json)\b|\b(?:agents?|skills?|hooks?|instructions|MCP)\b/i;
 
 const NOT_ABOUT_FILES =
   /built-in catalog|rust:(rt_network|events_engine)|managed hooks|in prompt mode|SessionClient|no configured processor/;
