@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { diagnostic, Failure } from "../diagnostics/diagnostic.js";
 import { explainSystemError, isSystemError } from "../diagnostics/system-error.js";
 import { LIMITS } from "./limits.js";
+import { readBriefly } from "./read-briefly.js";
 import type { SourceFile } from "./source-file.js";
 import { decode } from "./text.js";
 
@@ -20,9 +21,6 @@ export interface FileInfo {
 
 /** The stamp of a path that does not exist. */
 export const ABSENT = 0;
-
-// Passing "utf8" instead would make Node build this object on every read.
-const AS_TEXT = { encoding: "utf8", flag: "r" } as const;
 
 export class DiskFile implements SourceFile {
   readonly stamp: number;
@@ -47,10 +45,7 @@ export class DiskFile implements SourceFile {
   }
 
   text(): string {
-    // Reading straight to text is much faster, and right unless there is something to convert or refuse.
-    const direct = this.read(this.textLimit, (path) => this.info?.unsaved?.toString() ?? readFileSync(path, AS_TEXT));
-    if (!/[\0\r\ufeff\ufffd]/.test(direct)) return direct;
-    const bytes = this.bytes();
+    const bytes = this.read(this.textLimit, (path) => this.info?.unsaved ?? readBriefly(path, this.info?.size));
     const text = decode(bytes);
     if (text !== undefined) return text;
     const lossy = bytes.toString("utf8");

@@ -35,5 +35,5 @@ export function asFatal(merges: Diagnostic[]): Diagnostic[] {
 }
 
 export function mayHoldMergeMarkers(text: string): boolean {
-  return /<<<<<<< |>>>>>>> /.test(text);
+  return text.includes("<<<<<<< ") || text.includes(">>>>>>> ");
 }

@@ -1,5 +1,6 @@
 import type { PartialName } from "../../kinds/agent/partials.js";
-import { blank, maskCode } from "../../syntax/markdown/mask.js";
+import { maskCode } from "../../syntax/markdown/mask.js";
+import { blank, Masked } from "../../syntax/markdown/masked.js";
 import { findTags, unmatchedTags } from "../../syntax/markdown/tags.js";
 
 export type Partials = Partial<Record<PartialName, string>>;
@@ -64,7 +65,7 @@ export function cutIntoPartials(text: string): Partials | undefined {
 function findCuts(text: string): Cut[] {
   const { prose, inert } = maskCode(text);
   const markup = blank(prose, inert, "\0");
-  const every = findTags(markup);
+  const every = findTags(new Masked(markup));
   const unmatched = new Set(unmatchedTags(every));
   const tags = every.filter((tag) => !unmatched.has(tag));
   const open = new Map<string, number>();

@@ -1,4 +1,5 @@
-import { endOfLine, maskCode, type Range } from "../../syntax/markdown/mask.js";
+import { endOfLine, maskCode } from "../../syntax/markdown/mask.js";
+import type { Range } from "../../syntax/markdown/masked.js";
 
 /** A paragraph, a heading or a fenced block: whole lines, with the last one's line end. */
 export interface Block {

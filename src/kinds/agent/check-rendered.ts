@@ -2,7 +2,7 @@ import { type Diagnostic, diagnostic, type Place } from "../../diagnostics/diagn
 import { locator } from "../../diagnostics/position.js";
 import type { Result } from "../../diagnostics/result.js";
 import type { Fields } from "../../syntax/fields.js";
-import type { Range } from "../../syntax/markdown/mask.js";
+import type { Range } from "../../syntax/markdown/masked.js";
 import { parseMapping } from "../../syntax/yaml.js";
 import { checkText } from "../checks/text.js";
 import { listField } from "../list-field.js";
@@ -17,6 +17,8 @@ export interface Piece {
 export interface Rendered {
   output: string;
   fields: Fields;
+  /** Those fields as YAML, which is known to read back the same. */
+  frontmatter: string;
   pieces: Piece[];
   /** The skills to embed. `once` is false under `preload: both`. */
   preloaded: { id: string; content: string; once: boolean }[];
@@ -38,11 +40,11 @@ export interface RenderedParts {
 
 /** Checks a rendered agent. Its partials were checked before, so any problem found here is the template's. */
 export function checkRendered(rendered: Rendered): Result<RenderedParts | undefined> {
-  const { output, fields, template } = rendered;
+  const { output, fields, frontmatter, template } = rendered;
   // As the client reads it: from a first line of `---` to the next `---`, wherever that stands.
   const end = /^--- *\n/.test(output) ? output.indexOf("---", 3) : -1;
   const yaml = end === -1 ? undefined : output.slice(output.indexOf("\n") + 1, end);
-  const seen = yaml === undefined ? undefined : parseMapping({ file: "", text: yaml }).value;
+  const seen = yaml === `${frontmatter}\n` ? fields : yaml && parseMapping({ file: "", text: yaml }).value;
   if (!seen) {
     const message = yaml
       ? "the template writes frontmatter that is not valid YAML"
@@ -60,11 +62,12 @@ export function checkRendered(rendered: Rendered): Result<RenderedParts | undefi
 }
 
 function survives(key: string, wanted: unknown, seen: unknown): boolean {
+  if (wanted === seen) return true;
   const [before, after] = LISTS.has(key) ? [listField(wanted), listField(seen)] : [wanted, seen];
   // A template may list more skills than the compiler did.
   if (key === "skills" && Array.isArray(before))
     return before.every((id) => (after as string[] | undefined)?.includes(id));
-  return before === after || JSON.stringify(before) === JSON.stringify(after);
+  return JSON.stringify(before) === JSON.stringify(after);
 }
 
 function checkPreloads({ preloaded, fields, template }: Rendered, body: string, listed: string[]): Diagnostic[] {

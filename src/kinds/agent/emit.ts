@@ -1,6 +1,7 @@
 import { attempt, Collector, type Result } from "../../diagnostics/result.js";
 import type { Disk } from "../../fs/disk.js";
 import { sha256 } from "../../fs/hash.js";
+import { encode } from "../../fs/text.js";
 import type { Artifact } from "../../output/artifact.js";
 import { cachedArtifact, isCached, type Recipe } from "../../output/cached-artifact.js";
 import type { Renderer } from "../../syntax/liquid/renderer.js";
@@ -53,7 +54,7 @@ export class AgentEmitter {
       const ready = this.threads?.take(inputs);
       if (ready) return { value: ready, diagnostics: [] };
       const { value, diagnostics } = renderAgent(inputs, context);
-      return { value: value === undefined ? value : Buffer.from(value), diagnostics };
+      return { value: value === undefined ? value : encode(value), diagnostics };
     };
     const made = cachedArtifact(context.cache, { path, origin, stamp, make });
     const isPlain = made.diagnostics.length === 0 && !agent.budget;

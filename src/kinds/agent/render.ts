@@ -78,6 +78,7 @@ export function renderAgent(agent: AgentInputs, context: Context): Result<string
     checkRendered({
       output,
       fields: metadata.fields,
+      frontmatter,
       pieces: [
         ...partials,
         { text: body?.trim() ?? "", mayHaveProblems: true },

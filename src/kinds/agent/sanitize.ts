@@ -15,14 +15,14 @@ export function sanitizeValue(text: string, name: string, place: () => Place): R
 }
 
 /** Strips the delimiters of every pair in a partial's prose. Code stays byte for byte, and lines keep their numbers. */
-export function sanitizePartial(text: string, locate: Locate, { prose } = maskCode(text)): Result<string> {
+export function sanitizePartial(text: string, locate: Locate, masked = maskCode(text)): Result<string> {
   const found = new Collector();
   let result = "";
   let from = 0;
-  for (const [count, { start, end }] of findDelimiterPairs(prose).entries()) {
+  for (const [count, { start, end }] of findDelimiterPairs(masked).entries()) {
     result += text.slice(from, start);
     // A pair may enclose a code span, which is kept whole.
-    for (const { 0: piece, index } of prose.slice(start, end).matchAll(/\0+|[^\0]+/g)) {
+    for (const { 0: piece, index } of masked.prose.slice(start, end).matchAll(/\0+|[^\0]+/g)) {
       result += piece[0] === "\0" ? text.slice(start + index, start + index + piece.length) : stripDelimiters(piece);
     }
     from = end;

@@ -11,6 +11,8 @@ export const SCAFFOLD_MARK = "Replace this text:";
 
 const SUSPECT = new RegExp(`\\b(?:TODO|FIXME|TBD):|${SCAFFOLD_MARK}|\\[object Object\\]`, "g");
 
+/** Plain text is far quicker to search for. */
+const SUSPECT_WORDS = ["TODO:", "FIXME:", "TBD:", SCAFFOLD_MARK, "[object"];
 const VARIABLES = [
   ...Object.values(PARTIALS),
   "frontmatter",
@@ -29,10 +31,10 @@ export function checkText(
   locate: Locate,
   { keepDelimiters = false, masked = maskCode(text) } = {},
 ): Diagnostic[] {
-  const { prose } = masked;
-  const found = checkXml(text, masked, locate);
+  const found = checkXml(masked, locate);
 
-  for (const { start, end } of findDelimiterPairs(prose).slice(0, LIMITS.findings)) {
+  for (const { start, end } of findDelimiterPairs(masked).slice(0, LIMITS.findings)) {
+    const { prose } = masked;
     const place = locate(start, end - start);
     // `${{ vars.X }}` belongs to GitHub Actions.
     if (prose[start - 1] !== "$" && OWN_VARIABLE.test(prose.slice(start, Math.min(end, start + 100)))) {
@@ -44,6 +46,8 @@ export function checkText(
     }
   }
 
+  if (!SUSPECT_WORDS.some((word) => text.includes(word))) return found;
+  const { prose } = masked;
   SUSPECT.lastIndex = 0;
   for (let match = SUSPECT.exec(prose); match && found.length < 3 * LIMITS.findings; match = SUSPECT.exec(prose)) {
     const [word] = match;

@@ -1,7 +1,8 @@
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Locate } from "../../diagnostics/position.js";
 import { LIMITS } from "../../fs/limits.js";
-import { blank, indentedCode, type Masked, type Range } from "../../syntax/markdown/mask.js";
+import { indentedCode } from "../../syntax/markdown/mask.js";
+import { Masked, type Range } from "../../syntax/markdown/masked.js";
 import { findTags, type Tag, unmatchedTags } from "../../syntax/markdown/tags.js";
 
 /** Names that stand for a value to fill in, as in a line holding only `<filename>`. */
@@ -10,19 +11,20 @@ const STAND_IN = /^(?:your[-_].*|.*(?:name|path|url)|.*[-_](?:id|here))$/i;
 const NESTING = "A fence that holds other fences needs more backticks than they have.";
 
 /** Checks that tags balance and fences close. */
-export function checkXml(text: string, { prose, inert, fences, openFence }: Masked, locate: Locate): Diagnostic[] {
+export function checkXml(masked: Masked, locate: Locate): Diagnostic[] {
+  const { text, inert, fences, openFence } = masked;
   const found: Diagnostic[] = [];
   if (openFence !== undefined) {
     const help = `Close it. ${NESTING}`;
     found.push(diagnostic("broken-fence", "this code fence never closes", locate(openFence, 3), help));
   }
-  const markup = blank(prose, inert, " ");
-  const tags = findTags(markup);
-  const suspects = unmatchedTags(tags).filter((tag) => tag.block || opensText(markup, tag));
+  const tags = findTags(masked);
+  const suspects = unmatchedTags(tags).filter((tag) => tag.block || opensText(masked.markup, tag));
   if (suspects.length === 0) return found;
 
+  const { markup } = masked;
   const closedNames = new Set(tags.filter((tag) => tag.closes).map((tag) => tag.name));
-  const unmasked = blank(text, inert, " ");
+  const unmasked = new Masked(text, [], inert);
   const unbalancedAnyway = new Set(
     unmatchedTags(findTags(unmasked)).flatMap((tag) => (tag.block || opensText(text, tag) ? tag.name : [])),
   );

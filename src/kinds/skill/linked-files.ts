@@ -10,7 +10,8 @@ import { hasSecretName } from "../../fs/secrets.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { existsWithin } from "../../fs/tree.js";
 import type { Workspace } from "../../fs/workspace.js";
-import { blank, maskCode } from "../../syntax/markdown/mask.js";
+import { maskCode } from "../../syntax/markdown/mask.js";
+import { blank } from "../../syntax/markdown/masked.js";
 import { stampOfText } from "../render-context.js";
 import type { SkillDefinition } from "./definition.js";
 

@@ -1,3 +1,5 @@
+import type { Masked } from "../markdown/masked.js";
+
 const DELIMITER = /\{\{|\}\}|\{%|%\}/;
 const DELIMITERS = new Set(["{{", "}}", "{%", "%}"]);
 
@@ -12,12 +14,12 @@ export function stripDelimiters(text: string): string {
   return kept.join("");
 }
 
-/** Each `{{ … }}` and `{% … %}` in masked prose. A pair never crosses a blank line, and nested ones count as one. */
-export function findDelimiterPairs(prose: string): { start: number; end: number }[] {
+/** Each `{{ … }}` and `{% … %}` in the prose. A pair never crosses a blank line, and nested ones count as one. */
+export function findDelimiterPairs(masked: Masked): { start: number; end: number }[] {
   const pairs: { start: number; end: number }[] = [];
-  if (!prose.includes("{")) return pairs;
+  if (!masked.inProse("{").some((at) => DELIMITERS.has(masked.text.slice(at, at + 2)))) return pairs;
   let open: number[] = [];
-  for (const { 0: run, index } of prose.matchAll(/\{[{%]+|[}%]+\}|[}%]+|\n[ \t]*\n/g)) {
+  for (const { 0: run, index } of masked.prose.matchAll(/\{[{%]+|[}%]+\}|[}%]+|\n[ \t]*\n/g)) {
     if (run[0] === "\n") open = [];
     else if (run[0] === "{") open.push(index);
     else if (run.length > 1 && run.endsWith("}") && open.length > 0) {

@@ -16,9 +16,13 @@ export class TemplateError extends Error {
   }
 }
 
-export const LIMIT_HELP = "Look for a loop over a huge range, or a template that renders itself.";
+const LIMIT_HELP = "Look for a loop over a huge range, or a template that renders itself.";
 
-export interface ErrorContext {
+export function overLimit(what: string): TemplateError {
+  return new TemplateError(`the template ${what}`, LIMIT_HELP, "template-limit");
+}
+
+interface ErrorContext {
   templates: Map<string, SourceFile>;
   filters: string[];
   scope: Fields;

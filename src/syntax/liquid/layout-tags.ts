@@ -62,23 +62,6 @@ export class CheckedLayoutTag extends LayoutTag {
   }
 }
 
-/**
- * `{% block %}`, rendered directly when nothing overrides it. Liquid's own makes a generator function for each
- * use, which is slow, and keeps the whole prompt in memory until a full collection. With it, 2,000 agents peak at
- * 238 MB and not 183.
- */
-export class DirectBlockTag extends BlockTag {
-  override render(ctx: Context, emitter: Emitter): ReturnType<BlockTag["render"]> {
-    const storing = ctx.getRegister("blockMode");
-    const overridden = ctx.getRegister<Record<string, unknown>>("blocks", {})[this.block];
-    return storing || overridden ? super.render(ctx, emitter) : this.renderBody(ctx, emitter);
-  }
-
-  private *renderBody(ctx: Context, emitter: Emitter): ReturnType<BlockTag["render"]> {
-    yield this.liquid.renderer.renderTemplates(this.templates, ctx, emitter);
-  }
-}
-
 function descendants(templates: Template[]): Template[] {
   return templates.flatMap((template) => [
     template,

@@ -1,5 +1,5 @@
 import { type Liquid, Output, RawTag, TypeGuards } from "liquidjs";
-import type { Range } from "../markdown/mask.js";
+import type { Range } from "../markdown/masked.js";
 
 /** Where a template has Liquid. Both lists are in order. */
 export interface Outline {

@@ -1,11 +1,12 @@
-import { type Liquid, toValue } from "liquidjs";
+import { type Liquid, type Template, toValue } from "liquidjs";
 import { diagnostic, Failure, type Place } from "../../diagnostics/diagnostic.js";
 import { locator } from "../../diagnostics/position.js";
 import { attempt } from "../../diagnostics/result.js";
 import { sha256 } from "../../fs/hash.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import type { Fields } from "../fields.js";
-import { createEngine, refuseObjects } from "./engine.js";
+import { refuseObjects } from "./emitter.js";
+import { createEngine } from "./engine.js";
 import { explainLiquidError, suggestTemplate, unknownVariable } from "./errors.js";
 import type { Printed } from "./frontmatter.js";
 import { liquidHead, markFor, withValidFrontmatter } from "./frontmatter.js";
@@ -17,6 +18,7 @@ export class Renderer {
   readonly stamp: string;
   private readonly below: [folder: string, renderer: Renderer][];
   private liquid: Liquid | undefined;
+  private readonly parsed = new Map<string, Template[]>();
   /** An engine that prints a mark for each value, and keeps the value in `printed`. */
   private marking: Liquid | undefined;
   private printed: Printed[] = [];
@@ -64,10 +66,12 @@ export class Renderer {
   }
 
   render(name: string, scope: Fields): string {
-    // As globals, the variables also reach fragments under {% render %}.
-    return this.guarded(this.template(name).file, scope, () =>
-      this.engine.renderFileSync(name, {}, { globals: scope }),
-    );
+    return this.guarded(this.template(name).file, scope, () => {
+      const parsed = this.parsed.get(name) ?? this.engine.parseFileSync(name);
+      this.parsed.set(name, parsed);
+      // As globals, the variables also reach fragments under {% render %}.
+      return this.engine.renderSync(parsed, {}, { globals: scope });
+    });
   }
 
   /** The text of a Markdown source, rendered first if its name ends in `.liquid`. */

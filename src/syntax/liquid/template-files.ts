@@ -5,9 +5,12 @@ import { locator } from "../../diagnostics/position.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { asFatal, checkMergeOutsideCode } from "../merge-markers.js";
 
+const ENDINGS = [".liquid", ".md.liquid", "", ".md"];
+
 /** The template that `name` means, with or without its extension. */
 export function fullName(templates: Map<string, SourceFile>, name: string): string | undefined {
-  return [`${name}.liquid`, `${name}.md.liquid`, name, `${name}.md`].find((candidate) => templates.has(candidate));
+  const ending = ENDINGS.find((one) => templates.has(name + one));
+  return ending === undefined ? undefined : name + ending;
 }
 
 /** The file system that Liquid sees: the project's templates by layer, and nothing else. */

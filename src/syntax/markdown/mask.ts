@@ -1,70 +1,43 @@
-export type Range = [start: number, end: number];
+import { Masked, type Range } from "./masked.js";
+import { Search } from "./search.js";
 
-/** Markdown with its code blanked out. Offsets are those of the original. */
-export interface Masked {
-  /** Fences and code spans are replaced by NUL. */
-  prose: string;
-  /** Comments and backslash escapes, which are prose but hold no markup. */
-  inert: Range[];
-  fences: Range[];
-  /** Where a fence that never closes opens. */
-  openFence?: number;
-}
+const FENCE_RUNS = ["```", "~~~"];
+const INLINE_STARTS = ["`", "\\", "<!--"];
 
 /** Finds the code in a Markdown body, in time linear in its length. */
 export function maskCode(text: string): Masked {
   const { fences, openFence } = findFences(text);
-  const code: Range[] = [];
-  const inert: Range[] = [];
+  const masked = new Masked(text, [], [], fences, openFence);
+  const starts = new Search(text, INLINE_STARTS);
   let from = 0;
   for (const fence of fences) {
-    findInline(text.slice(from, fence[0]), from, code, inert);
-    code.push(fence);
+    findInline(text.slice(from, fence[0]), from, starts, masked);
+    masked.code.push(fence);
     from = fence[1];
   }
-  findInline(text.slice(from), from, code, inert);
-  return { prose: blank(text, code, "\0"), inert, fences, openFence };
+  findInline(text.slice(from), from, starts, masked);
+  return masked;
 }
 
-const RUNS = { "\0": "\0".repeat(1024), " ": " ".repeat(1024) };
-
-export function blank(text: string, ranges: Range[], filler: keyof typeof RUNS): string {
-  if (ranges.length === 0) return text;
-  const run = RUNS[filler];
-  const parts: string[] = [];
-  let from = 0;
-  for (const [start, end] of ranges) {
-    parts.push(
-      text.slice(from, start),
-      end - start <= run.length ? run.slice(0, end - start) : filler.repeat(end - start),
-    );
-    from = end;
-  }
-  parts.push(text.slice(from));
-  return parts.join("");
-}
-
-const FENCE_RUN = /```|~~~/g;
 const BEFORE_OPENER = /^(?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t])*$/;
 const BEFORE_CLOSER = /^[ \t>]*$/;
 
 function findFences(text: string): { fences: Range[]; openFence?: number } {
   const fences: Range[] = [];
   let open: { at: number; run: string; indent: number } | undefined;
-  FENCE_RUN.lastIndex = 0;
-  while (FENCE_RUN.test(text)) {
-    const at = FENCE_RUN.lastIndex - 3;
-    const run = text.slice(at, runEnd(text, at));
+  const runs = new Search(text, FENCE_RUNS);
+  // Only a line's first run can be a fence.
+  for (let at = runs.from(0), lineEnd = 0; at < text.length; at = runs.from(lineEnd)) {
+    const end = runEnd(text, at);
     const indent = text[at - 1] === "\n" ? 0 : at - text.lastIndexOf("\n", at) - 1;
-    const lineEnd = endOfLine(text, at);
-    // Only a line's first run can be a fence.
-    FENCE_RUN.lastIndex = lineEnd;
+    lineEnd = text[end] === "\n" ? end : endOfLine(text, end);
     if (indent > 200) continue;
-    const before = text.slice(at - indent, at);
-    const after = text.slice(at + run.length, lineEnd);
+    const run = text.slice(at, end);
+    const after = text.slice(end, lineEnd);
+    const isBefore = indent === 0 || (open ? BEFORE_CLOSER : BEFORE_OPENER).test(text.slice(at - indent, at));
     if (!open) {
-      if (BEFORE_OPENER.test(before) && !(run[0] === "`" && after.includes("`"))) open = { at, run, indent };
-    } else if (run.startsWith(open.run) && indent <= open.indent + 3 && BEFORE_CLOSER.test(before) && !after.trim()) {
+      if (isBefore && !(run[0] === "`" && after.includes("`"))) open = { at, run, indent };
+    } else if (run.startsWith(open.run) && indent <= open.indent + 3 && isBefore && !after.trim()) {
       fences.push([open.at, lineEnd]);
       open = undefined;
     }
@@ -73,27 +46,26 @@ function findFences(text: string): { fences: Range[]; openFence?: number } {
   return { fences, openFence: open?.at };
 }
 
-const INLINE_START = /[`\\]|<!--/g;
 const BLOCK_START = /\n[ \t]*(?:\n|[-*+] |\d{1,9}[.)] |#{1,6} |[>|]|<\/?[A-Za-z][\w-]*>[ \t]*(?:\n|$))/g;
 
 /** Adds the code spans, comments and escapes of `text`, which starts at `base` and holds no fence. */
-function findInline(text: string, base: number, code: Range[], inert: Range[]): void {
+function findInline(text: string, base: number, starts: Search, { code, inert }: Masked): void {
   let closerOf: ReturnType<typeof spanClosers> | undefined;
   let lineEnd = -1;
   let blockEnd = -1;
   let commentsClose = true;
   for (let from = 0; ; ) {
-    INLINE_START.lastIndex = from;
-    if (!INLINE_START.test(text)) return;
-    from = INLINE_START.lastIndex;
-    const at = from - 1;
+    const at = starts.from(base + from) - base;
+    if (at >= text.length) return;
+    from = at + 1;
     if (text[at] === "\\") {
       if ("`<\\".includes(text[from] ?? " ")) inert.push([base + at, base + ++from]);
-    } else if (text[at] === "-") {
+    } else if (text[at] === "<") {
+      from = at + "<!--".length;
       const close: number = commentsClose ? text.indexOf("-->", from) : -1;
       commentsClose = close !== -1;
       if (!commentsClose) continue;
-      inert.push([base + from - 4, base + close + 3]);
+      inert.push([base + at, base + close + 3]);
       from = close + 3;
     } else {
       from = runEnd(text, at);

@@ -1,4 +1,5 @@
 import { endOfLine } from "./mask.js";
+import type { Masked } from "./masked.js";
 
 export interface Tag {
   name: string;
@@ -12,19 +13,34 @@ export interface Tag {
 }
 
 // `input` and `source` are void in HTML, but prompts use them as sections.
-const VOID = new Set("area base br col embed hr img link meta param track wbr".split(" "));
+const VOID = /^(?:area|base|br|col|embed|hr|img|link|meta|param|track|wbr)$/i;
 
 const TAG =
   /<(\/?)([A-Za-z_][\w.:-]{0,99})((?:[ \t]+[\w:.-]{1,100}=(?:"[^"\n]{0,1000}"|'[^'\n]{0,1000}'|[^\s"'<>]{1,1000})){0,30})[ \t]{0,9}(\/?)>/g;
 
-/** The opening and closing tags of `text`, in order. */
-export function findTags(text: string): Tag[] {
+/** The usual case, which needs no look at the rest of its line. */
+const LONE_TAG = /<\/?[A-Za-z_][\w.:-]{0,99}>(?![^\n])/y;
+
+/** The opening and closing tags of the markup, in order. */
+export function findTags(masked: Masked): Tag[] {
+  const { text } = masked;
   const tags: Tag[] = [];
-  for (let at = text.indexOf("<"); at !== -1; ) {
-    const start = text.lastIndexOf("\n", at) + 1;
-    const end = endOfLine(text, at);
-    readLine(text.slice(start, end), start, tags);
-    at = text.indexOf("<", end);
+  let end = 0;
+  for (const at of masked.inMarkup("<")) {
+    if (at < end) continue;
+    LONE_TAG.lastIndex = at;
+    if ((at === 0 || text[at - 1] === "\n") && LONE_TAG.test(text)) {
+      end = LONE_TAG.lastIndex;
+      const closes = text[at + 1] === "/";
+      const name = text.slice(at + (closes ? 2 : 1), end - 1);
+      if (!VOID.test(name))
+        tags.push({ name, at, length: end - at, closes, block: true, startsLine: true, endsLine: true });
+    } else {
+      const { markup } = masked;
+      const start = markup.lastIndexOf("\n", at) + 1;
+      end = endOfLine(markup, at);
+      readLine(markup.slice(start, end), start, tags);
+    }
   }
   return tags;
 }
@@ -40,7 +56,7 @@ function readLine(line: string, base: number, tags: Tag[]): void {
     const { 0: whole, 1: slash, 2: name = "", 4: selfClosing, index } = match;
     onlyTags &&= from === index || line.slice(from, index).trim() === "";
     from = index + whole.length;
-    if (selfClosing || VOID.has(name.toLowerCase())) continue;
+    if (selfClosing || VOID.test(name)) continue;
     const [startsLine, endsLine] = [index === textStart, from === textEnd];
     tags.push({
       name,
@@ -65,6 +81,7 @@ function readLine(line: string, base: number, tags: Tag[]): void {
  * - A closer with no opener is unmatched if it is a block, and ignored if it is inline.
  */
 export function unmatchedTags(tags: Tag[]): Tag[] {
+  if (areNestedBlocks(tags)) return [];
   const unmatched: Tag[] = [];
   const stack: Tag[] = [];
   // Positions in the stack, by name, so that a closer never searches it.
@@ -103,4 +120,12 @@ export function unmatchedTags(tags: Tag[]): Tag[] {
     }
   }
   return [...unmatched, ...stack.filter((opener) => !closed.has(opener))];
+}
+
+function areNestedBlocks(tags: Tag[]): boolean {
+  const open: string[] = [];
+  return (
+    tags.every(({ block, closes, name }) => block && (closes ? open.pop() === name : open.push(name))) &&
+    open.length === 0
+  );
 }

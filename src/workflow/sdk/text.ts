@@ -1,5 +1,6 @@
 import { type Liquid, LiquidError, toValue } from "liquidjs";
-import { createEngine, refuseObjects } from "../../syntax/liquid/engine.js";
+import { refuseObjects } from "../../syntax/liquid/emitter.js";
+import { createEngine } from "../../syntax/liquid/engine.js";
 
 let shared: Liquid | undefined;
 

@@ -4,7 +4,8 @@ import { decode } from "../../../fs/text.js";
 import { checkRawText, mayHaveRawProblems } from "../../../kinds/checks/raw-text.js";
 import type { Artifact } from "../../../output/artifact.js";
 import { parseMarkdown } from "../../../syntax/frontmatter.js";
-import { findReferences, mayHaveReferences, type Reference } from "../references/find.js";
+import { findReferences, type Reference } from "../references/find.js";
+import { mayHaveReferences } from "../references/hints.js";
 
 /** All that the checks of a build need to know of an output's text. */
 export interface Scan {

@@ -4,7 +4,8 @@ import { LIMITS } from "../../../fs/limits.js";
 import { listField } from "../../../kinds/list-field.js";
 import { type Fields, isMapping } from "../../../syntax/fields.js";
 import type { Markdown } from "../../../syntax/frontmatter.js";
-import { blank, indentedCode, maskCode } from "../../../syntax/markdown/mask.js";
+import { indentedCode, maskCode } from "../../../syntax/markdown/mask.js";
+import { blank } from "../../../syntax/markdown/masked.js";
 import { splitList } from "../facts.js";
 
 export interface Reference {
@@ -24,20 +25,6 @@ export interface Reference {
   field?: string;
   /** Set when it may be only a mention or an example, so that it takes more evidence to call it broken. */
   loose?: boolean;
-}
-
-/** Plain text is far quicker to search for than a pattern. */
-const HINTS = ["](", "]: ", "@", "CLAUDE_", "_type", "!`"];
-const CODE_SPAN_HINT = /`(?:\/|(?:\.\/)?references\/|\**\s(?:sub-?)?(?:agent|skill)|(?<=(?:gent|kill) \**`))/;
-/** The line that says where an embedded skill lies is in most agents, and is always right. */
-const SKILL_FOLDER_LINE = /^skills\/[\w.-]+\/\.\n/;
-const FIELD_HINT = /^(?:hooks|mcpServers|agent):|(?:Agent|Task|Skill)\(/m;
-
-/** False for most prompts, which then need no parse. */
-export function mayHaveReferences(text: string): boolean {
-  const head = text.startsWith("---") ? text.slice(0, text.indexOf("\n---")) : text;
-  const hasPath = text.split(".claude/").some((after, index) => index > 0 && !SKILL_FOLDER_LINE.test(after));
-  return hasPath || FIELD_HINT.test(head) || HINTS.some((hint) => text.includes(hint)) || CODE_SPAN_HINT.test(text);
 }
 
 const VARIABLE = /"?\$\{?CLAUDE_(PROJECT_DIR|PLUGIN_ROOT|SKILL_DIR)\}?"?\//.source;
@@ -67,8 +54,8 @@ export function findReferences(markdown: Markdown): Reference[] {
   // A pattern that starts with a look-behind is slow, and most texts have only one or two forms.
   const all = (text: string, hint: string, pattern: RegExp): RegExpExecArray[] =>
     text.includes(hint) ? [...text.matchAll(pattern)] : [];
-  const { prose, fences, inert } = maskCode(body);
-  const visible = blank(blank(prose, inert, " "), indentedCode(prose), " ");
+  const { prose, markup, fences } = maskCode(body);
+  const visible = blank(markup, indentedCode(prose), " ");
   const unfenced = blank(body, fences, " ");
   const links = all(visible, "]", LINK).map(([, ...forms]) => forms.find(Boolean) ?? "");
   const found: Reference[] = [
