@@ -6,6 +6,7 @@ import { transform } from "esbuild";
 
 // As esbuild prints them. Its own conversion to CommonJS would make a getter of every export, which is slower.
 const IMPORT = /^import (?:([\w$]+)|\* as ([\w$]+))?(?:, )?(?:\{([^{}]*)\})?(?: from )?("[^"]+")$/;
+const LIBRARY = /^var (import_\w+) = (__toESM\(require_\w+\(\)(?:, 1)?\));$/gm;
 const LAST_EXPORT = /\nexport \{([^{}]*)\};\n$/;
 
 /** The chunks as one text, and where each starts and ends in it, by the name that the others import. */
@@ -36,7 +37,7 @@ async function asFunction(module) {
   body += module
     .slice(from)
     .replace(LAST_EXPORT, (_, names) => `\nreturn {${names.replace(/([\w$]+) as ([\w$]+)/g, "$2: $1")}};`);
-  const { code } = await transform(body, {
+  const { code } = await transform(withLazyLibraries(body), {
     target: "node20.20",
     minifySyntax: true,
     minifyWhitespace: true,
@@ -46,6 +47,16 @@ async function asFunction(module) {
   // It is read as Latin-1, the fastest way, so what esbuild left beyond ASCII in regular expressions is escaped.
   const ascii = code.replace(/[^\0-\x7f]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
   return `(function (require, __url) {"use strict";${ascii}});\n`;
+}
+
+/** Starts each CommonJS library where it is first used, since a run needs few of them. */
+function withLazyLibraries(body) {
+  let lazy = body;
+  for (const [statement, name, start] of body.matchAll(LIBRARY)) {
+    lazy = lazy.replace(statement, "").replace(new RegExp(`\\b${name}\\b`, "g"), `(${name} ??= ${start})`);
+    lazy = `var ${name};\n${lazy}`;
+  }
+  return lazy;
 }
 
 function requires(statement) {

@@ -6,6 +6,7 @@ import type { Artifact } from "../output/artifact.js";
 import type { Entry } from "../output/entries/entry.js";
 import type { Fields } from "../syntax/fields.js";
 import type { EmitContext, FolderScope, Output } from "./client.js";
+import type { BodyFacts, Wrapping } from "./portable/body.js";
 
 // What a client other than Claude Code is given, and what it gives back. Sources are in Claude Code's formats, so such
 // a client translates. Paths of what it emits start from its own folder.
@@ -21,7 +22,7 @@ export interface OtherClient {
   /** The file of its user folder that it loads in every project, if there is one. */
   userInstructions?: string;
   /** Preloaded skills are in the body already. */
-  emitAgent(agent: Prompt, setup: Setup): Translated[];
+  emitAgent(agent: AgentPrompt, setup: Setup): Translated[];
   emitCommand(command: Prompt, setup: Setup): Translated[];
   emitPathRule(rule: Prompt, patterns: string[], setup: Setup): Translated[];
   /** A skill's files are written for it. This adds what only this client needs, and says what it ignores. */
@@ -75,7 +76,7 @@ export interface Setup extends Workspace {
   instructionsAt: EmitContext["instructionsAt"];
   /** The client's folder, from the project. */
   dir: string;
-  agents: Prompt[];
+  agents: AgentPrompt[];
   skills: SkillPrompt[];
   commands: Prompt[];
   servers: McpServer[];
@@ -98,14 +99,19 @@ export interface Prompt {
   inClaudes: boolean;
   /** Changes whenever its fields or its body do, for caching what is found in them. */
   hash: string;
-  /** Reading an agent's body may render it, so call this only within `file`. */
   body(): string;
-  bodyBytes(): Buffer;
   placeOf(key: string): Place;
   /** Where a piece of the body stands in the sources. */
   placeOfText(text: string): Place;
   /** A file that is made only when this prompt has changed, or else `dependsOn`. Throws what `make` throws. */
-  file(path: string, make: () => string | Buffer, dependsOn?: unknown): Artifact;
+  file(path: string, make: () => string, dependsOn?: unknown): Artifact;
+  /** A file that holds the body whole. `fileWith` is given a line that stands for it, and `escapeAs` says how it is written. */
+  wrapped(path: string, fileWith: (body: string) => string, escapeAs?: Wrapping["escape"]): Artifact;
+}
+
+/** An emitter must not read its body, which renders it: an edit of the body only fills the file that was `wrapped` again. */
+export interface AgentPrompt extends Prompt {
+  facts: BodyFacts;
 }
 
 export interface SkillPrompt extends Prompt {

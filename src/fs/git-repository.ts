@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process";
 import { dirname, join, resolve } from "node:path";
 import { attempt } from "../diagnostics/result.js";
 import type { Disk } from "./disk.js";
@@ -40,6 +39,8 @@ export function trackedFiles(disk: Disk, { top, gitDir }: Repository): Set<strin
   disk.stat(disk.relative(join(gitDir, "index")));
   // Inside a git hook, these name the repository that is being committed to.
   const env = { ...process.env, GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
+  // Loaded here, since few compiles start git.
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
   const { status, stdout } = spawnSync("git", ["ls-files", "-z"], {
     cwd: top,
     env,

@@ -6,10 +6,11 @@ import { fillIn, markdownText } from "./starter.js";
 export const commandKind = markdownKind({
   name: "command",
   folder: "commands",
-  starterText: markdownText(
-    { description: fillIn("what this command does.") },
-    `${fillIn("what to do with these arguments.")} $ARGUMENTS`,
-  ),
+  starterText: () =>
+    markdownText(
+      { description: fillIn("what this command does.") },
+      `${fillIn("what to do with these arguments.")} $ARGUMENTS`,
+    ),
   check: checkSkillFile,
   permissionChanges: skillPermissionChanges,
 });

@@ -55,9 +55,11 @@ export function renderInstructions({ parts }: Instructions, path: string, contex
     return found.result(texts.includes(undefined) ? undefined : Buffer.from(texts.join("\n")));
   };
   const stamp = [context.stamp, ...parts.map(({ file, stamp }) => `${file} ${stamp}`)].join();
-  const made = cachedArtifact(cache, { path, origin: last?.file ?? path, stamp, make });
-  return {
-    ...made,
-    value: made.value.map((artifact) => ({ ...artifact, parts: () => parts.map(({ file }) => file) })),
-  };
+  return cachedArtifact(cache, {
+    path,
+    origin: last?.file ?? path,
+    stamp,
+    make,
+    parts: () => parts.map(({ file }) => file),
+  });
 }

@@ -71,6 +71,7 @@ export function extendsChain<T extends Definition>(
   first: T,
   parentOf: (definition: T) => IdReference | undefined,
 ): Result<T[] | undefined> {
+  if (!parentOf(first)) return { value: [first], diagnostics: [] };
   const { value, diagnostics } = basesFirst(kind, index, [first], (one) => [parentOf(one) ?? []].flat());
   return { value: value?.reverse(), diagnostics };
 }

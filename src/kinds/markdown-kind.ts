@@ -26,7 +26,7 @@ interface Options extends Pick<Kind, "permissionChanges" | "optionalInSources"> 
   name: string;
   folder: string;
   /** The text of a new one. */
-  starterText: string;
+  starterText(): string;
   /** Default: the checks of frontmatter and text that hold for any file. */
   check?: Check;
 }
@@ -54,7 +54,7 @@ export function markdownKind({ name, folder, starterText, check = checkCopiedFil
       const names = typed.split(/[:/]/);
       const id = names.join(":");
       const path = markdownPath(folder, id);
-      return { id, names, path, files: { [path]: starterText } };
+      return { id, names, path, files: { [path]: starterText() } };
     },
     render({ source, diagnostics }, path, { cache, renderer, shared, stamp }) {
       const liquid = isLiquid(source);

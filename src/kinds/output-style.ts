@@ -8,10 +8,11 @@ import { fillIn, markdownText } from "./starter.js";
 export const outputStyleKind = markdownKind({
   name: "output style",
   folder: "output-styles",
-  starterText: markdownText(
-    { description: fillIn("when to choose this style."), "keep-coding-instructions": true },
-    fillIn("how the replies should read."),
-  ),
+  starterText: () =>
+    markdownText(
+      { description: fillIn("when to choose this style."), "keep-coding-instructions": true },
+      fillIn("how the replies should read."),
+    ),
   optionalInSources: true,
 });
 

@@ -18,7 +18,7 @@ export interface RenderContext {
   /** The variables that every template and `.md.liquid` file has. */
   shared: { vars: Fields; project: Fields; client: ClientId };
   /** Where agents are rendered more than once: each plain partial as it was first read and checked. */
-  partials?: Map<string, Result<Piece | undefined>>;
+  partials?: Record<"sanitized" | "verbatim", Map<SourceFile, Result<Piece | undefined>>>;
   /** Changes when a template or one of those variables does. */
   stamp: string;
 }

@@ -11,7 +11,8 @@ export const ruleKind: MarkdownKind = {
   ...markdownKind({
     name: "rule",
     folder: "rules",
-    starterText: `---\n# Without \`paths\`, the rule is in every conversation.\npaths: ["src/**"]\n---\n\n${fillIn("what holds for these files.")}\n`,
+    starterText: () =>
+      `---\n# Without \`paths\`, the rule is in every conversation.\npaths: ["src/**"]\n---\n\n${fillIn("what holds for these files.")}\n`,
     check: (markdown, options) => [
       ...checkRule(markdown),
       ...checkClientsField(markdown.fields ?? {}, markdown.placeOf),

@@ -1,5 +1,5 @@
+import fs from "node:fs";
 import { dirname, join, posix } from "node:path";
-import fs from "fs-extra";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import { caught } from "../diagnostics/result.js";
 import { explainSystemError, isSystemError } from "../diagnostics/system-error.js";
@@ -8,15 +8,14 @@ import { renameWithRetry } from "../fs/rename.js";
 import { replaceFile } from "../fs/state-folder.js";
 import type { Workspace } from "../fs/workspace.js";
 import { StagedSources, stagedPath } from "../fs/write-sources.js";
-import type { Artifact } from "./artifact.js";
 import { outputFile } from "./artifact.js";
 import { backUp } from "./backup.js";
 import { writeLocalRecord } from "./local-record.js";
 import { formatManifest } from "./manifest-format.js";
 import { MANIFEST_NAME, STAGING_NAME } from "./names.js";
-import { outputMode } from "./on-disk.js";
 import { followLinks } from "./placement.js";
 import { type Plan, splitHashes } from "./plan.js";
+import { movesOf, stageMove } from "./staging.js";
 
 /** In the staging folder: the shared files that are being written. */
 const STAGED_LIST = "shared";
@@ -46,7 +45,7 @@ export function applyPlan(workspace: Workspace, plan: Plan): Diagnostic[] {
     return [diagnostic("io-error", `cannot write to ${file}: ${cause}`, { file }, fix)];
   } finally {
     shared.discard();
-    if (fs.existsSync(staging)) fs.removeSync(staging);
+    if (fs.existsSync(staging)) remove(staging);
     if (!existed || plan.after.size === 0) removeIfEmpty(disk.absolute(dir));
     refreshFolders(disk, [
       `${dir}/${STAGING_NAME}/.`,
@@ -63,14 +62,17 @@ function writePlan({ disk, cache }: Workspace, plan: Plan, staging: string, shar
   const writes = steps.flatMap(({ action, wanted }) => (wanted && action !== "unchanged" ? wanted : []));
   const displaced = steps.flatMap(({ displaces }) => displaces ?? []);
   const deletes = steps.filter(({ action }) => action === "delete").map(({ path }) => path);
-  const folders = new Set(writes.map(({ path }) => dirname(at(path))));
+  const output = disk.absolute(dir);
+  const moves = movesOf(output, writes);
+  const folders = new Set(moves.map(({ path }) => dirname(at(path))));
 
   for (const folder of new Set([...folders, ...deletes.map((path) => dirname(at(path)))])) checkWritable(folder);
   // A run that was killed may have left the new text of any shared file beside it.
-  if (fs.existsSync(staging)) for (const file of readStagedList(staging)) fs.removeSync(stagedPath(disk.real(file)));
-  fs.emptyDirSync(staging);
+  for (const file of readStagedList(staging)) remove(stagedPath(disk.real(file)));
+  remove(staging);
+  fs.mkdirSync(staging, { recursive: true });
   if (changes.length > 0) fs.writeFileSync(join(staging, STAGED_LIST), changes.map(({ path }) => `${path}\n`).join(""));
-  for (const [index, file] of writes.entries()) stage(file, join(staging, String(index)));
+  for (const [index, move] of moves.entries()) stageMove(move, `${staging}/${index}`, output);
   shared.stage(changes);
   const copies = backUp(
     disk,
@@ -80,18 +82,18 @@ function writePlan({ disk, cache }: Workspace, plan: Plan, staging: string, shar
   const intended = new Map([...writes.map(({ path, hash }) => [path, hash] as const), ...newEntries(plan)]);
   if (intended.size > 0) record(disk, plan, "before", intended);
   for (const path of new Set([...deletes, ...displaced])) {
-    fs.removeSync(at(path));
+    remove(at(path));
     disk.refresh(`${dir}/${path}`);
     for (let folder = posix.dirname(path); folder !== "." && removeIfEmpty(at(folder)); )
       folder = posix.dirname(folder);
   }
-  for (const folder of folders) fs.ensureDirSync(followLinks(folder) ?? folder);
-  for (const [index, { path, hash }] of writes.entries()) {
-    const file = `${dir}/${path}`;
+  for (const folder of folders) fs.mkdirSync(followLinks(folder) ?? folder, { recursive: true });
+  for (const [index, { path, isFolder, files }] of moves.entries()) {
     // The plan has checked that this folder holds only empty folders and generated files.
-    if (disk.isFolder(file)) fs.removeSync(at(path));
-    renameWithRetry(join(staging, String(index)), at(path));
-    cache.set(`output ${file}`, disk.refresh(file)?.stamp ?? 0, hash);
+    if (!isFolder && disk.isFolder(`${dir}/${path}`)) remove(at(path));
+    renameWithRetry(`${staging}/${index}`, at(path));
+    for (const { path, hash } of files)
+      cache.set(`output ${dir}/${path}`, disk.refresh(`${dir}/${path}`)?.stamp ?? 0, hash);
   }
   // Last, so that no hook is switched on before its script is there.
   shared.commit();
@@ -115,7 +117,7 @@ function record(disk: Disk, plan: Plan, state: "before" | "after", intended = ne
   if (!plan.manifestStale) return;
   const file = `${dir}/${MANIFEST_NAME}`;
   const temporary = disk.absolute(`${dir}/${STAGING_NAME}/manifest`);
-  if (files.size + entries.size + pending.size === 0) fs.removeSync(disk.absolute(file));
+  if (files.size + entries.size + pending.size === 0) remove(disk.absolute(file));
   else replaceFile(disk.absolute(file), formatManifest({ projects, files, entries, pending }), temporary);
   disk.refresh(file);
 }
@@ -129,9 +131,8 @@ function readStagedList(staging: string): string[] {
   return fs.existsSync(list) ? fs.readFileSync(list, "utf8").split("\n").slice(0, -1) : [];
 }
 
-function stage(file: Artifact, path: string): void {
-  fs.writeFileSync(path, file.content());
-  if (file.mode !== undefined) fs.chmodSync(path, outputMode(file.mode));
+function remove(path: string): void {
+  fs.rmSync(path, { recursive: true, force: true });
 }
 
 /** Finds a read-only folder before anything has changed. */

@@ -28,7 +28,7 @@ export function readOnDisk(disk: Disk, file: string): OutputOnDisk | undefined {
 
 /** The hash that text with CRLF would have with LF. Undefined for any other content. */
 export function hashWithLf(bytes: Buffer): string | undefined {
-  if (!bytes.includes(13) || !bytes.includes("\r\n") || bytes.includes(0)) return undefined;
+  if (!bytes.includes("\r\n") || bytes.includes(0)) return undefined;
   return sha256(Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1"));
 }
 

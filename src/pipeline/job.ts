@@ -73,11 +73,11 @@ export interface Job {
   build(workspace: Workspace, dir: string): Promise<JobBuild>;
   /** The folders to build in its place, if the project is part of a monorepo. An error in one writes none. */
   parts?(workspace: Workspace): Promise<Part[] | undefined>;
-  /** For a job that can do without `build` when all that changed is below one folder. */
+  /** For a job that can do without `build` when all that changed is below some folders. */
   edits?: {
-    folder: string;
+    folders: string[];
     /** The outputs that the edit touches. Undefined when it may change anything else, a diagnostic included. */
-    build(disk: Disk, dir: string, edit: Edit): Promise<Artifact[] | undefined>;
+    build(disk: Disk, edit: Edit): Promise<EditedFile[] | undefined>;
   };
 }
 
@@ -87,6 +87,12 @@ export interface Edit {
   diagnostics: Diagnostic[];
   /** From `JobBuild.forEdits`. */
   saved: string;
+}
+
+export interface EditedFile {
+  /** Its output folder. */
+  dir: string;
+  file: Artifact;
 }
 
 /** One project's share of a job. */

@@ -20,10 +20,10 @@ import { ROOT_LAYER } from "../project/inherit.js";
 import { loadProject, type Project } from "../project/load.js";
 import type { Resolution } from "../project/resolve.js";
 import { exactLock, mergedLock, usedPluginSkills } from "../project/wanted-lock.js";
-import { saveAgents } from "./agent-edits.js";
 import { announceArrivals, asClaudes } from "./announce.js";
 import { type Build, build, scopeOf } from "./build.js";
 import { foldersOf } from "./client-folders.js";
+import { saveBuild } from "./edits/save.js";
 import type { FolderBuild } from "./job.js";
 import { failedBuild, type JobBuild } from "./job.js";
 import { mayBeOfUnusedSource } from "./passed-over.js";
@@ -68,7 +68,7 @@ export async function buildLoaded(project: Project, built: Build, dir: string, o
     ...resolution.scripts,
   ]);
   const found = new Collector();
-  const { own, others } = found.take(await foldersOf(project, built, scope, local));
+  const { own, others, outputs } = found.take(await foldersOf(project, built, scope, local));
   // Another client's folder has been given only the agents that were asked for, each with the guards that it needs.
   const isWanted = (folder: string, path: string): boolean => (folder === dir || only ? isAskedFor(path) : true);
   const announce = (plan: Plan): Diagnostic[] => announceArrivals(project, withoutRoot(project, built), plan);
@@ -86,8 +86,6 @@ export async function buildLoaded(project: Project, built: Build, dir: string, o
     announce: folder === dir ? announce : announceBeside,
   });
   const [main, beside] = [narrowed(own), others.map(narrowed)];
-  // The other clients read an agent's text for what they lose of it.
-  const isAllClaudes = clientsOf(project.config).every((id) => id === "claude");
   // What is in this clone alone must not fail `--strict` here and pass elsewhere.
   const links = copied.flatMap((skill) => checkFlattenedLinks(workspace, skill));
   const isLocal = ({ file = "" }: Diagnostic): boolean => local.has(file);
@@ -96,7 +94,7 @@ export async function buildLoaded(project: Project, built: Build, dir: string, o
     beside,
     diagnostics: [...diagnostics, ...found.diagnostics, ...links.filter((entry) => !isLocal(entry))],
     notes: [...links.filter(isLocal), ...checkCopiesIgnored(project.disk, [main, ...beside].flatMap(copiesIn))],
-    forEdits: () => (isAllClaudes && !partial && scope.type === "project" ? saveAgents(built, dir, local) : undefined),
+    forEdits: () => (!partial && scope.type === "project" ? saveBuild(built, outputs, dir, local) : undefined),
     rules: rulesOf(project.config),
     partial,
     locks:

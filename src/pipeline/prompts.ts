@@ -17,8 +17,8 @@ export function compilePrompts(root: string, options: PromptOptions = {}): Promi
       command: "agentcc compile",
       build: async (workspace, dir) => (await import("./prompt-build.js")).buildPrompts(workspace, dir, options),
       edits: {
-        folder: ".claude-src/agents",
-        build: async (disk, dir, edit) => (await import("./agent-edits.js")).renderEdited(disk, dir, edit),
+        folders: [".claude-src/agents", ".claude-src/skills"],
+        build: async (disk, edit) => (await import("./edits/redo.js")).redoEdited(disk, edit),
       },
       // Some agents alone, or another folder, concern only this project.
       parts: async (workspace) =>

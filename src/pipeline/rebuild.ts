@@ -14,8 +14,8 @@ import { type Plan, planOutput } from "../output/plan.js";
 import type { Claim } from "../output/step.js";
 import { findRoot } from "../project/packages.js";
 import { joinLocks } from "../project/wanted-lock.js";
-import { saveForEdits } from "./apply-edit.js";
 import { conflictHelp } from "./conflict-help.js";
+import { saveForEdits } from "./edits/apply.js";
 import type { JobBuild, JobResult, Part, Run } from "./job.js";
 import { failedBuild, writesNothing } from "./job.js";
 import { diffLock, type LockStep, planLock, staleLock, writeLock } from "./lockfile-plan.js";
@@ -90,7 +90,7 @@ async function buildAndWrite(run: Run): Promise<JobResult> {
       snapshot.record({
         diagnostics: ofSources,
         paths: planned.flatMap(keptPaths),
-        saved: parts.length === 1 && parts[0]?.part === alone ? saveForEdits(run, parts[0].built) : undefined,
+        saved: parts[0]?.part === alone ? saveForEdits(run, parts[0].built) : undefined,
       });
   }
   if (writing) saveCaches(parts, true);

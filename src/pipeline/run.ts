@@ -14,8 +14,8 @@ export async function runJob(job: Job, options: WriteOptions): Promise<JobResult
   const purpose = settings.includes("://") ? (await import("../fs/hash.js")).sha256(settings) : settings;
   const snapshot = new Snapshot<SnapshotResult>(disk, name, purpose);
   const run: Run = { job, options, disk, dir, name, snapshot };
-  const last = snapshot.recall(writesNothing(options) ? undefined : job.edits?.folder);
-  const updated = last?.changed.length ? await (await import("./apply-edit.js")).applyEdit(run, last) : [];
+  const last = snapshot.recall(writesNothing(options) ? undefined : job.edits?.folders);
+  const updated = last?.changed.length ? await (await import("./edits/apply.js")).applyEdit(run, last) : [];
   if (!last || !updated) return (await import("./rebuild.js")).rebuild(run);
   const written = new Set(updated);
   return {

@@ -21,8 +21,8 @@ export class Snapshot<T> {
     this.file = new CacheFile(disk, `${name}.snapshot`, settings);
   }
 
-  /** The result, with the paths below `folder` that have changed since. Undefined if any other has, or one came or went. */
-  recall(folder?: string): { result: T; changed: string[] } | undefined {
+  /** The result, with the paths below `folders` that have changed since. Undefined if any other has, or one came or went. */
+  recall(folders: string[] = []): { result: T; changed: string[] } | undefined {
     const stored = this.file.read<Stored<T>>();
     const changed: string[] = [];
     const holds = stored?.paths?.every((path, index) => {
@@ -30,7 +30,7 @@ export class Snapshot<T> {
       const now = this.disk.stat(path)?.stamp ?? ABSENT;
       if (before === now) return true;
       changed.push(path);
-      return folder !== undefined && `${path}/`.startsWith(`${folder}/`) && before !== ABSENT && now !== ABSENT;
+      return folders.some((folder) => `${path}/`.startsWith(`${folder}/`)) && before !== ABSENT && now !== ABSENT;
     });
     return stored && holds ? { result: stored.result, changed } : undefined;
   }

@@ -34,7 +34,9 @@ export function renderContextOf(
     project: { name, description, author, stack: team.stacks.at(-1)?.id ?? "" },
     client,
   };
-  const partials = clientsOf(config).some((id) => id !== "claude") ? new Map() : undefined;
+  const partials = clientsOf(config).some((id) => id !== "claude")
+    ? { sanitized: new Map(), verbatim: new Map() }
+    : undefined;
   return { cache, renderer, shared, partials, stamp: sha256(JSON.stringify([renderer.stamp, shared])) };
 }
 

@@ -74,10 +74,11 @@ export function resolveAgent(
   const { maxTokens: own, sanitize = config.sanitize ?? pack?.config.sanitize } = agent.settings;
   const tokens = own ?? config.maxTokens;
   const place = (): Place => (own === undefined ? placesIn(configFile)(["maxTokens"]) : agent.placeOf("maxTokens"));
-  return found.result({
-    ...agent,
-    ...found.take(resolveAgentSkills(agent, assignments, config.preload ?? pack?.config.preload, resolver)),
-    settings: { ...agent.settings, sanitize },
-    budget: tokens === undefined ? undefined : { tokens, place },
-  });
+  const { skills, unknownSkills } = found.take(
+    resolveAgentSkills(agent, assignments, config.preload ?? pack?.config.preload, resolver),
+  );
+  agent.settings.sanitize = sanitize;
+  return found.result(
+    Object.assign(agent, { skills, unknownSkills, budget: tokens === undefined ? undefined : { tokens, place } }),
+  );
 }

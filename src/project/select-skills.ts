@@ -25,6 +25,7 @@ export function exclusionsFor({ exclude }: Config, agent: string): string[] {
 
 /** Those of an agent's skills that `exclusions` leave it. */
 export function keptSkills(given: Assignment[], exclusions: string[], resolver: SkillResolver): Assignment[] {
+  if (exclusions.length === 0) return given;
   const isExcluded = excluder(exclusions, resolver);
   return given.filter(({ id, stack }) => !isExcluded(id, stack === undefined));
 }

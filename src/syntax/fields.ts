@@ -7,6 +7,7 @@ export function isMapping(value: unknown): value is Fields {
 
 /** `key:` with nothing after it means the same as no key. */
 export function withoutNulls(data: Fields): Fields {
+  if (!Object.values(data).includes(null)) return { ...data };
   return Object.fromEntries(Object.entries(data).filter(([, value]) => value !== null));
 }
 

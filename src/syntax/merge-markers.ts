@@ -35,5 +35,6 @@ export function asFatal(merges: Diagnostic[]): Diagnostic[] {
 }
 
 export function mayHoldMergeMarkers(text: string): boolean {
-  return text.includes("<<<<<<< ") || text.includes(">>>>>>> ");
+  // V8 finds a text of up to six characters fastest.
+  return (text.includes("<<<<") || text.includes(">>>>")) && /<<<<<<< |>>>>>>> /.test(text);
 }

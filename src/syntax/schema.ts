@@ -30,6 +30,10 @@ const HOLDS_SECRETS = ["models", "env", "headers"];
 /** A report quotes the line that it points at, so it does not point at the line of one of these. */
 const SECRET_KEY = /^(?:key[-_]?env|api[-_]?key(?:[-_]?env)?|key|token|secret|password)$/i;
 
+/** zod can compile a schema, which pays only for one that checks many files. */
+const USES_TO_COMPILE = 150;
+const uses = new WeakMap<z.ZodType, number>();
+
 /**
  * Checks `data` against `schema`. Schemas never transform, so data with no error can be used as it is. The message of a
  * `regex` or a `refine` completes "must be …".
@@ -40,7 +44,9 @@ export function checkSchema(
   placeOf: PlaceOf,
   options: SchemaOptions = { unknown: "unknown-key", invalid: "invalid-value" },
 ): Diagnostic[] {
-  const issues = schema.safeParse(data, { jitless: true }).error?.issues;
+  const count = (uses.get(schema) ?? 0) + 1;
+  uses.set(schema, count);
+  const issues = schema.safeParse(data, { jitless: count < USES_TO_COMPILE }).error?.issues;
   if (!issues) return [];
   const { above = [], loss } = options;
   const so = loss === undefined ? "" : `, so ${loss}`;

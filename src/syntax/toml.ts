@@ -7,6 +7,7 @@ import type { SourceFile } from "../fs/source-file.js";
 import { type Fields, isMapping } from "./fields.js";
 import { asFatal, checkMergeMarkers } from "./merge-markers.js";
 import { sharedSteps, statementsOf } from "./toml-statements.js";
+import { escapeMultiline } from "./toml-text.js";
 import type { PlaceOf } from "./yaml-place.js";
 
 export interface TomlFile {
@@ -72,7 +73,9 @@ export function formatToml(fields: Fields): string {
   const lines = given
     .filter((entry) => !isTable(entry))
     .map((entry) =>
-      isLong(entry) ? `${formatTomlKey([entry[0]])} = ${multiline(entry[1])}\n` : stringify({ [entry[0]]: entry[1] }),
+      isLong(entry)
+        ? `${formatTomlKey([entry[0]])} = """\n${escapeMultiline(entry[1])}"""\n`
+        : stringify({ [entry[0]]: entry[1] }),
     );
   const tables = given.filter(isTable);
   return [lines.join(""), tables.length > 0 ? stringify(Object.fromEntries(tables)) : ""].filter(Boolean).join("\n");
@@ -87,17 +90,6 @@ export function formatTomlValue(value: unknown): string {
 /** A dotted key, with quotes where a step needs them. */
 export function formatTomlKey(keys: readonly string[]): string {
   return keys.map((key) => (/^[\w-]+$/.test(key) ? key : formatTomlValue(key))).join(".");
-}
-
-/** The library's own string, less the escapes that three quotes make needless. */
-function multiline(text: string): string {
-  const inner = formatTomlValue(text)
-    .slice(1, -1)
-    .replace(/(?:\\")+|\\./g, (escaped) => {
-      if (escaped === "\\n") return "\n";
-      return escaped === '\\"' || escaped === '\\"\\"' ? escaped.replaceAll("\\", "") : escaped;
-    });
-  return `"""\n${inner}"""`;
 }
 
 function withoutNull(value: unknown): unknown {

@@ -14,7 +14,7 @@ function before(name, action) {
 
 if (TRACE_READS) {
   const log = openSync(TRACE_READS, "w");
-  before("readFileSync", (file) => writeSync(log, `${file}\n`));
+  for (const name of ["readFileSync", "openSync"]) before(name, (file) => writeSync(log, `${file}\n`));
 }
 
 if (TRACE_KILL_AT) {

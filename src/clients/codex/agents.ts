@@ -1,13 +1,13 @@
 import { textField, withoutNulls } from "../../syntax/fields.js";
 import { formatToml } from "../../syntax/toml.js";
-import type { Loss, Prompt, Setup, Translated } from "../other-client.js";
+import type { AgentPrompt, Loss, Setup, Translated } from "../other-client.js";
 import { lostFields } from "../portable/losses.js";
 import { checkNativeFields } from "../portable/native-fields.js";
 import { toolsOf } from "../portable/tools.js";
 import { agentSchema, EFFORTS } from "./facts.js";
 import { readOnlyGuard } from "./hooks.js";
 
-export function emitAgent(agent: Prompt, setup: Setup): Translated[] {
+export function emitAgent(agent: AgentPrompt, setup: Setup): Translated[] {
   const { id, fields, native, placeOf } = agent;
   const { allowed, denied, cannotEdit } = toolsOf(fields);
   const effort = EFFORTS.find((name) => name === fields.effort);
@@ -25,11 +25,12 @@ export function emitAgent(agent: Prompt, setup: Setup): Translated[] {
     ...head,
   });
 
-  const file = agent.file(`agents/${id}.toml`, () => {
-    // Codex drops an agent whose prompt is blank.
-    const prompt = native.developer_instructions ?? (agent.body().trim() === "" ? description : agent.body());
-    return formatToml({ ...head, developer_instructions: prompt });
-  });
+  const path = `agents/${id}.toml`;
+  const fileWith = (prompt: unknown): string => formatToml({ ...head, developer_instructions: prompt });
+  // Codex drops an agent whose prompt is blank.
+  const instead = native.developer_instructions ?? (agent.facts.isBlank ? description : undefined);
+  const file =
+    instead === undefined ? agent.wrapped(path, fileWith, "toml") : agent.file(path, () => fileWith(instead));
   const key = ["tools", "disallowedTools"].find((name) => fields[name] !== undefined) ?? "permissionMode";
   const unenforced = (lost: string): Loss => ({ lost, of: id, restriction: true, place: () => placeOf(key) });
   const handled = [

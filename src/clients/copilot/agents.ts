@@ -1,20 +1,23 @@
+import { lazy } from "../../fs/cache.js";
 import { mappingField, textField, withoutNulls } from "../../syntax/fields.js";
 import type { Hook, Loss, Prompt, Setup, Translated } from "../other-client.js";
 import { lostFields } from "../portable/losses.js";
 import { checkNativeFields } from "../portable/native-fields.js";
 import { plainAgentServers } from "../portable/plain-server.js";
-import { withBodyOf } from "../portable/prompts.js";
+import { markdownFile } from "../portable/prompts.js";
 import { hooksIn } from "../portable/settings.js";
 import { toolList } from "../portable/tool-list.js";
 import { agentSchema, TOOL_NAMES } from "./facts.js";
 import { emitAgentHooks } from "./hooks.js";
+
+const looseSchema = lazy(() => agentSchema.loose());
 
 /** It is written even beside Claude Code's, which it hides, since Copilot would ignore `disallowedTools` there. */
 export function emitAgent(agent: Prompt, setup: Setup): Translated[] {
   const { id: of, fields, native, placeOf } = agent;
   // It needs a description, so a null must not take that out.
   const given = { ...withoutNulls(native), description: native.description };
-  checkNativeFields(agent, "copilot", agentSchema.loose(), "Copilot would drop this agent", given);
+  checkNativeFields(agent, "copilot", looseSchema(), "Copilot would drop this agent", given);
 
   const { tools, losses } = toolList(agent, setup, TOOL_NAMES);
   const servers = plainAgentServers(agent, { tools: ["*"] });
@@ -36,7 +39,7 @@ export function emitAgent(agent: Prompt, setup: Setup): Translated[] {
   if (fields.permissionMode === "plan" && !tools?.includes("bash")) handled.push("permissionMode");
   if (native.model !== undefined) handled.push("model");
   return [
-    agent.file(`agents/${of}.agent.md`, () => withBodyOf(agent, own), own),
+    agent.wrapped(`agents/${of}.agent.md`, (body) => markdownFile(own, body)),
     ...losses,
     ...(tools?.includes("edit") && !tools.includes("create") ? [alsoCreates] : []),
     ...servers.losses,

@@ -1,4 +1,4 @@
-import { withBodyOf } from "../portable/prompts.js";
+import { markdownFile } from "../portable/prompts.js";
 
 // Agents, skills and commands.
 
@@ -35,7 +35,7 @@ export function emitAgent(agent: Prompt): Translated[] {
   };
   const handled = ["tools", "disallowedTools", "background", ...(native.model ? ["model"] : [])];
   return [
-    agent.file(`agents/${id}.md`, () => withBodyOf(agent, own)),
+    agent.wrapped(`agents/${id}.md`, (body) => markdownFile(own, body)),
     ...(isCarried ? [] : [toolList]),
     ...lostFields(agent, fields.permissionMode === "plan" ? [...handled, "permissionMode"] : handled),
   ];

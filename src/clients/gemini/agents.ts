@@ -1,14 +1,13 @@
-import { cached } from "../../fs/cache.js";
 import { textField, withoutNulls } from "../../syntax/fields.js";
-import type { Prompt, Setup, Translated } from "../other-client.js";
+import type { AgentPrompt, Setup, Translated } from "../other-client.js";
 import { lostFields } from "../portable/losses.js";
 import { checkNativeFields } from "../portable/native-fields.js";
 import { plainAgentServers } from "../portable/plain-server.js";
-import { markdownFile, withBodyOf } from "../portable/prompts.js";
+import { markdownFile } from "../portable/prompts.js";
 import { toolList } from "../portable/tool-list.js";
-import { agentSchema, isTool, TEMPLATE_VARIABLE, TOOL_NAMES } from "./facts.js";
+import { agentSchema, isTool, TOOL_NAMES } from "./facts.js";
 
-export function emitAgent(agent: Prompt, setup: Setup): Translated[] {
+export function emitAgent(agent: AgentPrompt, setup: Setup): Translated[] {
   const { id: of, fields, placeOf } = agent;
   const native = withoutNulls(agent.native);
   checkNativeFields(agent, "gemini", agentSchema, "Gemini would drop this agent");
@@ -24,18 +23,8 @@ export function emitAgent(agent: Prompt, setup: Setup): Translated[] {
     mcp_servers: servers.configs,
     ...native,
   };
-  const text = (): string | Buffer => {
-    const body = agent.body().replace(TEMPLATE_VARIABLE, (_, word) => withoutVariable(word));
-    return body === agent.body() ? withBodyOf(agent, own) : markdownFile(own, body);
-  };
-  const file = agent.file(`agents/${slug(of)}.md`, text, own);
-  // Cached, since reading the body would render an agent that has not changed.
-  const variable = cached(
-    setup.cache,
-    `gemini variable ${agent.origin} ${of}`,
-    agent.hash,
-    () => agent.body().match(TEMPLATE_VARIABLE)?.[0] ?? "",
-  );
+  const file = agent.wrapped(`agents/${slug(of)}.md`, (body) => markdownFile(own, body), "gemini");
+  const { variable } = agent.facts;
 
   const handled = ["tools", "disallowedTools", "mcpServers", "maxTurns"];
   if (fields.permissionMode === "plan" && !tools?.includes("run_shell_command")) handled.push("permissionMode");
@@ -56,9 +45,4 @@ export function emitAgent(agent: Prompt, setup: Setup): Translated[] {
 /** It passes over a file whose name starts with an underscore. */
 function slug(name: string): string {
   return name.toLowerCase().replace(/^_|[^a-z0-9_-]/g, "-");
-}
-
-/** A spelling that means the same: in a shell for a name in capitals, and otherwise in JavaScript. */
-function withoutVariable(word: string): string {
-  return word === word.toUpperCase() ? `\${${word}:-}` : `\${ ${word} }`;
 }

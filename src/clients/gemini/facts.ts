@@ -61,9 +61,6 @@ export const EVENTS = new Map([
 
 export const OWN_EVENTS = ["BeforeModel", "AfterModel", "BeforeToolSelection"];
 
-/** It takes this, in an agent's body, for an input, and fails when the agent is called. There is no escape. */
-export const TEMPLATE_VARIABLE = /\$\{(\w+)\}/g;
-
 const OTHER_TOOLS =
   /^(?:\*|mcp_\*|mcp_[A-Za-z\d.:-]+_(?:\*|_*[A-Za-z\d.:-][\w.:-]*)|discovered_tool_.*|tracker_\w+|search_file_content|get_internal_docs|(?:enter|exit)_plan_mode|update_topic|complete_task|read_mcp_resource|list_mcp_resources)$/;
 

@@ -9,7 +9,8 @@ import { givenFields, withNative } from "../portable/given-fields.js";
 import type { Part } from "../portable/read-folder.js";
 import { checkStrictly } from "../portable/strict-markdown.js";
 import { commandSchema } from "./commands.js";
-import { agentSchema, CLAUDES_TOOLS, isTool, TEMPLATE_VARIABLE, TOOL_NAMES } from "./facts.js";
+import { agentSchema, CLAUDES_TOOLS, isTool, TOOL_NAMES } from "./facts.js";
+import { TEMPLATE_VARIABLE } from "./template-variables.js";
 
 /** The inputs that Gemini gives every agent. */
 const INPUTS = ["query", "cliVersion", "activeModel", "today"];

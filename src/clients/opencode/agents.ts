@@ -3,7 +3,7 @@ import { textField } from "../../syntax/fields.js";
 import type { Prompt, Setup, Translated } from "../other-client.js";
 import { lostFields } from "../portable/losses.js";
 import { checkNativeFields } from "../portable/native-fields.js";
-import { withBodyOf } from "../portable/prompts.js";
+import { markdownFile } from "../portable/prompts.js";
 import { toolsOf } from "../portable/tools.js";
 import { agentPermission } from "./agent-permission.js";
 import { agentSchema, HEX_OF_COLOR, PRIMARY_AGENTS, STOPS } from "./facts.js";
@@ -32,7 +32,7 @@ export function emitAgent(agent: Prompt, setup: Setup): Translated[] {
     ...(fields.permissionMode === "plan" && !toolsOf(fields).has("Bash") ? ["permissionMode"] : []),
   ];
   return [
-    agent.file(`agents/${id}.md`, () => withBodyOf(agent, frontmatter), permission),
+    agent.wrapped(`agents/${id}.md`, (body) => markdownFile(frontmatter, body)),
     ...losses,
     ...lostFields(agent, handled),
   ];

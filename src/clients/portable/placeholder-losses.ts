@@ -14,7 +14,10 @@ const NAMES: Record<Placeholder, string> = {
 const ALL = Object.keys(NAMES) as Placeholder[];
 
 /** A loss for each kind of placeholder that a prompt has, of those that the client leaves as they are. */
-export function lostPlaceholders(prompt: Prompt, kinds: Placeholder[] = ALL): Loss[] {
+export function lostPlaceholders(
+  prompt: Pick<Prompt, "id" | "fields" | "body" | "placeOfText">,
+  kinds: Placeholder[] = ALL,
+): Loss[] {
   const losses: Loss[] = [];
   const note = (kind: Placeholder, written: string): string => {
     if (kinds.includes(kind))

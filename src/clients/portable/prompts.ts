@@ -1,80 +1,106 @@
 import type { Place } from "../../diagnostics/diagnostic.js";
 import { locator } from "../../diagnostics/position.js";
-import { attempt, orFail } from "../../diagnostics/result.js";
+import { attempt, orFail, resultOf } from "../../diagnostics/result.js";
 import type { Cache } from "../../fs/cache.js";
 import { cached, lazy } from "../../fs/cache.js";
+import { sha256 } from "../../fs/hash.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { decode } from "../../fs/text.js";
 import type { ClientFields, ClientId } from "../../kinds/client-fields.js";
 import { mergeClientFields } from "../../kinds/client-fields.js";
 import type { Artifact } from "../../output/artifact.js";
+import type { Content } from "../../output/cached-artifact.js";
 import { cachedArtifact } from "../../output/cached-artifact.js";
 import type { Fields } from "../../syntax/fields.js";
 import { textField } from "../../syntax/fields.js";
 import { formatFrontmatter } from "../../syntax/format-frontmatter.js";
-import { parseMarkdown } from "../../syntax/frontmatter.js";
+import { parseMarkdown, placesIn } from "../../syntax/frontmatter.js";
 import type { Prompt } from "../other-client.js";
+import { tidyBody, type Wrapping, wrapBody } from "./body.js";
 
 /** The rendered file that a prompt is read from. */
 interface Rendered {
   id: string;
   artifact: Artifact;
-  placeOf(key: string): Place;
-  /** Where its text comes from. */
-  sources(): SourceFile[];
+  source: SourceFile;
 }
 
 /** A prompt, less what depends on the client. It is parsed once, however many clients share it. */
-export type SharedPrompt = Omit<Prompt, "native" | "file" | "inClaudes"> & { clients: ClientFields };
+export type SharedPrompt = Omit<Prompt, "native" | "file" | "wrapped" | "inClaudes"> & {
+  clients: ClientFields;
+  mover: Mover;
+  bodyBytes(): Buffer;
+};
+
+export interface WrappedArtifact extends Artifact {
+  /** What an edit of the body needs, to make this file again. */
+  wrapped?: { wrapping: Wrapping; prompt: SharedPrompt };
+}
 
 /** `move` points paths at where the client has its skills, and changes whenever `stamp` does. */
 export interface Mover {
   stamp: string;
+  /** The folder that holds `skills/ID/`, for each skill that paths are moved to. */
+  dirs: Map<string, string>;
   move(text: string): string;
 }
 
-export function readPrompt({ id, artifact, placeOf, sources }: Rendered, cache: Cache, mover: Mover): SharedPrompt {
+export function readPrompt({ id, artifact, source }: Rendered, cache: Cache, mover: Mover): SharedPrompt {
   const { path, origin, hash } = artifact;
   const parsed = lazy(() => parseMarkdown(origin, decode(artifact.content()) ?? ""));
   const fields = cached(cache, `fields ${path} ${origin}`, hash, () => parsed().fields ?? {});
-  const body = lazy(
-    () =>
-      `${mover
-        .move(parsed().body)
-        .replace(/^\s*\n/, "")
-        .trimEnd()}\n`,
-  );
+  const body = lazy(() => tidyBody(mover.move(parsed().body)));
   return {
     id,
     fields,
     origin,
     hash: `${hash} ${mover.stamp}`,
     clients: mergeClientFields(fields.clients),
+    mover,
     body,
     bodyBytes: lazy(() => Buffer.from(body())),
-    placeOf,
-    placeOfText(text) {
-      for (const source of sources()) {
-        const whole = attempt(() => source.text()).value ?? "";
-        if (whole.includes(text)) return locator(source.file, whole)(whole.indexOf(text), text.length);
-      }
-      return { file: origin, line: 1 };
-    },
+    placeOf: (key) => placesIn(source)([key], "key"),
+    placeOfText: (text) => placeOfTextIn([source], text, origin),
   };
 }
 
+export function placeOfTextIn(sources: SourceFile[], text: string, origin: string): Place {
+  for (const source of sources) {
+    const whole = attempt(() => source.text()).value ?? "";
+    if (whole.includes(text)) return locator(source.file, whole)(whole.indexOf(text), text.length);
+  }
+  return { file: origin, line: 1 };
+}
+
 export function promptFor(client: ClientId, shared: SharedPrompt, cache: Cache, withClaude: boolean): Prompt {
-  const { origin, hash, clients } = shared;
+  const { id, fields, origin, hash, clients, body, bodyBytes, placeOf, placeOfText } = shared;
   const native = clients[client] || {};
+  const artifact = (path: string, stamp: string, make: () => Content): Artifact => {
+    const { value, diagnostics } = cachedArtifact(cache, { path, origin, stamp, client, make: () => resultOf(make()) });
+    return orFail({ value: value[0], diagnostics });
+  };
   return {
-    ...shared,
+    id,
+    fields,
+    origin,
+    hash,
+    body,
+    placeOf,
+    placeOfText,
     native,
     inClaudes: withClaude && clients.claude !== false,
-    file(path, make, dependsOn) {
-      const stamp = hash + JSON.stringify([native, withClaude, dependsOn]);
-      const recipe = { path, origin, stamp, client, make: () => ({ value: asBytes(make()), diagnostics: [] }) };
-      const { value, diagnostics } = cachedArtifact(cache, recipe);
-      return orFail({ value: value[0], diagnostics });
+    file: (path, make, dependsOn) =>
+      artifact(path, hash + JSON.stringify([native, withClaude, dependsOn]), () => Buffer.from(make())),
+    wrapped(path, fileWith, escapeAs) {
+      // No field can hold the prompt's own hash.
+      const standIn = `${hash}\n`;
+      const [before = "", after = ""] = fileWith(standIn).split(standIn);
+      const wrapping: Wrapping = { before, after, escape: escapeAs };
+      const file: WrappedArtifact = artifact(path, sha256(before + standIn + after), () =>
+        wrapBody(wrapping, bodyBytes()),
+      );
+      file.wrapped = { wrapping, prompt: shared };
+      return file;
     },
   };
 }
@@ -89,13 +115,4 @@ export function descriptionOf({ id, fields, body }: Pick<Prompt, "id" | "fields"
 export function markdownFile(fields: Fields, body: string): string {
   const given = Object.entries(fields).filter(([, value]) => value != null);
   return `---\n${formatFrontmatter(Object.fromEntries(given))}\n---\n\n${body}`;
-}
-
-/** The same with a prompt's own body, which is encoded once for all clients. */
-export function withBodyOf(prompt: Prompt, fields: Fields): Buffer {
-  return Buffer.concat([Buffer.from(markdownFile(fields, "")), prompt.bodyBytes()]);
-}
-
-function asBytes(content: string | Buffer): Buffer {
-  return typeof content === "string" ? Buffer.from(content) : content;
 }

@@ -1,25 +1,22 @@
-import type { Diagnostic, Place } from "../../diagnostics/diagnostic.js";
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Result } from "../../diagnostics/result.js";
 import { attempt, Collector } from "../../diagnostics/result.js";
 import { cached } from "../../fs/cache.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { isLiquid } from "../../fs/source-file.js";
-import { AgentEmitter } from "../../kinds/agent/emit.js";
 import { promptFiles } from "../../kinds/agent/merge.js";
-import type { AgentSkill, ResolvedAgent } from "../../kinds/agent/skills.js";
-import type { AgentTarget } from "../../kinds/agent/variables.js";
+import type { ResolvedAgent } from "../../kinds/agent/skills.js";
 import type { Definition } from "../../kinds/definition.js";
 import type { MarkdownKind } from "../../kinds/markdown-kind.js";
 import { markdownPath } from "../../kinds/markdown-kind.js";
 import { copySkill } from "../../kinds/skill/kind.js";
 import type { ResolvedSkill } from "../../kinds/skill/resolver.js";
 import type { Artifact } from "../../output/artifact.js";
-import { placesIn } from "../../syntax/frontmatter.js";
 import type { EmitContext } from "../client.js";
 import type { FolderContext } from "../other-client.js";
 import type { SharedPrompt } from "./prompts.js";
 import { readPrompt } from "./prompts.js";
-import { skillName, withSkillFolder } from "./skill-files.js";
+import { type SharedAgent, sharedAgent } from "./render-agent.js";
 import type { SkillHomes } from "./skill-homes.js";
 
 // The prompts of a build, rendered for clients other than Claude Code.
@@ -27,6 +24,7 @@ import type { SkillHomes } from "./skill-homes.js";
 /** Renders each prompt once, for all the clients that share it. `name` keeps its results apart in the cache. */
 export class Rendering {
   private readonly known = new Map<object, SharedPrompt | undefined>();
+  private readonly agents = new Map<ResolvedAgent, SharedAgent | undefined>();
   private readonly found = new Collector();
 
   constructor(
@@ -39,74 +37,32 @@ export class Rendering {
     return this.found.diagnostics;
   }
 
-  agent(agent: ResolvedAgent): SharedPrompt | undefined {
-    const { context, homes } = this;
-    const target: AgentTarget = { skillName, skillFolder: ({ id }) => homes.folderOf(id), namesSkillFiles: true };
-    const render = (): Result<Artifact[]> =>
-      new AgentEmitter((id) => `${this.name}/agents/${id}.md`, target, context).emit(this.withSkillsEmbedded(agent));
-    const prompt = this.read(agent, render, agent.placeOf, () => [
-      ...promptFiles(agent),
-      ...agent.skills.map(({ skill }) => skill.definition.source),
-    ]);
-    return prompt && { ...prompt, clients: agent.clients };
+  agent(agent: ResolvedAgent): SharedAgent | undefined {
+    if (!this.agents.has(agent))
+      this.agents.set(agent, this.found.take(sharedAgent(agent, this.name, this.context, this.homes)));
+    return this.agents.get(agent);
   }
 
   /** A command or a rule. */
   markdown({ folder, render }: MarkdownKind, definition: Definition): SharedPrompt | undefined {
     const { id, source } = definition;
     const path = `${this.name}/${markdownPath(folder, id)}`;
-    return this.read(
-      definition,
-      () => render(definition, path, this.context),
-      (key) => placesIn(source)([key], "key"),
-      () => [source],
-    );
+    return this.read(definition, source, () => render(definition, path, this.context));
   }
 
   /** With a copy of each of its files, SKILL.md first. */
   skill(skill: ResolvedSkill): { prompt: SharedPrompt; copies: Artifact[] } | undefined {
-    const { source } = skill.definition;
     const copied = copySkill(skill, `skills/${skill.id}`, this.context.cache);
-    const prompt = this.read(
-      skill,
-      () => copied,
-      (key) => placesIn(source)([key], "key"),
-      () => [source],
-    );
+    const prompt = this.read(skill, skill.definition.source, () => copied);
     return prompt && { prompt, copies: copied.value };
   }
 
-  private read(
-    value: { id: string },
-    render: () => Result<Artifact[]>,
-    placeOf: (key: string) => Place,
-    sources: () => SourceFile[],
-  ): SharedPrompt | undefined {
+  private read(value: { id: string }, source: SourceFile, render: () => Result<Artifact[]>): SharedPrompt | undefined {
     if (!this.known.has(value)) {
       const [artifact] = this.found.take(render());
-      this.known.set(
-        value,
-        artifact && readPrompt({ id: value.id, artifact, placeOf, sources }, this.context.cache, this.homes),
-      );
+      this.known.set(value, artifact && readPrompt({ id: value.id, artifact, source }, this.context.cache, this.homes));
     }
     return this.known.get(value);
-  }
-
-  /** No other client preloads a skill by its name. One of a plugin stays in `skills`, and so is reported as lost. */
-  private withSkillsEmbedded(agent: ResolvedAgent): ResolvedAgent {
-    const missing = [
-      ...agent.unknownSkills,
-      ...agent.skills.flatMap(({ skill }) => (skill.definition.plugin ? skill : [])),
-    ];
-    const skills = agent.skills.flatMap((entry): AgentSkill[] => {
-      const { skill, delivery } = entry;
-      if (skill.definition.plugin) return [];
-      const body = (): string => withSkillFolder(skill.body(), this.homes.folderOf(skill.id));
-      return [delivery === "dynamic" ? entry : { ...entry, skill: { ...skill, body }, delivery: "embedded" }];
-    });
-    const { skills: _named, ...fields } = agent.fields;
-    if (missing.length > 0) fields.skills = missing.map(({ id }) => id);
-    return { ...agent, fields, skills, budget: undefined };
   }
 }
 

@@ -2,6 +2,7 @@ import { diagnostic, Failure } from "../../diagnostics/diagnostic.js";
 import type { Cache } from "../../fs/cache.js";
 import { cached } from "../../fs/cache.js";
 import { decodeExactly } from "../../fs/text.js";
+import { withSkillFolder } from "../../kinds/skill/preloaded-text.js";
 import type { ResolvedSkill } from "../../kinds/skill/resolver.js";
 import type { Artifact } from "../../output/artifact.js";
 import { textArtifact } from "../../output/artifact.js";
@@ -19,11 +20,6 @@ const LONGEST_DESCRIPTION = 1024;
 /** The frontmatter's `name` stays, so that a client which also reads Claude Code's copy lists the two as one. */
 export function skillName({ id, info }: ResolvedSkill): string {
   return info.alias ?? id;
-}
-
-/** Only Claude Code fills in the variable. */
-export function withSkillFolder(text: string, folder: string): string {
-  return text.replace(/\$\{CLAUDE_SKILL_DIR\}/g, () => folder);
 }
 
 /** The text of a SKILL.md. Throws a Failure for a name that is too long. */
@@ -66,12 +62,11 @@ export function skillFiles(
   const hint = rest["argument-hint"];
   // Copilot drops a skill whose hint YAML reads as a list.
   const fields = { ...rest, "argument-hint": Array.isArray(hint) ? `[${hint.join(", ")}]` : hint, ...prompt.native };
-  const body = (): string => withSkillFolder(prompt.body(), folder);
-  const main = prompt.file(
-    `skills/${skill.id}/SKILL.md`,
-    () => skillText(prompt, skillName(skill), fields, body()),
-    folder,
-  );
+  const path = `skills/${skill.id}/SKILL.md`;
+  const textWith = (body: string): string => skillText(prompt, skillName(skill), fields, body);
+  const main = skill.info.expands
+    ? prompt.file(path, () => textWith(withSkillFolder(prompt.body(), folder)), folder)
+    : prompt.wrapped(path, textWith);
   return [main, ...copies.slice(1).map((copy) => withPathsMoved(copy, mover, cache))];
 }
 

@@ -2,9 +2,10 @@ import { sha256 } from "../../fs/hash.js";
 import { isWithin } from "../../fs/paths.js";
 import type { ResolvedSkill } from "../../kinds/skill/resolver.js";
 import { followLinks } from "../../output/placement.js";
-import { moveSkillPaths, SKILL_PATH } from "../claude/skill-paths.js";
+import { moveSkillPaths } from "../claude/skill-paths.js";
 import type { FolderContext } from "../other-client.js";
 import { AGENTS_FOLDER } from "../registry.js";
+import { withSkillsIn } from "./body.js";
 import type { Mover } from "./prompts.js";
 
 // Where a client finds each skill, and how prompts name that place.
@@ -56,17 +57,16 @@ export function skillHomes(
     return [isWithin(homedir(), disk.absolute(folder)) ? `~/${folder}` : absolute, absolute];
   };
   const ids = new Set(skills.flatMap(({ id, definition }) => (definition.plugin ? [] : id)));
+  const dirs = new Map([...ids].map((id) => [id, dirOf(id)]));
   const move = (text: string): string => {
     if (!text.includes(".claude/skills/")) return text;
-    if (scope.type !== "user")
-      return text.replace(SKILL_PATH, (path, id: string) =>
-        ids.has(id) ? path.replace(".claude/", `${dirOf(id)}/`) : path,
-      );
+    if (scope.type !== "user") return withSkillsIn(text, dirs);
     return moveSkillPaths(moveSkillPaths(text, own, ...spell(dir)), ids, ...spell(shared));
   };
   return {
     dirOf,
-    folderOf: (id) => `${spell(dirOf(id))[0]}/skills/${id}`,
+    dirs,
+    folderOf: (id) => `${scope.type === "user" ? spell(dirOf(id))[0] : dirOf(id)}/skills/${id}`,
     move,
     stamp: sha256(
       JSON.stringify([spell(shared), own.size > 0 && spell(dir), [...own], [...atRoot], [...ids], [...linked]]),

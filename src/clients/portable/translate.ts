@@ -91,7 +91,10 @@ export function translate(request: TranslateRequest): Result<Translation> {
   const setup: Setup = {
     ...{ disk, cache, client: id, clients, scope, withClaude, instructionsAt, dir, servers, permissions },
     rootPermissions: splitEntries(context.root?.outputs.flatMap((one) => one.entries) ?? [], homes).permissions,
-    agents: prompts(values.agents.map((agent) => rendering.agent(agent))),
+    agents: values.agents.flatMap((agent) => {
+      const shared = rendering.agent(agent);
+      return shared ? Object.assign(promptFor(id, shared, cache, withClaude), { facts: shared.facts }) : [];
+    }),
     commands: prompts(values.commands.map((command) => rendering.markdown(commandKind, command))),
     skills: skills.map(({ skill, prompt, extras }) => ({
       ...prompt,

@@ -4,7 +4,7 @@ import { applyRules } from "../../diagnostics/rules.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { isLiquid } from "../../fs/source-file.js";
 import { promptText } from "../../kinds/agent/budget.js";
-import { frameOf } from "../../kinds/agent/emit.js";
+import { frameOf } from "../../kinds/agent/merge.js";
 import { PARTIAL_NAMES } from "../../kinds/agent/partials.js";
 import type { AgentSkill, Delivery, ResolvedAgent } from "../../kinds/agent/skills.js";
 import { EVERY_AGENT } from "../../kinds/stack/assignments.js";

@@ -2,7 +2,7 @@
 
 import type { Place } from "../../diagnostics/diagnostic.js";
 import { idMatcher, isGlob } from "../../fs/glob.js";
-import { frameOf } from "../../kinds/agent/emit.js";
+import { frameOf } from "../../kinds/agent/merge.js";
 import type { ResolvedAgent } from "../../kinds/agent/skills.js";
 import type { LoadedKind } from "../../kinds/catalogue.js";
 import type { Definition } from "../../kinds/definition.js";

@@ -21,7 +21,7 @@ export interface Rendered {
   frontmatter: string;
   pieces: Piece[];
   /** The skills to embed. `once` is false under `preload: both`. */
-  preloaded: { id: string; content: string; once: boolean }[];
+  preloaded: { id: string; content: string; once?: boolean }[];
   keepDelimiters: boolean;
   /** The template's first line. */
   template: Place;

@@ -68,11 +68,16 @@ export function mergeAgent(
     verbatim: form === "file",
   }));
   sources.unshift(...overrides);
+  const { fields, settings, vars } = mergeFields(sources);
+  const { partials, body } = choosePrompt(chain);
   const agent: MergedAgent = {
     id: definition.id,
     chain,
-    ...mergeFields(sources),
-    ...choosePrompt(chain),
+    fields,
+    settings,
+    vars,
+    partials,
+    body,
     prepend: fragmentsIn(sources, "prepend"),
     append: fragmentsIn(sources, "append"),
     clients: mergeClientFields(...sources.toReversed().map(({ fields }) => fields.clients)),
@@ -128,6 +133,7 @@ function mergeFields(nearestFirst: FieldSource[]): Pick<MergedAgent, "fields" | 
 
 /** They add up, the base's first, and each comes once. `null` drops those that came before. */
 function fragmentsIn(nearestFirst: FieldSource[], key: "prepend" | "append"): IdReference[] {
+  if (nearestFirst.every(({ fields }) => fields[key] === undefined)) return [];
   const found = new Map<string, IdReference>();
   for (const { fields, source, path } of nearestFirst.toReversed()) {
     if (fields[key] === null) found.clear();
@@ -158,5 +164,10 @@ function checkComplete({ id, chain: [{ source }], fields, partials, body }: Merg
 
 /** The files that hold an agent's own text. */
 export function promptFiles({ body, partials }: MergedAgent): SourceFile[] {
-  return [...(body ? [body] : []), ...Object.values(partials)];
+  return body ? [body, ...Object.values(partials)] : Object.values(partials);
+}
+
+/** The template around an agent's text. A single file keeps its own, and gets only the section on its skills. */
+export function frameOf({ body, settings }: MergedAgent): string {
+  return body ? "skills" : (settings.template ?? "agent");
 }

@@ -9,7 +9,7 @@ import { Renderer } from "../../syntax/liquid/renderer.js";
 import type { IdReference } from "../lookup.js";
 import type { RenderContext } from "../render-context.js";
 import { preloadedText } from "../skill/preloaded-text.js";
-import { type AgentInputs, renderAgent } from "./render.js";
+import { type AgentInputs, type RenderedAgent, renderAgent } from "./render.js";
 
 /** Each file is given by its path. */
 export interface PlainInputs extends Pick<AgentInputs, "metadata" | "sanitize" | "template" | "vars"> {
@@ -24,11 +24,8 @@ export interface PlainContext extends Pick<RenderContext, "shared"> {
   templates: [name: string, file: string][];
 }
 
-/** Undefined when a path does not say it all, as for a skill that is itself rendered. */
-export function plainInputs(inputs: AgentInputs): PlainInputs | undefined {
-  const { metadata, sanitize, template, vars, partials, body, prepend, append, embedded, qualifier } = inputs;
-  const sources = [body, ...Object.values(partials), ...embedded.map((skill) => skill?.source)];
-  if (qualifier || !sources.every(isAsOnDisk)) return undefined;
+export function plainInputs(inputs: AgentInputs): PlainInputs {
+  const { metadata, sanitize, template, vars, partials, body, prepend, append, embedded } = inputs;
   return {
     metadata,
     sanitize,
@@ -48,15 +45,15 @@ export function plainContext({ renderer, shared }: RenderContext): PlainContext 
   return { shared, templates: templates.map(([name, { file }]) => [name, file]) };
 }
 
-function isAsOnDisk(source: SourceFile | undefined): boolean {
-  return source === undefined || (source instanceof DiskFile && source.isSaved);
+export function isAsOnDisk(source: SourceFile): boolean {
+  return source instanceof DiskFile && source.isSaved;
 }
 
 /**
  * Returns a function that renders an agent. It gives nothing when there is anything to report, since only a whole
  * build knows the place of each diagnostic.
  */
-export function plainRenderer(disk: Disk, plain: PlainContext): (inputs: PlainInputs) => string | undefined {
+export function plainRenderer(disk: Disk, plain: PlainContext): (inputs: PlainInputs) => RenderedAgent | undefined {
   const files = (named: [string, string][]): [string, SourceFile][] =>
     named.map(([name, file]) => [name, disk.open(file)]);
   const context = { shared: plain.shared, renderer: new Renderer(new Map(files(plain.templates))) };

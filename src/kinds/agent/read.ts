@@ -63,14 +63,18 @@ export interface AgentHead {
 export function readAgentYaml(source: SourceFile, folderName: string): AgentHead {
   const { value: data, diagnostics } = readYaml(source);
   if (!data) return { id: writtenId(attempt(() => source.text()).value, "id", "name") ?? folderName, diagnostics };
-  const renamed = Object.entries(data).map(([key, value]) => [OLDER_KEYS.has(key) ? OLDER_KEYS.get(key) : key, value]);
-  const fields: Fields = Object.fromEntries(renamed.filter(([key]) => key !== undefined));
+  const fields = Object.keys(data).some((key) => OLDER_KEYS.has(key)) ? withNewerKeys(data) : data;
   // Only an inherited list can be taken away. Otherwise this would grant every tool, where the client grants none.
   if (fields.tools === null && fields.extends == null) {
     const help = "Write `tools: []` for no tools, or remove the key for every tool.";
     diagnostics.push(diagnostic("invalid-value", "`tools` has no value", placesIn(source)(["tools"], "key"), help));
   }
   return check(placesIn(source), agentSchema, fields, fields.id == null ? "name" : "id", folderName, diagnostics);
+}
+
+function withNewerKeys(data: Fields): Fields {
+  const renamed = Object.entries(data).map(([key, value]) => [OLDER_KEYS.has(key) ? OLDER_KEYS.get(key) : key, value]);
+  return Object.fromEntries(renamed.filter(([key]) => key !== undefined));
 }
 
 /** A single-file agent as far as it can be read without variables. */

@@ -12,7 +12,7 @@ for (;;) {
   const index = Atomics.sub(ends, BACK, 1) - 1;
   if (index <= Atomics.load(ends, FRONT)) break;
   const inputs = agents[index];
-  const text = inputs ? render(JSON.parse(inputs)) : undefined;
+  const text = inputs ? render(JSON.parse(inputs))?.text : undefined;
   if (text === undefined) continue;
   const bytes = new TextEncoder().encode(text);
   port.postMessage([index, bytes], [bytes.buffer]);

@@ -4,8 +4,8 @@ import { debuglog } from "node:util";
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "node:worker_threads";
 import { packageRoot } from "../../package.js";
 import type { RenderContext } from "../render-context.js";
-import { type PlainContext, plainContext, plainInputs } from "./plain-inputs.js";
-import type { AgentInputs } from "./render.js";
+import { type PlainContext, plainContext } from "./plain-inputs.js";
+import type { PreparedAgent } from "./prepare.js";
 
 /** A thread costs about as much to start and to warm up as this many agents take to render. */
 const AGENTS_PER_THREAD = 400;
@@ -32,13 +32,13 @@ export interface ThreadData {
  * whatever is not ready, and all that has a diagnostic, so the result is the same with any number of threads.
  */
 export class RenderThreads {
-  private readonly indexes: Map<AgentInputs, number>;
+  private readonly indexes: Map<PreparedAgent, number>;
   private readonly ends = new Int32Array(new SharedArrayBuffer(8));
   private readonly ports: MessagePort[] = [];
   private readonly ready = new Map<number, Uint8Array>();
   private taken = 0;
 
-  private constructor(agents: AgentInputs[]) {
+  private constructor(agents: PreparedAgent[]) {
     this.indexes = new Map(agents.map((agent, index) => [agent, index]));
     this.ends[BACK] = agents.length;
   }
@@ -52,21 +52,21 @@ export class RenderThreads {
   }
 
   /** Undefined when they would not pay. */
-  static start(all: AgentInputs[], root: string, rendering: RenderContext): RenderThreads | undefined {
+  static start(all: PreparedAgent[], root: string, rendering: RenderContext): RenderThreads | undefined {
     const count = RenderThreads.countFor(all.length);
     const context = count > 0 ? plainContext(rendering) : undefined;
     if (!context) return undefined;
     const threads = new RenderThreads(all);
-    const agents = all.map((inputs) => JSON.stringify(plainInputs(inputs)) ?? null);
+    const agents = all.map(({ plain }) => plain ?? null);
     for (let started = 0; started < count; started++) threads.add({ root, context, agents });
     return threads;
   }
 
   /** The agent's file, if a thread has it ready. */
-  take(inputs: AgentInputs): Buffer | undefined {
-    const index = this.indexes.get(inputs);
+  take(agent: PreparedAgent): Buffer | undefined {
+    const index = this.indexes.get(agent);
     if (index === undefined) return undefined;
-    this.indexes.delete(inputs);
+    this.indexes.delete(agent);
     Atomics.store(this.ends, FRONT, index);
     for (const port of this.ports)
       for (let sent = receiveMessageOnPort(port); sent; sent = receiveMessageOnPort(port))

@@ -16,7 +16,7 @@ import { checkRendered, type Piece, type RenderedParts } from "./check-rendered.
 import type { MergedAgent } from "./merge.js";
 import { PARTIAL_NAMES, PARTIAL_TAGS, PARTIALS, RENAMED_PARTIALS } from "./partials.js";
 import { sanitizePartial } from "./sanitize.js";
-import { type AgentMetadata, agentVariable, type Qualifier } from "./variables.js";
+import { type AgentMetadata, agentVariable, type Qualifier, withContent } from "./variables.js";
 
 /** All that one agent's text is made from, other than the templates and the project's variables. */
 export interface AgentInputs extends Pick<MergedAgent, "partials" | "body" | "vars" | "prepend" | "append"> {
@@ -28,14 +28,18 @@ export interface AgentInputs extends Pick<MergedAgent, "partials" | "body" | "va
   qualifier?: Qualifier;
 }
 
+export interface RenderedAgent extends RenderedParts {
+  text: string;
+}
+
 type Context = Pick<RenderContext, "renderer" | "shared" | "partials">;
 
 /** Sanitizes, renders and checks one agent's text. */
-export function renderAgent(agent: AgentInputs, context: Context): Result<string | undefined> {
+export function renderAgent(agent: AgentInputs, context: Context): Result<RenderedAgent | undefined> {
   const { metadata, template, embedded, qualifier } = agent;
   const { renderer } = context;
   const found = new Collector();
-  const skills = metadata.skills.map((skill, index) => ({ ...skill, content: embedded[index]?.text() ?? "" }));
+  const skills = metadata.skills.map((skill, index) => withContent(skill, embedded[index]?.text() ?? ""));
   const preloadedSkills = skills.filter((skill) => skill.preloaded);
   const frontmatter = formatFrontmatter(metadata.fields);
   const scope: Fields = {
@@ -53,18 +57,16 @@ export function renderAgent(agent: AgentInputs, context: Context): Result<string
   const partials = PARTIAL_NAMES.map((name) => {
     const source = agent.partials[name];
     if (!source) return NO_PIECE;
-    const key = `${agent.sanitize} ${source.file}`;
-    const piece = context.partials?.get(key) ?? readPartial(agent, renderer, source, scope);
-    if (!isLiquid(source)) context.partials?.set(key, piece);
+    const known = isLiquid(source) ? undefined : context.partials?.[agent.sanitize ? "sanitized" : "verbatim"];
+    const piece = known?.get(source) ?? readPartial(agent, renderer, source, scope);
+    known?.set(source, piece);
     return found.take(piece);
   });
   if (!partials.every((piece) => piece !== undefined)) return found.result(undefined);
-  for (const [index, name] of PARTIAL_NAMES.entries()) scope[PARTIALS[name]] = partials[index]?.text;
-  for (const [name, partial] of Object.entries(RENAMED_PARTIALS)) scope[name] = scope[PARTIALS[partial]];
+  for (const { variable, index } of PARTIAL_VARIABLES) scope[variable] = partials[index]?.text;
   const body = agent.body && found.take(readBody(agent, renderer, agent.body, scope));
-  const [before, after] = [agent.prepend, agent.append].map((names) =>
-    found.take(renderFragments(names, renderer, scope)),
-  );
+  const before = found.take(renderFragments(agent.prepend, renderer, scope));
+  const after = found.take(renderFragments(agent.append, renderer, scope));
   if ((agent.body && body === undefined) || before === undefined || after === undefined) return found.result(undefined);
 
   const needsTemplate = body === undefined || skills.length > 0;
@@ -85,20 +87,26 @@ export function renderAgent(agent: AgentInputs, context: Context): Result<string
         // A skill's own problems are reported once, at the skill.
         ...skills.map(({ content }) => ({ text: content, mayHaveProblems: true })),
       ],
-      preloaded: skills.flatMap(({ id, content }, index) => {
-        const once = embedded[index]?.once;
-        return once === undefined ? [] : { id, content, once };
-      }),
+      preloaded: skills
+        .map(({ id, content }, index) => ({ id, content, once: embedded[index]?.once }))
+        .filter(({ once }) => once !== undefined),
       keepDelimiters: !agent.sanitize,
       template: { file: source.file, line: 1 },
       findInTemplates: (text) => renderer.find(text, source),
     }),
   );
-  if (!parts) return found.result(output);
-  const whole = { ...parts, body: around(parts.body, before, after) };
-  const text = whole.body === parts.body ? output : output.slice(0, output.length - parts.body.length) + whole.body;
-  return found.result(qualifier ? qualified(text, whole, qualifier) : text);
+  if (!parts) return found.result({ text: output, fields: {}, body: output });
+  const whole = around(parts.body, before, after);
+  const text = whole === parts.body ? output : output.slice(0, output.length - parts.body.length) + whole;
+  const result = { text, fields: parts.fields, body: whole };
+  return found.result(qualifier ? qualified(result, qualifier) : result);
 }
+
+/** Each variable that holds a partial, and which of `PARTIAL_NAMES` that is. */
+const PARTIAL_VARIABLES = [
+  ...PARTIAL_NAMES.map((name) => [PARTIALS[name], name] as const),
+  ...Object.entries(RENAMED_PARTIALS),
+].map(([variable, name]) => ({ variable, index: PARTIAL_NAMES.indexOf(name) }));
 
 const NO_PIECE: Piece = { text: "", mayHaveProblems: false };
 
@@ -122,6 +130,7 @@ function around(body: string, before: string, after: string): string {
 
 function renderFragments(names: IdReference[], all: Renderer, scope: Fields): Result<string | undefined> {
   const found = new Collector();
+  if (names.length === 0) return found.result("");
   const texts = names.map(({ id, place }) => {
     const renderer = all.at(place);
     const text = found.take(attempt(() => renderer.render(id, scope)));
@@ -136,12 +145,12 @@ function renderFragments(names: IdReference[], all: Renderer, scope: Fields): Re
  * Qualifies the names in the rendered prose, and in fields that the template added. The other fields were qualified
  * before.
  */
-function qualified(output: string, { fields, body }: RenderedParts, qualifier: Qualifier): string {
-  const wanted = qualifier.fields(fields);
-  const asRendered = output.slice(0, output.length - body.length);
-  return (
-    (isDeepStrictEqual(wanted, fields) ? asRendered : `---\n${formatFrontmatter(wanted)}\n---`) + qualifier.text(body)
-  );
+function qualified({ text, fields, body }: RenderedAgent, qualifier: Qualifier): RenderedAgent {
+  const [wanted, prose] = [qualifier.fields(fields), qualifier.text(body)];
+  const head = isDeepStrictEqual(wanted, fields)
+    ? text.slice(0, text.length - body.length)
+    : `---\n${formatFrontmatter(wanted)}\n---`;
+  return { text: head + prose, fields: wanted, body: prose };
 }
 
 /** Trims, and ends with one newline. Slicing spares a copy of the whole prompt. */

@@ -5,6 +5,7 @@ import type { Fields } from "../../syntax/fields.js";
 import { placesIn } from "../../syntax/frontmatter.js";
 import { checkFilledIn } from "../checks/text.js";
 import { listField } from "../list-field.js";
+import { withSkillFolder } from "../skill/preloaded-text.js";
 import type { ResolvedSkill } from "../skill/resolver.js";
 import { sanitizeValue } from "./sanitize.js";
 import type { AgentSkill, ResolvedAgent } from "./skills.js";
@@ -129,8 +130,16 @@ function wireSkills(fields: Fields, skills: AgentSkill[], target: AgentTarget): 
 }
 
 function inClientOrder(fields: Fields): Fields {
-  const known = AGENT_KEYS.filter((key) => key in fields).map((key) => [key, fields[key]]);
-  return { ...Object.fromEntries(known), ...fields };
+  const ordered: Fields = {};
+  for (const key of AGENT_KEYS) if (key in fields) ordered[key] = fields[key];
+  return Object.keys(ordered).length === Object.keys(fields).length ? ordered : { ...ordered, ...fields };
+}
+
+/** A skill as templates see it. `text` is empty unless it is embedded. */
+export function withContent(skill: SkillVariable, text: string): SkillVariable & { content: string } {
+  const { id, description, usage, path, file, preloaded, embedded, pluginRef } = skill;
+  const content = file === null || path === null ? text : withSkillFolder(text, path);
+  return { id, description, usage, path, file, preloaded, embedded, pluginRef, content };
 }
 
 /** The `agent` variable. Every field of the client is present, as null when absent, so that templates can test it. */

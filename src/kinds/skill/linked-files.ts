@@ -68,7 +68,7 @@ export function withLinkedFiles(skill: SkillDefinition, context: LinkContext): S
 }
 
 /** In the skill's own files, only a path that leads up can leave it. */
-function findLinks(text: string, isCopy: boolean): RegExpExecArray[] {
+export function findLinks(text: string, isCopy: boolean): RegExpExecArray[] {
   const pattern = isCopy ? new RegExp(`${UPWARD.source}|${RELATIVE_LINK.source}`, "gim") : UPWARD;
   return [...blank(text, maskCode(text).fences, " ").matchAll(pattern)];
 }

@@ -8,3 +8,8 @@ export function preloadedText(source: SourceFile): string {
   const { fields, body } = parseMarkdown(source.file, source.text());
   return withoutArguments(body, listField(fields?.arguments) ?? []).trim();
 }
+
+/** Only Claude Code fills in the variable. */
+export function withSkillFolder(text: string, folder: string): string {
+  return text.replace(/\$\{CLAUDE_SKILL_DIR\}/g, () => folder);
+}

@@ -1,4 +1,4 @@
-import { Liquid } from "liquidjs";
+import { Liquid, type Template } from "liquidjs";
 import { LIMITS } from "../../fs/limits.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { refuseObjects } from "./emitter.js";
@@ -28,6 +28,7 @@ export function createEngine(templates: Map<string, SourceFile>, outputEscape?: 
   liquid.registerTag(KEEP_ENCODING, KeepEncodingTag);
   liquid.registerFilter("section", section);
   removeClockAndRandom(liquid);
+  keepParsedFiles(liquid);
   boundRendering(liquid);
   return liquid;
 }
@@ -50,5 +51,19 @@ function removeClockAndRandom(liquid: Liquid): void {
       if (value !== "now" && value !== "today") return filter.call(this, value, ...args);
       throw new TemplateError("a template cannot read the clock", "Put the date in `vars`.");
     });
+  }
+}
+
+/** Liquid makes a whole parser before it asks its own cache, each time that a fragment or a layout is rendered. */
+function keepParsedFiles(liquid: Liquid): void {
+  for (const method of ["_parsePartialFile", "_parseLayoutFile"] as const) {
+    const parse = liquid[method].bind(liquid);
+    const parsed = new Map<string, Template[]>();
+    liquid[method] = function* (file, sync, from) {
+      const key = `${from}\0${file}`;
+      const templates = parsed.get(key) ?? (yield* parse(file, sync, from));
+      parsed.set(key, templates);
+      return templates;
+    };
   }
 }

@@ -15,11 +15,12 @@ export interface Scan {
 
 /** Null for the many files that hold nothing to check. `dir` is the output folder. */
 export function scanText(cache: Cache, dir: string, artifact: Artifact): Scan | null {
-  return cached(cache, `scan ${dir}/${artifact.path}`, artifact.hash, () => scan(artifact));
+  return cached(cache, `scan ${dir}/${artifact.path}`, artifact.hash, () =>
+    scanContent(artifact.path, attempt(artifact.content).value ?? Buffer.alloc(0)),
+  );
 }
 
-function scan({ path, content }: Artifact): Scan | null {
-  const bytes = attempt(content).value ?? Buffer.alloc(0);
+export function scanContent(path: string, bytes: Buffer): Scan | null {
   // Latin-1 is a plain copy of the bytes, and far quicker to make and to search.
   const latin1 = bytes.toString("latin1");
   const text = (): string => decode(bytes) ?? "";

@@ -1,0 +1,54 @@
+// The short way for an edit that the job can trace to a few outputs: the project is not even loaded.
+
+import { debuglog } from "node:util";
+import { NO_CACHE } from "../../fs/cache.js";
+import { CacheFile } from "../../fs/cache-file.js";
+import { sha256 } from "../../fs/hash.js";
+import { withMutex } from "../../fs/mutex.js";
+import { outputFile } from "../../output/artifact.js";
+import { MANIFEST_NAME } from "../../output/names.js";
+import { planOutput } from "../../output/plan.js";
+import type { JobBuild, Run, SnapshotResult } from "../job.js";
+
+/** Stores what a build says that edits will need. Returns its hash, which ties it to the snapshot. */
+export function saveForEdits({ disk, name }: Run, built: JobBuild): string | undefined {
+  const text = built.forEdits?.();
+  if (text !== undefined) new CacheFile(disk, `${name}.edits`).write(text, String);
+  return text && sha256(text);
+}
+
+/** Returns the files that were updated, or undefined when it takes a whole build, which also reports any problem. */
+export async function applyEdit(
+  { job, disk, name, snapshot }: Run,
+  { result, changed }: { result: SnapshotResult; changed: string[] },
+): Promise<string[] | undefined> {
+  const saved = result.saved && new CacheFile(disk, `${name}.edits`).read(String);
+  if (!saved || sha256(saved) !== result.saved) return undefined;
+  const edited = await job.edits?.build(disk, { changed, saved, diagnostics: result.diagnostics });
+  if (!edited) return undefined;
+  const { applyPlan } = await import("../../output/apply.js");
+
+  const updated = await withMutex(disk.root, name, async (waited) => {
+    const touched = edited.flatMap(({ dir, file }) => [MANIFEST_NAME, file.path].map((path) => outputFile(dir, path)));
+    // Another run may have written since the snapshot was checked.
+    if (waited || touched.some((file) => disk.stat(file)?.stamp !== disk.refresh(file)?.stamp)) return undefined;
+    const workspace = { disk, cache: NO_CACHE };
+    const plans = [...new Set(edited.map(({ dir }) => dir))].map((dir) => {
+      // Clients that share a file each name it.
+      const files = new Map(edited.flatMap((one) => (one.dir === dir ? [[one.file.path, one.file]] : [])));
+      return planOutput(workspace, { dir, files: [...files.values()], mayPrune: () => false });
+    });
+    if (
+      plans.some(({ diagnostics }) => diagnostics.length > 0) ||
+      plans.some((plan) => applyPlan(workspace, plan).length > 0)
+    )
+      return undefined;
+    snapshot.record(result);
+    return plans.flatMap(({ dir, steps }) =>
+      steps.flatMap(({ path, action }) => (action === "unchanged" ? [] : outputFile(dir, path))),
+    );
+  });
+  if (updated) debuglog("agentcc")("an edit was applied without loading the project");
+  else disk.forget(() => true);
+  return updated;
+}

@@ -1,0 +1,146 @@
+import { scanText } from "../../clients/claude/check/scan-text.js";
+import type { WrappedArtifact } from "../../clients/portable/prompts.js";
+import type { SharedAgent } from "../../clients/portable/render-agent.js";
+import type { SourceFile } from "../../fs/source-file.js";
+import type { AgentArtifact } from "../../kinds/agent/emit.js";
+import { promptFiles } from "../../kinds/agent/merge.js";
+import { isAsOnDisk, plainContext } from "../../kinds/agent/plain-inputs.js";
+import type { ResolvedAgent } from "../../kinds/agent/skills.js";
+import type { RenderContext } from "../../kinds/render-context.js";
+import type { ResolvedSkill } from "../../kinds/skill/resolver.js";
+import type { Build } from "../build.js";
+import type { PlacedOutput } from "../client-folders.js";
+import type { SavedAgent, SavedBlock, SavedFile, SavedRendering, SavedSkillFile } from "./saved.js";
+
+/** What edits will need, in the form of saved.ts. `local` are the sources that only this clone has. */
+export function saveBuild(built: Build, placed: PlacedOutput[], dir: string, local: Set<string>): string | undefined {
+  const saver = new Saver(built, placed, dir, local);
+  const { agents, skills } = built.resolution;
+  const lines = [...agents.flatMap((agent) => saver.agent(agent)), ...skills.flatMap((skill) => saver.skill(skill))];
+  const renderings = [...saver.renderings.values()];
+  return renderings.includes(undefined) ? undefined : [JSON.stringify(renderings), ...lines, ""].join("\n");
+}
+
+class Saver {
+  readonly renderings = new Map<object, SavedRendering | undefined>();
+  private readonly outputs = { agent: new Map<string, PlacedOutput[]>(), skill: new Map<string, PlacedOutput[]>() };
+  /** Claude Code's checks are those of the sources, so its file is rendered even where it is not written. */
+  private readonly claudes = new Map<string, AgentArtifact | undefined>();
+
+  constructor(
+    private readonly built: Build,
+    placed: PlacedOutput[],
+    private readonly dir: string,
+    private readonly local: Set<string>,
+  ) {
+    this.indexOf(built.context);
+    for (const { kind, id, artifacts } of built.outputs) if (kind === "agent") this.claudes.set(id, artifacts[0]);
+    for (const output of placed) {
+      const byId = output.kind === "agent" || output.kind === "skill" ? this.outputs[output.kind] : undefined;
+      byId?.set(output.id, [...(byId.get(output.id) ?? []), output]);
+    }
+  }
+
+  agent(agent: ResolvedAgent): string[] {
+    const own = promptFiles(agent);
+    const origin = agent.chain[0].source.file;
+    const lines =
+      !this.local.has(origin) &&
+      own.every((source) => this.timesOpened(source) === 1) &&
+      this.agentLines(agent, origin);
+    return lines || [blocked([...own, ...agent.skills.map(({ skill }) => skill.definition.source)])];
+  }
+
+  skill({ id, definition: { layer, source: main, files } }: ResolvedSkill): string[] {
+    const isPlain =
+      layer.kind === "project" && [...files.values()].every((one) => isAsOnDisk(one) && !one.file.endsWith(".liquid"));
+    const texts = [...files].filter(([name, source]) => source === main || (isPlain && name.endsWith(".md")));
+    return texts.map(([name, source]) => {
+      const copies = isPlain && this.copiesOf(id, `skills/${id}/${name}`, source);
+      return copies
+        ? JSON.stringify({ source: source.file, isMain: source === main, files: copies } satisfies SavedSkillFile)
+        : blocked([source]);
+    });
+  }
+
+  private agentLines(agent: ResolvedAgent, origin: string): string[] | undefined {
+    const claudes: SavedFile[] = [];
+    const others = new Map<SharedAgent, SavedFile[]>();
+    for (const { dir, client, artifacts } of this.outputs.agent.get(agent.id) ?? []) {
+      const file: WrappedArtifact | undefined = artifacts[0];
+      if (!file || (client && !file.wrapped)) return undefined;
+      const shared = file.wrapped?.prompt as SharedAgent | undefined;
+      if (shared && !others.has(shared)) others.set(shared, []);
+      (shared ? others.get(shared) : claudes)?.push({ dir, path: file.path, wrapping: file.wrapped?.wrapping });
+    }
+    const head = headOf(agent);
+    const lines: string[] = [];
+    if (this.claudes.has(agent.id)) {
+      const artifact = this.claudes.get(agent.id);
+      if (!artifact?.plain) return undefined;
+      const seen = scanText(this.built.context.cache, this.dir, artifact);
+      lines.push(withInputs({ rendering: 0, origin, files: claudes, seen, head }, artifact.plain));
+    }
+    for (const [{ context, mover, fields, facts, plain }, files] of others) {
+      if (!plain) return undefined;
+      lines.push(
+        withInputs(
+          { rendering: this.indexOf(context, mover.dirs), origin, files, seen: { fields, facts }, head },
+          plain,
+        ),
+      );
+    }
+    return lines;
+  }
+
+  /** Undefined unless Claude Code has a copy, and each other file at this path is one too, or is wrapped around the text. */
+  private copiesOf(id: string, path: string, source: SourceFile): SavedSkillFile["files"] | undefined {
+    const all = (this.outputs.skill.get(id) ?? []).flatMap(({ dir, client, artifacts }) => {
+      const file: WrappedArtifact | undefined = artifacts.find((artifact) => artifact.path === path);
+      return file ? { dir, client, file } : [];
+    });
+    const [first] = all;
+    if (!first || first.client || this.local.has(source.file)) return undefined;
+    // The check of its references opens a file that has any.
+    if (this.timesOpened(source) !== (scanText(this.built.context.cache, this.dir, first.file) ? 2 : 1))
+      return undefined;
+    const isMain = path === `skills/${id}/SKILL.md`;
+    if (!all.every(({ client, file }) => file.wrapped || (file.hash === first.file.hash && !(client && isMain))))
+      return undefined;
+    return all.map(({ dir, file: { wrapped } }) => ({
+      dir,
+      path,
+      wrapping: wrapped?.wrapping,
+      rendering: wrapped ? this.indexOf(this.built.context, wrapped.prompt.mover.dirs) : 0,
+    }));
+  }
+
+  /** A file that was opened again has another use, such as a skill that links to it. */
+  private timesOpened({ file }: SourceFile): number | undefined {
+    return this.built.context.disk.stat(file)?.opened;
+  }
+
+  /** Each rendering for other clients has its own `skillDirs`. */
+  private indexOf(context: RenderContext, skillDirs?: Map<string, string>): number {
+    const key = skillDirs ?? context;
+    if (!this.renderings.has(key)) {
+      const plain = plainContext(context);
+      this.renderings.set(key, plain && { context: plain, skillDirs: skillDirs && [...skillDirs] });
+    }
+    return [...this.renderings.keys()].indexOf(key);
+  }
+}
+
+function blocked(sources: SourceFile[]): string {
+  return JSON.stringify({ blocked: sources.map(({ file }) => file) } satisfies SavedBlock);
+}
+
+/** The inputs are JSON already. */
+function withInputs(rest: Omit<SavedAgent, "inputs">, inputs: string): string {
+  return `${JSON.stringify(rest).slice(0, -1)},"inputs":${inputs}}`;
+}
+
+function headOf({ body, chain }: ResolvedAgent): unknown {
+  const { id, fields, diagnostics } = chain.at(-1) ?? chain[0];
+  return body && { id, fields, diagnostics };
+}
