@@ -1,11 +1,12 @@
 #!/usr/bin/env node
-// The bin. Compiling runs on every save and commit, so it has chunks of its own that start from V8's cached bytecode.
-// This file and those chunks are CommonJS, which spares them the ES module loader.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Script } from "node:vm";
 import { readBytecode, writeBytecode } from "./bytecode.js";
+// The bin. Compiling runs on every save and commit, so it has chunks of its own that start from V8's cached bytecode.
+// This file and those chunks are CommonJS, which spares them the ES module loader.
+import { withUsualFlags } from "./inlining.js";
 
 /** Set by the build. The name holds a hash of the content, since V8 checks only the length. */
 declare const COMPILE_BUNDLE: string;
@@ -23,7 +24,8 @@ function runCached(command: string): void {
   const loaded = new Map<string, { script: Script; exports: unknown }>();
   let isCached = true;
 
-  const load = (name: string): unknown => {
+  const load = (name: string): unknown => withUsualFlags(() => start(name));
+  const start = (name: string): unknown => {
     const range = CHUNKS[name];
     if (!range) return require(name);
     let chunk = loaded.get(name);
@@ -42,7 +44,7 @@ function runCached(command: string): void {
     // Every loaded chunk is stored again, since a run that needs a new one calls more of the others too.
     writeBytecode(
       cache,
-      names.map((name, index) => loaded.get(name)?.script.createCachedData() ?? cached(index)),
+      withUsualFlags(() => names.map((name, index) => loaded.get(name)?.script.createCachedData() ?? cached(index))),
     );
   });
   load("./bin.js");

@@ -11,19 +11,21 @@ const maxOutputTokens = z
   .optional()
   .describe("The most tokens of one reply. Default: the model's limit.");
 
-const endpoint = keys({
-  api: z
-    .enum(["openai", "openai-responses", "anthropic"])
-    .optional()
-    .describe("The protocol that it speaks. Default: openai, which is chat completions."),
-  url: z
-    .string()
-    .regex(/^https?:\/\/[^\s/@]+(\/\S*)?$/, "an http or https URL without a user name or password")
-    .describe("The base URL, such as http://localhost:11434/v1."),
-  keyEnv: variable.optional().describe("The environment variable that holds its key, if it needs one."),
-  model: z.string().min(1).optional().describe("The model to use when only the endpoint is named."),
-  maxOutputTokens,
-});
+const endpoint = z.lazy(() =>
+  keys({
+    api: z
+      .enum(["openai", "openai-responses", "anthropic"])
+      .optional()
+      .describe("The protocol that it speaks. Default: openai, which is chat completions."),
+    url: z
+      .string()
+      .regex(/^https?:\/\/[^\s/@]+(\/\S*)?$/, "an http or https URL without a user name or password")
+      .describe("The base URL, such as http://localhost:11434/v1."),
+    keyEnv: variable.optional().describe("The environment variable that holds its key, if it needs one."),
+    model: z.string().min(1).optional().describe("The model to use when only the endpoint is named."),
+    maxOutputTokens,
+  }),
+);
 
 /** The config's `models` key. */
 export const modelsSchema = keys({

@@ -18,6 +18,8 @@ export interface Artifact {
   parts?(): string[];
   /** Called only for a file that is written or shown, so a cached one is never built. */
   content(): Buffer;
+  /** The same without a copy, where files share a part. */
+  pieces?(): Buffer[];
 }
 
 export function textArtifact(path: string, text: string, origin: string, mode?: number): Artifact {

@@ -50,7 +50,7 @@ function resultFor(
   { hash, lfHash, diagnostics }: Made,
   pieces: () => Buffer[],
 ): Result<Artifact[]> {
-  return { value: [{ path, origin, mode, hash, lfHash, parts, content: () => whole(pieces()) }], diagnostics };
+  return { value: [{ path, origin, mode, hash, lfHash, parts, pieces, content: () => whole(pieces()) }], diagnostics };
 }
 
 export function isCached(cache: Cache, recipe: Omit<Recipe, "make">): boolean {

@@ -84,7 +84,8 @@ function readSides(sides: string[]): Manifest | undefined {
 export function formatManifest({ projects, files, entries, pending }: Manifest): string {
   const hasEntries = entries.size > 0 || [...pending.keys()].some(isEntryKey);
   const head = `  "version": ${hasEntries ? VERSION : 2},\n  "projects": ${JSON.stringify(projects)},\n`;
-  const intended = pending.size > 0 ? `  "pending": ${JSON.stringify(Object.fromEntries(pending))},\n` : "";
+  const pairs = [...pending].map(([path, hash]) => `${JSON.stringify(path)}:"${hash}"`);
+  const intended = pending.size > 0 ? `  "pending": {${pairs}},\n` : "";
   const shared = hasEntries ? `,\n  "entries": ${formatHashes(entries, ENTRY_SLOTS, (key) => key)}` : "";
   return `{\n${head}${intended}  "files": ${formatHashes(files, SLOTS, unitOf)}${shared}\n}\n`;
 }

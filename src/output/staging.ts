@@ -42,7 +42,7 @@ export function stageMove({ path, isFolder, files }: Move, staged: string, outpu
       const [folder] = splitPath(target);
       if (isFolder && folder !== made) mkdirSync(folder, { recursive: true });
       made = folder;
-      writeFileSync(target, file.content());
+      writeFileSync(target, bytesOf(file));
       if (file.mode !== undefined) chmodSync(target, outputMode(file.mode));
     } catch (error) {
       // The one failure that is the file's own, and not the disk's.
@@ -51,4 +51,17 @@ export function stageMove({ path, isFolder, files }: Move, staged: string, outpu
         : error;
     }
   }
+}
+
+const joined = Buffer.allocUnsafeSlow(256 * 1024);
+
+/** They hold only until the next call, since thousands of new buffers would keep the collector busy. */
+function bytesOf(file: Artifact): Buffer {
+  const pieces = file.pieces?.() ?? [file.content()];
+  if (pieces.length === 1 && pieces[0]) return pieces[0];
+  if (pieces.reduce((size, { length }) => size + length, 0) > joined.length) return Buffer.concat(pieces);
+  return joined.subarray(
+    0,
+    pieces.reduce((at, piece) => at + piece.copy(joined, at), 0),
+  );
 }

@@ -23,21 +23,26 @@ import { readYaml } from "../syntax/yaml-repair.js";
 const CONFIG_VERSION = 1;
 
 const ids = z.array(z.string()).optional();
+const anything = z.unknown().optional();
 const selection = idLists(kindsFor("add")) as Record<KindKey, typeof ids>;
 const skillsOf = z.record(z.string(), z.array(z.string())).optional().describe("Skills to take from one agent only.");
 
-const { name: _name, ...overridable } = { ...compilerFields, ...agentFields };
-const override = keys(Object.fromEntries(Object.entries(overridable).map(([key, type]) => [key, type.nullable()])));
-
-const severities = z.record(z.string(), z.enum(["off", "warn", "error"])).optional();
-const sourceEntry = keys({
-  name: z.string().optional(),
-  url: z.string().describe("A local path, github:owner/repo[/subdir][#ref] or a git URL."),
-  ref: z.string().optional().describe("A branch, tag or commit."),
-  description: z.string().optional(),
-  include: z.literal("all").optional().describe("Takes all that it has, as its own config sets it up."),
-  plugins: ids.describe("For a marketplace: the plugins to read. Default: all that its repository holds."),
+// What is lazy takes time to make, and is in few configs.
+const override = z.lazy(() => {
+  const { name: _name, ...overridable } = { ...compilerFields, ...agentFields };
+  return keys(Object.fromEntries(Object.entries(overridable).map(([key, type]) => [key, type.nullable()])));
 });
+const severities = z.record(z.string(), z.enum(["off", "warn", "error"])).optional();
+const sourceEntry = z.lazy(() =>
+  keys({
+    name: z.string().optional(),
+    url: z.string().describe("A local path, github:owner/repo[/subdir][#ref] or a git URL."),
+    ref: z.string().optional().describe("A branch, tag or commit."),
+    description: z.string().optional(),
+    include: z.literal("all").optional().describe("Takes all that it has, as its own config sets it up."),
+    plugins: ids.describe("For a marketplace: the plugins to read. Default: all that its repository holds."),
+  }),
+);
 
 /** Keys of the agents-inc CLI that have no effect here. */
 const QUIET_KEYS =
@@ -80,18 +85,22 @@ export const configSchema = keys({
     .describe("root puts them in a marked block of the project's CLAUDE.md. Default: folder, for .claude/CLAUDE.md."),
   diagnostics: severities.describe("A severity for each code, or for one subject of it, as in unknown-field/triggers."),
   rules: severities.describe("Another name for `diagnostics`. To choose rules for the model, use `include.rules`."),
-  plugin: keys({
-    version: z.string().optional().describe("Pins the version of the plugins."),
-    license: z.string().optional(),
-    homepage: z.string().optional(),
-    repository: z.string().optional().describe("Where the marketplace is published: owner/repo or a git URL."),
-    keywords: z.array(z.string()).optional(),
-    dependencies: ids.describe("The plugins whose skills are used, each as name@marketplace."),
-    marketplace: z.string().optional().describe("The marketplace's name."),
-  }).optional(),
+  plugin: z
+    .lazy(() =>
+      keys({
+        version: z.string().optional().describe("Pins the version of the plugins."),
+        license: z.string().optional(),
+        homepage: z.string().optional(),
+        repository: z.string().optional().describe("Where the marketplace is published: owner/repo or a git URL."),
+        keywords: z.array(z.string()).optional(),
+        dependencies: ids.describe("The plugins whose skills are used, each as name@marketplace."),
+        marketplace: z.string().optional().describe("The marketplace's name."),
+      }),
+    )
+    .optional(),
   models: modelsSchema.optional(),
   installMode: z.string().optional().describe('"plugin" ranks installed plugins above the built-in library.'),
-  ...(Object.fromEntries(QUIET_KEYS.map((key) => [key, z.unknown().optional()])) as object),
+  ...(Object.fromEntries(QUIET_KEYS.map((key) => [key, anything])) as object),
 });
 
 export type Config = z.infer<typeof configSchema>;

@@ -1,10 +1,9 @@
-import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { compile } from "agentcc";
 import fc from "fast-check";
-import { describe, expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { agent, CONFIG, skill, TEMPLATES } from "../support/agents.js";
 import { project, readFiles, repository, scratch } from "../support/project.js";
 import { repeats } from "../support/repeats.js";
@@ -109,154 +108,6 @@ test("any sequence of edits and cached compiles ends equal to a clean compile", 
   // Edits that always broke the project, or changed nothing, would prove nothing.
   expect(seen.failed).toBeGreaterThan(0);
   expect(seen.rebuiltInPart).toBeGreaterThan(repeats(20));
-});
-
-const QA = `${AGENTS}/team/qa`;
-const PROSE = [
-  "Plain one.",
-  "Plain two.",
-  "\n\nPlain two.",
-  "See [a](../skills/a/SKILL.md).",
-  "Again, see [a](../skills/a/SKILL.md).",
-  "See [b](../skills/b/SKILL.md).",
-  "\nSee [b](../skills/b/SKILL.md).",
-  "TODO: more",
-  "<open>",
-  "Hidden\u202e text",
-  "{{ vars.x }} {{ vars.missing }}",
-];
-const HEADS = ["---\ndescription: One\n---\n", "---\ndescription: One\n---\n", "---\ndescription: Two\n---\n"];
-const saved = fc.constantFrom("in place", "by renaming", "with CRLF");
-const proseEdit = fc.oneof(
-  {
-    weight: 6,
-    arbitrary: fc.record({
-      file: fc.constantFrom(`${QA}/intro.md`, `${QA}/examples.md.liquid`, `${AGENTS}/team/output-format.md`),
-      text: fc.oneof(fc.constantFrom(...PROSE.slice(0, 3)), fc.constantFrom(...PROSE)),
-      saved,
-    }),
-  },
-  {
-    weight: 3,
-    arbitrary: fc.record({
-      file: fc.constant(`${AGENTS}/solo.md`),
-      text: fc.tuple(fc.constantFrom(...HEADS), fc.constantFrom(...PROSE.slice(0, 6))).map((parts) => parts.join("")),
-      saved,
-    }),
-  },
-  {
-    weight: 1,
-    arbitrary: fc.record({
-      file: fc.constantFrom(`${QA}/notes.md`, `${QA}/_notes.md`, `${QA}/critical-reminders.md`),
-      text: fc.constantFrom("Notes.", undefined),
-      saved,
-    }),
-  },
-);
-
-test("edits of agents' text end equal to a clean compile, though most never load the project", async () => {
-  const seen = { short: 0, whole: 0 };
-  const check = async (edits, config) => {
-    const p = project({
-      ...agent("team/qa"),
-      ...skill("a"),
-      [CONFIG]: `${config}\nvars: { x: 1 }\nstack: { qa: [{ id: a, preloaded: true }], solo: [a] }`,
-      [`${QA}/examples.md.liquid`]: "{{ vars.x }}",
-      [`${AGENTS}/team/output-format.md`]: "Be brief.",
-      [`${AGENTS}/team/heir/agent.yaml`]: "extends: qa",
-      [`${AGENTS}/solo.md`]: `${HEADS[0]}Work alone.`,
-      [`${AGENTS}/sequel/agent.yaml`]: "extends: solo",
-    });
-    const results = () => fs.statSync(p.path(".agentcc/cache/prompts-_claude.results")).ino;
-    await sleep(25);
-    await compile({ project: p.dir });
-    for (const { file, text, saved } of edits) {
-      if (text === undefined) fs.rmSync(p.path(file), { force: true });
-      else if (saved === "by renaming") {
-        p.write({ [`${file}.tmp`]: text });
-        fs.renameSync(p.path(`${file}.tmp`), p.path(file));
-      } else p.write({ [file]: saved === "with CRLF" ? text.replaceAll("\n", "\r\n") : text });
-      const fresh = project();
-      fs.cpSync(p.path(".claude-src"), fresh.path(".claude-src"), { recursive: true });
-      const clean = await compile({ project: fresh.dir });
-      await sleep(25);
-      const [before, lastLoad] = [readFiles(p.path(".claude")), results()];
-      const cached = await compile({ project: p.dir });
-      expect([cached.ok, cached.diagnostics]).toEqual([clean.ok, clean.diagnostics]);
-      const after = readFiles(p.path(".claude"));
-      expect(after).toEqual(clean.ok ? readFiles(fresh.path(".claude")) : before);
-      const updated = Object.keys(after).filter((name) => name.endsWith(".md") && after[name] !== before[name]);
-      expect(cached.files.filter(({ action }) => action !== "unchanged")).toEqual(
-        updated.sort().map((name) => ({ path: `.claude/${name}`, action: "update" })),
-      );
-      if (updated.length > 0) seen[results() === lastLoad ? "short" : "whole"]++;
-    }
-  };
-  const configs = fc.constantFrom("", "", "", "maxTokens: 110", "diagnostics: { placeholder: off }");
-  const edits = fc.array(proseEdit, { minLength: 8, maxLength: 12 });
-  await fc.assert(fc.asyncProperty(edits, configs, check), { numRuns: repeats(10), endOnFailure: true });
-  expect(seen.short).toBeGreaterThan(repeats(10));
-  expect(seen.whole).toBeGreaterThan(0);
-});
-
-test("a new fragment among the agents is no edit of their text", async () => {
-  const p = project({
-    ...agent("qa"),
-    [`${AGENTS}/qa/examples.md.liquid`]: '{% render "_part" %}',
-    [`${AGENTS}/_templates/other.liquid`]: "Other.",
-    ".claude/templates/_part.liquid": "The lower one.",
-  });
-  await sleep(25);
-  await compile({ project: p.dir });
-  p.write({ [`${AGENTS}/_templates/_part.liquid`]: "The higher one." });
-  await compile({ project: p.dir });
-  expect(p.read(".claude/agents/qa.md")).toContain("The higher one.");
-});
-
-test("an edit does not replace an output that was edited too", async () => {
-  const p = project(agent("qa"));
-  await sleep(25);
-  await compile({ project: p.dir });
-  p.write({ [`${AGENTS}/qa/intro.md`]: "You test more.", ".claude/agents/qa.md": "My own work." });
-  expect((await compile({ project: p.dir })).diagnostics).toMatchObject([{ code: "output-conflict" }]);
-  expect(p.read(".claude/agents/qa.md")).toBe("My own work.");
-});
-
-describe("a build that is large enough for threads", () => {
-  test("gives the same bytes and diagnostics as smaller builds", async () => {
-    const ids = Array.from({ length: 900 }, (_, index) => `a${String(index).padStart(3, "0")}`);
-    const prose = (index) =>
-      `${PROSE[index % 9 === 7 ? 7 : index % 5]} Zażółć ${index}.\n`.repeat(index % 9 === 7 ? 1 : 200);
-    const p = project({
-      ...skill("a"),
-      "cores.cjs": 'require("node:os").availableParallelism = () => 4;',
-      [CONFIG]: 'stack: { "*": [{ id: a, preloaded: true }] }',
-      ...Object.fromEntries(ids.map((id, index) => [`${AGENTS}/${id}.md`, `${HEADS[0]}${prose(index)}`])),
-    });
-    p.env.NODE_DEBUG = "agentcc";
-    const thirds = [ids.slice(0, 300), ids.slice(300, 600), ids.slice(600)];
-    const inParts = [];
-    for (const agents of thirds) inParts.push(...(await compile({ project: p.dir, agents })).diagnostics);
-    const files = p.files(".claude/agents");
-    let threaded = [];
-    // The main thread waits for no other, so on a busy machine it may do all the work itself.
-    await vi.waitFor(
-      () => {
-        for (const folder of [".claude", ".agentcc"]) fs.rmSync(p.path(folder), { recursive: true });
-        const { stdout, stderr } = spawnSync(
-          process.execPath,
-          ["--require", p.path("cores.cjs"), path.join(repository, "dist/agentcc.cjs"), "compile", "--json"],
-          { cwd: p.dir, env: p.env, encoding: "utf8" },
-        );
-        threaded = JSON.parse(stdout).diagnostics;
-        expect(stderr).toMatch(/other threads rendered [1-9]/);
-      },
-      { timeout: 120_000 },
-    );
-    expect(p.files(".claude/agents")).toEqual(files);
-    expect(threaded).toHaveLength(100);
-    expect(threaded).toEqual(inParts);
-  });
 });
 
 /** The sources that a compile opens, as the file system module sees them. */

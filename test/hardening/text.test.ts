@@ -3,14 +3,18 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse, stringify } from "yaml";
 import { checkAgentFile } from "../../src/clients/claude/check/agent.js";
+import { findReferences } from "../../src/clients/claude/references/find.js";
+import { mayHaveReferences } from "../../src/clients/claude/references/hints.js";
 import { locator } from "../../src/diagnostics/position.js";
 import { textSource } from "../../src/fs/source-file.js";
 import { sanitizePartial } from "../../src/kinds/agent/sanitize.js";
 import { checkText } from "../../src/kinds/checks/text.js";
 import { formatFrontmatter } from "../../src/syntax/format-frontmatter.js";
+import { parseMarkdown } from "../../src/syntax/frontmatter.js";
 import { stripDelimiters } from "../../src/syntax/liquid/delimiters.js";
 import { maskCode } from "../../src/syntax/markdown/mask.js";
 import { parsePlainYaml } from "../../src/syntax/plain-yaml.js";
+import { formatToml, parseToml } from "../../src/syntax/toml.js";
 import { parseMapping, parseYamlDocument } from "../../src/syntax/yaml.js";
 import { FLOODS } from "../support/floods.mjs";
 import { repeats } from "../support/repeats.js";
@@ -157,6 +161,42 @@ test("the validator never throws, and points inside the text", () => {
       return checkAgentFile(source).diagnostics.every(({ line = 1 }) => line >= 1 && line <= lines);
     }),
     { numRuns: repeats(3000) },
+  );
+});
+
+test("the quick look for references passes over no text that has one", () => {
+  const prose = from(
+    ..."`* \n/",
+    "qa",
+    " agent",
+    "skill ",
+    "subagent",
+    "use ",
+    ".claude/",
+    "a.md",
+    "see `references/",
+    "[a](",
+    ")",
+  );
+  let found = 0;
+  fc.assert(
+    fc.property(prose, (body) => {
+      if (findReferences(parseMarkdown("f", body)).length === 0) return true;
+      found++;
+      return mayHaveReferences(body);
+    }),
+    { numRuns: repeats(5000) },
+  );
+  expect(found).toBeGreaterThan(100);
+});
+
+test("any text of several lines reads back the same from TOML", () => {
+  fc.assert(
+    fc.property(from(...'"""\\\n\r\t\0\x7fé#a'), (given) => {
+      const fields = { text: `\n${given}` };
+      expect(parseToml("f", formatToml(fields)).value?.data).toEqual(fields);
+    }),
+    { numRuns: repeats(2000) },
   );
 });
 

@@ -10,6 +10,7 @@ import {
   whyLeftOut,
 } from "../portable/hook-commands.js";
 import { lostHook } from "../portable/losses.js";
+import { oncePerSetup } from "../portable/once-per-setup.js";
 import { EVENTS, HOOKS_FILE, TOOL_EVENTS } from "./facts.js";
 import { runnerCommand, runnerFile, runnerScript } from "./hook-runner.js";
 
@@ -61,10 +62,12 @@ function withRunner(
   event: string,
   group: Fields,
   { origin, place }: Pick<Hook, "origin" | "place">,
-  { scope }: Setup,
+  setup: Setup,
 ): Translated[] {
   return [
     { file: HOOKS_FILE, type: "member", keys: ["hooks", event], value: group, origin, place },
-    textArtifact(runnerFile(scope), runnerScript(scope), origin),
+    { ...runner(setup), origin },
   ];
 }
+
+const runner = oncePerSetup(({ scope }) => textArtifact(runnerFile(scope), runnerScript(scope), ""));

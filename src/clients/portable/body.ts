@@ -38,12 +38,12 @@ export function withSkillsIn(text: string, dirs: Map<string, string>): string {
 }
 
 export function factsOf(body: string): BodyFacts {
-  return { isBlank: body === "\n", variable: body.match(TEMPLATE_VARIABLE)?.[0] };
+  return { isBlank: body === "\n", variable: body.includes("${") ? body.match(TEMPLATE_VARIABLE)?.[0] : undefined };
 }
 
 /** The file, in pieces, so that all clients share one copy of the body. */
 export function wrapBody({ before, after, escape: name }: Wrapping, body: Buffer): Buffer[] {
-  return [Buffer.from(before), name ? escaped(body, ESCAPES[name]) : body, Buffer.from(after)];
+  return [Buffer.from(before), name ? escaped(body, ESCAPES[name]) : body, ...(after ? [Buffer.from(after)] : [])];
 }
 
 function escaped(body: Buffer, change: (text: string) => string): Buffer {

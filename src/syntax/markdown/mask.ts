@@ -121,6 +121,7 @@ export function endOfLine(text: string, at: number): number {
 /** Runs of indented lines that follow a paragraph and a blank line, which Markdown shows as code. */
 export function indentedCode(text: string): Range[] {
   const ranges: Range[] = [];
+  if (!text.includes("\n    ") && !text.includes("\t")) return ranges;
   let afterParagraph = true;
   let afterBlank = true;
   let current: Range | undefined;

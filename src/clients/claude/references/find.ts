@@ -4,7 +4,7 @@ import { LIMITS } from "../../../fs/limits.js";
 import { listField } from "../../../kinds/list-field.js";
 import { type Fields, isMapping } from "../../../syntax/fields.js";
 import type { Markdown } from "../../../syntax/frontmatter.js";
-import { indentedCode, maskCode } from "../../../syntax/markdown/mask.js";
+import { endOfLine, indentedCode, maskCode } from "../../../syntax/markdown/mask.js";
 import { blank } from "../../../syntax/markdown/masked.js";
 import { splitList } from "../facts.js";
 
@@ -51,24 +51,21 @@ const OTHER_AGENTS = /^(?:ssh|gpg|user|https?)$/;
 
 export function findReferences(markdown: Markdown): Reference[] {
   const { fields = {}, body } = markdown;
-  // A pattern that starts with a look-behind is slow, and most texts have only one or two forms.
-  const all = (text: string, hint: string, pattern: RegExp): RegExpExecArray[] =>
-    text.includes(hint) ? [...text.matchAll(pattern)] : [];
   const { prose, markup, fences } = maskCode(body);
   const visible = blank(markup, indentedCode(prose), " ");
   const unfenced = blank(body, fences, " ");
-  const links = all(visible, "]", LINK).map(([, ...forms]) => forms.find(Boolean) ?? "");
+  const links = inLines(visible, /\][(:]/g, LINK).map(([, ...forms]) => forms.find(Boolean) ?? "");
   const found: Reference[] = [
     ...links.flatMap((text): Reference[] => {
       const target = linkTarget(text);
       return target ? [{ form: "link", target, text }] : [];
     }),
-    ...all(unfenced, "references/", SUPPORT_FILE).map(
+    ...inLines(unfenced, /references\//g, SUPPORT_FILE).map(
       ([, text = ""]): Reference => ({ form: "link", target: text, text, loose: true }),
     ),
-    ...all(visible, "@", IMPORT).map(([text, target = ""]): Reference => ({ form: "import", target, text })),
-    ...all(unfenced, "!`", /(?<=^|\s)!`([^`\n]+)`/g).flatMap(([, command = ""]) => scriptsIn(command)),
-    ...[...body.matchAll(PATH)].map(({ 1: variable, 2: path = "", index }): Reference => {
+    ...inLines(visible, /@/g, IMPORT).map(([text, target = ""]): Reference => ({ form: "import", target, text })),
+    ...inLines(unfenced, /!`/g, /(?<=^|\s)!`([^`\n]+)`/g).flatMap(([, command = ""]) => scriptsIn(command)),
+    ...inLines(body, /\.claude\/|CLAUDE_/g, PATH).map(({ 1: variable, 2: path = "", index }): Reference => {
       const text = path.replace(/\.+$/, "");
       return { form: "path", target: rooted(variable, text), text, loose: unfenced[index] === " " };
     }),
@@ -84,6 +81,20 @@ export function findReferences(markdown: Markdown): Reference[] {
     if (!known || (known.loose && !reference.loose)) distinct.set(key, reference);
   }
   return [...distinct.values()].slice(0, LIMITS.findings);
+}
+
+/** The matches of a pattern that is slow, and keeps to one line. It is tried only on the lines that hold its clue. */
+function inLines(text: string, clue: RegExp, pattern: RegExp): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = [];
+  for (let found = clue.exec(text); found; found = clue.exec(text)) {
+    const start = text.lastIndexOf("\n", found.index) + 1;
+    clue.lastIndex = endOfLine(text, found.index);
+    for (const match of text.slice(start, clue.lastIndex).matchAll(pattern)) {
+      match.index += start;
+      matches.push(match);
+    }
+  }
+  return matches;
 }
 
 /** Those of frontmatter, or of a JSON file with the same keys. */
