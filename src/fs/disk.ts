@@ -96,6 +96,11 @@ export class Disk {
     for (const file of this.seen.keys()) if (matches(file)) this.seen.delete(file);
   }
 
+  /** Starts the count of how often each file was opened again, for a build that follows an attempt at a shorter way. */
+  forgetOpened(): void {
+    for (const info of this.seen.values()) if (info) info.opened = 0;
+  }
+
   /** The path with every link resolved, even if its last parts do not exist yet. */
   real(file: string): string {
     const path = this.absolute(file);

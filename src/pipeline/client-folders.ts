@@ -1,10 +1,10 @@
 import type { FolderScope, Output } from "../clients/client.js";
+import type { ClientOutput } from "../clients/other-client.js";
 import { AGENTS_FOLDER, clientFolder, OTHER_CLIENTS } from "../clients/registry.js";
 import { diagnostic } from "../diagnostics/diagnostic.js";
 import type { Result } from "../diagnostics/result.js";
 import type { Disk } from "../fs/disk.js";
 import type { Workspace } from "../fs/workspace.js";
-import type { ClientId } from "../kinds/client-fields.js";
 import { readLocalRecord } from "../output/local-record.js";
 import { readManifest } from "../output/manifest.js";
 import { checkCollisions } from "../output/placement.js";
@@ -33,7 +33,7 @@ export async function emptyBuild({ disk }: Workspace): Promise<JobBuild> {
 }
 
 /** An output, and the folder that it goes to. Only those of the other clients have a `client`. */
-export type PlacedOutput = Output & { dir: string; client?: ClientId };
+export type PlacedOutput = Output & { dir: string } & Partial<Pick<ClientOutput, "client" | "losses">>;
 
 /** What each folder should hold: Claude Code's, and those of the other clients that are on or have been. */
 export async function foldersOf(

@@ -1,5 +1,6 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Rules } from "../diagnostics/rules.js";
+import type { Cache } from "../fs/cache.js";
 import type { Disk } from "../fs/disk.js";
 import type { UnsavedFile } from "../fs/overlay.js";
 import type { Workspace } from "../fs/workspace.js";
@@ -77,15 +78,25 @@ export interface Job {
   edits?: {
     folders: string[];
     /** The outputs that the edit touches. Undefined when it may change anything else, a diagnostic included. */
-    build(disk: Disk, edit: Edit): Promise<EditedFile[] | undefined>;
+    build(edit: Edit): Promise<Edited | undefined>;
   };
 }
 
 /** What has changed since a clean run, and what that run knew. */
 export interface Edit {
+  disk: Disk;
+  dir: string;
+  /** Opens the results of the last whole build. */
+  cache(): Promise<Cache>;
   changed: string[];
   diagnostics: Diagnostic[];
   /** From `JobBuild.forEdits`. */
+  saved: string;
+}
+
+export interface Edited {
+  files: EditedFile[];
+  /** What the next edit will need. */
   saved: string;
 }
 

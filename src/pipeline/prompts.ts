@@ -18,7 +18,7 @@ export function compilePrompts(root: string, options: PromptOptions = {}): Promi
       build: async (workspace, dir) => (await import("./prompt-build.js")).buildPrompts(workspace, dir, options),
       edits: {
         folders: [".claude-src/agents", ".claude-src/skills"],
-        build: async (disk, edit) => (await import("./edits/redo.js")).redoEdited(disk, edit),
+        build: async (edit) => (await import("./edits/redo.js")).redoEdited(edit, options),
       },
       // Some agents alone, or another folder, concern only this project.
       parts: async (workspace) =>

@@ -90,7 +90,7 @@ async function buildAndWrite(run: Run): Promise<JobResult> {
       snapshot.record({
         diagnostics: ofSources,
         paths: planned.flatMap(keptPaths),
-        saved: parts[0]?.part === alone ? saveForEdits(run, parts[0].built) : undefined,
+        saved: parts[0]?.part === alone ? saveForEdits(run, parts[0].built.forEdits?.()) : undefined,
       });
   }
   if (writing) saveCaches(parts, true);

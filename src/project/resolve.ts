@@ -32,6 +32,8 @@ export interface Resolution extends Values {
 export interface ResolveOptions {
   /** Only these agents and their skills. */
   agents?: string[];
+  /** All but the other agents. `skills` names all that the whole project ships, since those agents may bring some. */
+  slice?: { agents: string[]; skills: string[] };
   /** Ship every hand-written skill, because the output is not the folder they are in. */
   allHandWritten?: boolean;
   /** Leave out the project's own definitions and its packs', unless something names them. */
@@ -46,9 +48,10 @@ export function resolveProject(project: Selectable, options: ResolveOptions = {}
   const own = (key: KindKey): IdReference[] => (options.withoutOwn ? [] : idsInLayer(catalogue[key], "project"));
 
   const resolver = new SkillResolver(catalogue.skills, cache);
+  for (const id of options.slice?.skills ?? []) resolver.use(typedId(id));
   const chosen = found.take(chooseAgents(project, team, own("agents")));
   const agents = found
-    .take(narrowAgents(project, team, chosen, options.agents))
+    .take(narrowAgents(project, team, chosen, options.agents ?? options.slice?.agents))
     .flatMap((definition) => found.take(resolveAgent(project, definition, team, resolver)) ?? []);
   const resolution: Resolution = {
     ...noValues(),

@@ -1,4 +1,4 @@
-// An edit of a text is applied without loading the project. It must end just as a whole build would.
+// An edit of an agent or a skill is applied without a whole build. It must end just as a whole build would.
 
 import fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -35,6 +35,28 @@ const PROSE = [
 ];
 const HEADS = ["---\ndescription: One\n---\n", "---\ndescription: Two\n---\n"];
 
+const FIELDS = [
+  "description: One",
+  "description: Two\ntitle: Tester",
+  "# A note.\ndescription: Two",
+  "description: One\ntools: [Read, Bash]",
+  "description: One\ntools: [Read, Grep]",
+  "description: One\ntools: [Read, Edit, Write, Reed]",
+  "description: One\ndisallowedTools: [Skill]",
+  "description: One\nmodel: haiku",
+  "description: One\nskills: [react]",
+  "description: One\ntemplate: agents",
+  "description: One\nclients: { codex: false }",
+  "description: One\nclients: { claude: false }",
+  "description: One\nmaxTokens: 1000",
+  "description: One\nhooks: { Stop: [{ hooks: [{ type: command, command: ls }] }] }",
+  "description: One\nid: solo",
+  "extends: solo",
+  "extends: qa",
+  "extends: qa\nmodel: opus",
+  "broken: [",
+];
+
 const prose = fc.oneof(fc.constantFrom(...PLAIN), fc.constantFrom(...PROSE));
 const withHead = fc.tuple(fc.constantFrom(0, 0, 0, 1), prose).map(([head, text]) => HEADS[head] + text);
 const editOf = (weight, files, text) => ({
@@ -47,6 +69,11 @@ const editOf = (weight, files, text) => ({
 });
 const edit = fc.oneof(
   editOf(5, [`${QA}/intro.md`, `${QA}/examples.md.liquid`, `${AGENTS}/team/output-format.md`], prose),
+  editOf(
+    5,
+    [`${QA}/agent.yaml`, `${AGENTS}/team/heir/agent.yaml`, `${AGENTS}/sequel/agent.yaml`],
+    fc.oneof(fc.constantFrom(...FIELDS.slice(0, 5)), fc.constantFrom(...FIELDS)),
+  ),
   editOf(2, [`${SKILL}/more.md`], prose),
   editOf(6, [`${AGENTS}/solo.md`, `${SKILL}/SKILL.md`, ".claude-src/skills/c.md"], withHead),
   editOf(
@@ -69,6 +96,7 @@ async function compiled(config) {
     [`${AGENTS}/team/heir/agent.yaml`]: "extends: qa",
     [`${AGENTS}/solo.md`]: `${HEADS[0]}Work alone.`,
     [`${AGENTS}/sequel/agent.yaml`]: "extends: solo",
+    ...agent("warned", { "intro.md": "TODO: write this" }),
   });
   // Files this new are never trusted.
   await sleep(25);
@@ -97,20 +125,25 @@ async function compileAgain(p) {
   expect(cached.files.flatMap(({ path, action }) => (action === "unchanged" ? [] : path)).sort()).toEqual(
     changed.sort(),
   );
+  if (!clean.ok) return "failed";
   return changed.length === 0 ? "none" : lastBuild() === built ? "short" : "whole";
 }
 
-test("any edits of agents and skills end equal to a clean compile, though many never load the project", async () => {
-  const seen = { short: 0, whole: 0, none: 0 };
+test("any edits of agents and skills end equal to a clean compile, though many need no whole build", async () => {
+  const seen = { short: 0, whole: 0, none: 0, failed: 0 };
   const check = async (edits, config) => {
     const p = await compiled(config);
     for (const { file, text, saved } of edits) {
+      const old = p.exists(file) ? p.read(file) : "";
       if (text === undefined) fs.rmSync(p.path(file), { force: true });
       else if (saved === "by renaming") {
         p.write({ [`${file}.tmp`]: text });
         fs.renameSync(p.path(`${file}.tmp`), p.path(file));
       } else p.write({ [file]: saved === "with CRLF" ? text.replaceAll("\n", "\r\n") : text });
-      seen[await compileAgain(p)]++;
+      const outcome = await compileAgain(p);
+      seen[outcome]++;
+      // Or else the edits that follow would only fail too.
+      if (outcome === "failed") p.write({ [file]: old });
     }
   };
   const configs = fc.constantFrom(
@@ -135,6 +168,22 @@ test.each(["", ALL_CLIENTS])("the text of an agent or a skill needs no whole bui
     expect([file, await compileAgain(p)]).toEqual([file, "short"]);
   }
 });
+
+test.each(["", ALL_CLIENTS])(
+  "nor do an agent's fields, a new link, or its text after those, with %j",
+  async (config) => {
+    const p = await compiled(config);
+    for (const [file, text] of [
+      [`${QA}/agent.yaml`, "description: Another"],
+      [`${QA}/workflow.md`, "See [a](../skills/a/SKILL.md)."],
+      [`${AGENTS}/solo.md`, `${HEADS[1]}Work alone.`],
+      [`${QA}/intro.md`, "You test more."],
+    ]) {
+      p.write({ [file]: text });
+      expect([file, await compileAgain(p)]).toEqual([file, "short"]);
+    }
+  },
+);
 
 test("a new fragment among the agents is no edit of their text", async () => {
   const p = project({

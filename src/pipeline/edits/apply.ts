@@ -1,31 +1,36 @@
-// The short way for an edit that the job can trace to a few outputs: the project is not even loaded.
+// The short way for an edit that the job can trace to a few outputs.
 
 import { debuglog } from "node:util";
-import { NO_CACHE } from "../../fs/cache.js";
+import { caught, resultOf } from "../../diagnostics/result.js";
+import { type Cache, NO_CACHE } from "../../fs/cache.js";
 import { CacheFile } from "../../fs/cache-file.js";
 import { sha256 } from "../../fs/hash.js";
 import { withMutex } from "../../fs/mutex.js";
 import { outputFile } from "../../output/artifact.js";
 import { MANIFEST_NAME } from "../../output/names.js";
 import { planOutput } from "../../output/plan.js";
-import type { JobBuild, Run, SnapshotResult } from "../job.js";
+import type { Run, SnapshotResult } from "../job.js";
 
-/** Stores what a build says that edits will need. Returns its hash, which ties it to the snapshot. */
-export function saveForEdits({ disk, name }: Run, built: JobBuild): string | undefined {
-  const text = built.forEdits?.();
+/** Stores what edits will need. Returns its hash, which ties it to the snapshot. */
+export function saveForEdits({ disk, name }: Run, text: string | undefined): string | undefined {
   if (text !== undefined) new CacheFile(disk, `${name}.edits`).write(text, String);
   return text && sha256(text);
 }
 
 /** Returns the files that were updated, or undefined when it takes a whole build, which also reports any problem. */
 export async function applyEdit(
-  { job, disk, name, snapshot }: Run,
+  run: Run,
   { result, changed }: { result: SnapshotResult; changed: string[] },
 ): Promise<string[] | undefined> {
+  const { job, disk, dir, name, snapshot } = run;
   const saved = result.saved && new CacheFile(disk, `${name}.edits`).read(String);
-  if (!saved || sha256(saved) !== result.saved) return undefined;
-  const edited = await job.edits?.build(disk, { changed, saved, diagnostics: result.diagnostics });
-  if (!edited) return undefined;
+  if (!saved || !job.edits || sha256(saved) !== result.saved) return undefined;
+  const cache = async (): Promise<Cache> => new (await import("../../fs/stored-cache.js")).StoredCache(disk, name);
+  const edit = { disk, dir, cache, changed, saved, diagnostics: result.diagnostics };
+  const { value: made } = await job.edits.build(edit).then(resultOf, caught);
+  disk.forgetOpened();
+  if (!made) return undefined;
+  const edited = made.files;
   const { applyPlan } = await import("../../output/apply.js");
 
   const updated = await withMutex(disk.root, name, async (waited) => {
@@ -43,12 +48,12 @@ export async function applyEdit(
       plans.some((plan) => applyPlan(workspace, plan).length > 0)
     )
       return undefined;
-    snapshot.record(result);
+    snapshot.record(made.saved === saved ? result : { ...result, saved: saveForEdits(run, made.saved) });
     return plans.flatMap(({ dir, steps }) =>
       steps.flatMap(({ path, action }) => (action === "unchanged" ? [] : outputFile(dir, path))),
     );
   });
-  if (updated) debuglog("agentcc")("an edit was applied without loading the project");
+  if (updated) debuglog("agentcc")("an edit was applied without a whole build");
   else disk.forget(() => true);
   return updated;
 }

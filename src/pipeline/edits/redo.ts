@@ -1,66 +1,92 @@
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { attempt } from "../../diagnostics/result.js";
 import type { Disk } from "../../fs/disk.js";
 import { splitPath } from "../../fs/paths.js";
 import { LITTER } from "../../fs/tree.js";
 import { isIgnored, SOURCES } from "../../kinds/layer.js";
-import type { Edit, EditedFile } from "../job.js";
-import { agentRedoer, filesOf } from "./redo-agent.js";
-import { linesNaming, type Saved, type SavedAgent, type SavedSkillFile, savedRenderings } from "./saved.js";
+import type { Edit, Edited, EditedFile } from "../job.js";
+import type { PromptOptions } from "../prompt-options.js";
+import { agentRedoer } from "./redo-agent.js";
+import {
+  linesNaming,
+  type Saved,
+  type SavedAgent,
+  type SavedRendering,
+  type SavedSkillFile,
+  savedProject,
+  textFilesOf,
+} from "./saved.js";
 
 /** Each changed file is a search of all that was saved, so past this many a whole build is no slower. */
 const MOST_FILES = 50;
 
-/** The outputs that hold the edited texts. Undefined unless the rest of a build would see no difference. */
-export async function redoEdited(disk: Disk, { changed, saved, diagnostics }: Edit): Promise<EditedFile[] | undefined> {
-  const folders = changed.filter((path) => disk.isFolder(path));
+/** What is made from the changed files. */
+interface Users {
+  /** By their saved lines. */
+  agents: Map<string, SavedAgent>;
+  skillFiles: SavedSkillFile[];
+}
+
+/** The outputs that an edit touches. Undefined unless the rest of a build would see no difference. */
+export async function redoEdited(edit: Edit, options: PromptOptions): Promise<Edited | undefined> {
+  const { disk, changed, saved, diagnostics } = edit;
   const files = changed.filter((path) => !disk.isFolder(path));
   const users = usersOf(files, saved);
-  if (!users || !folders.every((folder) => hasSameFiles(disk, folder))) return undefined;
+  if (!users || !changed.every((path) => !disk.isFolder(path) || hasSameFiles(disk, path))) return undefined;
 
-  // A diagnostic's line may have moved, or its file may be gone.
-  const renderings = savedRenderings(saved);
+  // Such a diagnostic's line may have moved, or its file may be gone.
+  const { renderings } = savedProject(saved);
   const templates = renderings.flatMap(({ context }) => context.templates.map(([, file]) => file));
-  const near = new Set([
-    ...changed,
-    ...templates,
-    ...users.flatMap((one) => ("inputs" in one ? filesOf(one.inputs) : [])),
-  ]);
-  if (diagnostics.some(({ file = "" }) => near.has(file) || near.has(splitPath(file)[0]))) return undefined;
+  const near = new Set([...changed, ...templates, ...[...users.agents.values()].flatMap(textFilesOf)]);
+  const isNear = ({ file = "" }: Diagnostic): boolean => near.has(file) || near.has(splitPath(file)[0]);
+
+  const texts = diagnostics.some(isNear) ? undefined : await redoTexts(disk, files, users, renderings);
+  if (texts) return { files: texts, saved };
+  if (users.skillFiles.length > 0 || users.agents.size === 0) return undefined;
+  for (const { chain } of users.agents.values()) for (const file of chain) near.add(file);
+  disk.forgetOpened();
+  return (await import("./slice.js")).buildSlice(edit, users.agents, isNear, options);
+}
+
+/** Without loading the project, which takes that only texts have changed. */
+async function redoTexts(
+  disk: Disk,
+  files: string[],
+  users: Users,
+  renderings: SavedRendering[],
+): Promise<EditedFile[] | undefined> {
   // Clients share a rendering only while no template asks which of them it is for.
   if (
     renderings.length > 1 &&
     files.some((file) => file.endsWith(".liquid") && disk.textOrEmpty(file).includes("client"))
   )
     return undefined;
-
+  const outputs: (EditedFile[] | undefined)[] = [];
+  for (const file of users.skillFiles)
+    outputs.push((await import("./redo-skill.js")).redoSkillFile(disk, renderings, file));
   const redoAgent = agentRedoer(disk, renderings, files);
-  const outputs: EditedFile[] = [];
-  for (const user of users) {
-    const made =
-      "inputs" in user
-        ? await redoAgent(user)
-        : (await import("./redo-skill.js")).redoSkillFile(disk, renderings, user);
-    if (!made) return undefined;
-    outputs.push(...made);
+  for (const agent of users.agents.values()) {
+    if (outputs.includes(undefined)) break;
+    outputs.push(await redoAgent(agent));
   }
-  return outputs;
+  return outputs.every((made) => made !== undefined) ? outputs.flat() : undefined;
 }
 
-/** What has its text in these files. Undefined unless that is all that the files are. */
-function usersOf(files: string[], saved: string): (SavedAgent | SavedSkillFile)[] | undefined {
+/** Undefined if a file has no use that was saved, or has another. */
+function usersOf(files: string[], saved: string): Users | undefined {
   if (files.length > MOST_FILES) return undefined;
-  const users = new Map<string, SavedAgent | SavedSkillFile>();
+  const users: Users = { agents: new Map(), skillFiles: [] };
   for (const file of files) {
     const lines = linesNaming(saved, file);
     for (const line of lines) {
       const user: Saved = JSON.parse(line);
-      if (!("inputs" in user ? filesOf(user.inputs).includes(file) : "source" in user && user.source === file))
-        return undefined;
-      users.set(line, user as SavedAgent | SavedSkillFile);
+      if ("source" in user && user.source === file) users.skillFiles.push(user);
+      else if ("chain" in user && [...user.chain, ...textFilesOf(user)].includes(file)) users.agents.set(line, user);
+      else return undefined;
     }
     if (lines.length === 0) return undefined;
   }
-  return [...users.values()];
+  return users;
 }
 
 /** An editor that saves by renaming changes the folder's stamp, and leaves the same files in it. */

@@ -1,6 +1,7 @@
 import { scanText } from "../../clients/claude/check/scan-text.js";
 import type { WrappedArtifact } from "../../clients/portable/prompts.js";
 import type { SharedAgent } from "../../clients/portable/render-agent.js";
+import { sha256 } from "../../fs/hash.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import type { AgentArtifact } from "../../kinds/agent/emit.js";
 import { promptFiles } from "../../kinds/agent/merge.js";
@@ -10,15 +11,24 @@ import type { RenderContext } from "../../kinds/render-context.js";
 import type { ResolvedSkill } from "../../kinds/skill/resolver.js";
 import type { Build } from "../build.js";
 import type { PlacedOutput } from "../client-folders.js";
-import type { SavedAgent, SavedBlock, SavedFile, SavedRendering, SavedSkillFile } from "./saved.js";
+import type {
+  SavedAgent,
+  SavedBlock,
+  SavedFile,
+  SavedProject,
+  SavedRendering,
+  SavedSkillFile,
+  SavedText,
+} from "./saved.js";
 
 /** What edits will need, in the form of saved.ts. `local` are the sources that only this clone has. */
 export function saveBuild(built: Build, placed: PlacedOutput[], dir: string, local: Set<string>): string | undefined {
   const saver = new Saver(built, placed, dir, local);
   const { agents, skills } = built.resolution;
-  const lines = [...agents.flatMap((agent) => saver.agent(agent)), ...skills.flatMap((skill) => saver.skill(skill))];
+  const lines = [...agents.map((agent) => saver.agent(agent)), ...skills.flatMap((skill) => saver.skill(skill))];
   const renderings = [...saver.renderings.values()];
-  return renderings.includes(undefined) ? undefined : [JSON.stringify(renderings), ...lines, ""].join("\n");
+  if (!renderings.every((rendering) => rendering !== undefined)) return undefined;
+  return [JSON.stringify({ renderings, skills: skills.map(nameOf) } satisfies SavedProject), ...lines, ""].join("\n");
 }
 
 class Saver {
@@ -41,14 +51,20 @@ class Saver {
     }
   }
 
-  agent(agent: ResolvedAgent): string[] {
+  agent(agent: ResolvedAgent): string {
+    const { id } = agent;
     const own = promptFiles(agent);
-    const origin = agent.chain[0].source.file;
-    const lines =
-      !this.local.has(origin) &&
-      own.every((source) => this.timesOpened(source) === 1) &&
-      this.agentLines(agent, origin);
-    return lines || [blocked([...own, ...agent.skills.map(({ skill }) => skill.definition.source)])];
+    const definitions = agent.chain.map(({ source }) => source);
+    const chain = pathsOf(definitions) as SavedAgent["chain"];
+    const textFiles = (): string[] => pathsOf([...own, ...agent.skills.map(({ skill }) => skill.definition.source)]);
+    if (this.local.has(chain[0]) || [...definitions, ...own].some((source) => this.timesOpened(source) !== 1))
+      return blocked([...chain, ...textFiles()]);
+    const outputs = this.outputs.agent.get(id) ?? [];
+    const saved = { id, chain, effects: effectsOf(agent, chain, outputs), head: headOf(agent) };
+    const texts = this.textsOf(id, outputs);
+    return texts
+      ? withJson(saved, "texts", `[${texts}]`)
+      : JSON.stringify({ ...saved, textFiles: textFiles() } satisfies SavedAgent);
   }
 
   skill({ id, definition: { layer, source: main, files } }: ResolvedSkill): string[] {
@@ -59,35 +75,32 @@ class Saver {
       const copies = isPlain && this.copiesOf(id, `skills/${id}/${name}`, source);
       return copies
         ? JSON.stringify({ source: source.file, isMain: source === main, files: copies } satisfies SavedSkillFile)
-        : blocked([source]);
+        : blocked([source.file]);
     });
   }
 
-  private agentLines(agent: ResolvedAgent, origin: string): string[] | undefined {
+  /** Each `SavedText` as JSON. */
+  private textsOf(id: string, outputs: PlacedOutput[]): string[] | undefined {
     const claudes: SavedFile[] = [];
     const others = new Map<SharedAgent, SavedFile[]>();
-    for (const { dir, client, artifacts } of this.outputs.agent.get(agent.id) ?? []) {
+    for (const { dir, client, artifacts } of outputs) {
       const file: WrappedArtifact | undefined = artifacts[0];
       if (!file || (client && !file.wrapped)) return undefined;
       const shared = file.wrapped?.prompt as SharedAgent | undefined;
       if (shared && !others.has(shared)) others.set(shared, []);
       (shared ? others.get(shared) : claudes)?.push({ dir, path: file.path, wrapping: file.wrapped?.wrapping });
     }
-    const head = headOf(agent);
     const lines: string[] = [];
-    if (this.claudes.has(agent.id)) {
-      const artifact = this.claudes.get(agent.id);
+    if (this.claudes.has(id)) {
+      const artifact = this.claudes.get(id);
       if (!artifact?.plain) return undefined;
       const seen = scanText(this.built.context.cache, this.dir, artifact);
-      lines.push(withInputs({ rendering: 0, origin, files: claudes, seen, head }, artifact.plain));
+      lines.push(withJson({ rendering: 0, files: claudes, seen }, "inputs", artifact.plain));
     }
     for (const [{ context, mover, fields, facts, plain }, files] of others) {
       if (!plain) return undefined;
       lines.push(
-        withInputs(
-          { rendering: this.indexOf(context, mover.dirs), origin, files, seen: { fields, facts }, head },
-          plain,
-        ),
+        withJson({ rendering: this.indexOf(context, mover.dirs), files, seen: { fields, facts } }, "inputs", plain),
       );
     }
     return lines;
@@ -131,13 +144,32 @@ class Saver {
   }
 }
 
-function blocked(sources: SourceFile[]): string {
-  return JSON.stringify({ blocked: sources.map(({ file }) => file) } satisfies SavedBlock);
+function blocked(files: string[]): string {
+  return JSON.stringify({ blocked: files } satisfies SavedBlock);
 }
 
-/** The inputs are JSON already. */
-function withInputs(rest: Omit<SavedAgent, "inputs">, inputs: string): string {
-  return `${JSON.stringify(rest).slice(0, -1)},"inputs":${inputs}}`;
+function pathsOf(sources: SourceFile[]): string[] {
+  return sources.map(({ file }) => file);
+}
+
+function nameOf({ id, definition }: ResolvedSkill): string {
+  return definition.plugin?.ref ?? id;
+}
+
+/** Adds a value that is JSON already. */
+function withJson(rest: Partial<SavedAgent & SavedText>, key: "texts" | "inputs", json: string): string {
+  return `${JSON.stringify(rest).slice(0, -1)},"${key}":${json}}`;
+}
+
+/** What it brings into the project, and all that clients make of it but the content of its own files. */
+function effectsOf({ id, skills }: ResolvedAgent, chain: string[], outputs: PlacedOutput[]): string {
+  const made = outputs.map(({ dir, artifacts, entries, losses }) => [
+    dir,
+    artifacts.map(({ path, hash }, index) => (index === 0 ? path : path + hash)),
+    entries,
+    losses,
+  ]);
+  return sha256(JSON.stringify([id, chain, skills.map(({ skill }) => nameOf(skill)), made])).slice(0, 20);
 }
 
 function headOf({ body, chain }: ResolvedAgent): unknown {

@@ -1,10 +1,16 @@
-// What a clean build keeps, so that an edit of a text needs only the files that hold that text made again. It is JSON by
-// the line, and an edit parses only the lines that name its files. The first line is the list of renderings.
+// What a clean build keeps of each agent and skill, with the files that it is made from, so that an edit costs only
+// what it touches. It is JSON by the line, and an edit parses only the first line and those that name its files.
 
 import type { Wrapping } from "../../clients/portable/body.js";
 import type { PlainContext, PlainInputs } from "../../kinds/agent/plain-inputs.js";
 
-/** Claude Code's comes first. */
+export interface SavedProject {
+  /** Claude Code's comes first. */
+  renderings: SavedRendering[];
+  /** The names of all that are shipped. */
+  skills: string[];
+}
+
 export interface SavedRendering {
   context: PlainContext;
   /** For other clients: the folder that has each skill. */
@@ -18,15 +24,26 @@ export interface SavedFile {
   wrapping?: Wrapping;
 }
 
-/** One agent, in one rendering. */
 export interface SavedAgent {
-  rendering: number;
-  origin: string;
-  files: SavedFile[];
-  /** All that the rest of the build saw of its text. */
-  seen: unknown;
+  id: string;
+  /** The file that defines it, and then those of what it extends. */
+  chain: [string, ...string[]];
+  /** A hash of all that the rest of the project gets from it, its id included. */
+  effects: string;
   /** For a single file, what its frontmatter said. */
   head?: unknown;
+  /** Absent when it takes more than rendering, as under a budget. */
+  texts?: SavedText[];
+  /** Without `texts`: the files of its text and of its skills. */
+  textFiles?: string[];
+}
+
+/** An agent in one rendering. */
+export interface SavedText {
+  rendering: number;
+  files: SavedFile[];
+  /** All that the rest of the build saw of it. */
+  seen: unknown;
   inputs: PlainInputs;
 }
 
@@ -45,8 +62,24 @@ export interface SavedBlock {
 
 export type Saved = SavedAgent | SavedSkillFile | SavedBlock;
 
-export function savedRenderings(text: string): SavedRendering[] {
-  return JSON.parse(text.slice(0, text.indexOf("\n")));
+export function firstLine(text: string): string {
+  return text.slice(0, text.indexOf("\n"));
+}
+
+export function savedProject(text: string): SavedProject {
+  return JSON.parse(firstLine(text));
+}
+
+/** The files whose text may be in an agent. */
+export function textFilesOf({ texts = [], textFiles }: SavedAgent): string[] {
+  return (
+    textFiles ??
+    texts.flatMap(({ inputs: { body, partials, embedded } }) => [
+      ...(body ? [body] : []),
+      ...partials.map(([, file]) => file),
+      ...embedded.flatMap((skill) => skill?.file ?? []),
+    ])
+  );
 }
 
 /** The lines that name a file. */
