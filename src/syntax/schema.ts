@@ -30,10 +30,6 @@ const HOLDS_SECRETS = ["models", "env", "headers"];
 /** A report quotes the line that it points at, so it does not point at the line of one of these. */
 const SECRET_KEY = /^(?:key[-_]?env|api[-_]?key(?:[-_]?env)?|key|token|secret|password)$/i;
 
-/** zod can compile a schema, which pays only for one that checks many files. */
-const USES_TO_COMPILE = 150;
-const uses = new WeakMap<z.ZodType, number>();
-
 /**
  * Checks `data` against `schema`. Schemas never transform, so data with no error can be used as it is. The message of a
  * `regex` or a `refine` completes "must be …".
@@ -44,9 +40,7 @@ export function checkSchema(
   placeOf: PlaceOf,
   options: SchemaOptions = { unknown: "unknown-key", invalid: "invalid-value" },
 ): Diagnostic[] {
-  const count = (uses.get(schema) ?? 0) + 1;
-  uses.set(schema, count);
-  const issues = schema.safeParse(data, { jitless: count < USES_TO_COMPILE }).error?.issues;
+  const issues = isValidKeyByKey(schema, data) ? undefined : schema.safeParse(data, JITLESS).error?.issues;
   if (!issues) return [];
   const { above = [], loss } = options;
   const so = loss === undefined ? "" : `, so ${loss}`;
@@ -104,6 +98,21 @@ export function checkSchema(
   const spot = ({ line, column }: Place): string => `${line}:${column}`;
   const explained = new Set(found.filter(({ code }) => code !== "unknown-field").map(spot));
   return found.filter((entry) => entry.code !== "unknown-field" || !explained.has(spot(entry)));
+}
+
+const JITLESS = { jitless: true };
+const requiredKeys = new WeakMap<z.ZodType, string[]>();
+
+/** A quick yes for a file that sets few of many keys, since zod visits every key that the schema has. */
+function isValidKeyByKey(schema: z.ZodType, data: unknown): boolean {
+  if (!(schema instanceof z.ZodObject) || schema.def.checks?.length || !isMapping(data)) return false;
+  const { shape } = schema;
+  const required = requiredKeys.get(schema) ?? Object.keys(shape).filter((key) => shape[key].type !== "optional");
+  requiredKeys.set(schema, required);
+  return (
+    required.every((key) => Object.hasOwn(data, key)) &&
+    Object.keys(data).every((key) => Object.hasOwn(shape, key) && shape[key].safeParse(data[key], JITLESS).success)
+  );
 }
 
 /** Whether the schema words this issue itself. */

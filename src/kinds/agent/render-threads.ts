@@ -13,6 +13,9 @@ const MOST_THREADS = 3;
 /** For the main thread, and for V8, which compiles and collects beside it. */
 const BUSY_CORES = 2;
 
+/** All that a thread makes is short-lived, so more room for new objects would only add to the peak. */
+const resourceLimits = { maxYoungGenerationSizeMb: 6 };
+
 /** Indexes into `ThreadData.ends`. */
 export const FRONT = 0;
 export const BACK = 1;
@@ -81,7 +84,12 @@ export class RenderThreads {
     const { port1, port2: port } = new MessageChannel();
     const workerData: ThreadData = { ...data, ends: this.ends, port };
     this.ports.push(port1);
-    new Worker(join(packageRoot, "dist", "render-thread.js"), { workerData, transferList: [port], execArgv: [] })
+    new Worker(join(packageRoot, "dist", "render-thread.js"), {
+      workerData,
+      transferList: [port],
+      execArgv: [],
+      resourceLimits,
+    })
       .on("error", (error) => debuglog("agentcc")("a thread failed, and its agents were rendered here: %s", error))
       .unref();
   }

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { locator } from "../../diagnostics/position.js";
 import { attempt, Collector, type Result } from "../../diagnostics/result.js";
 import type { SourceFile } from "../../fs/source-file.js";
@@ -8,7 +9,6 @@ import { formatFrontmatter } from "../../syntax/format-frontmatter.js";
 import { parseMarkdown } from "../../syntax/frontmatter.js";
 import { section } from "../../syntax/liquid/engine.js";
 import type { Renderer } from "../../syntax/liquid/renderer.js";
-import { maskCode } from "../../syntax/markdown/mask.js";
 import { checkText } from "../checks/text.js";
 import type { IdReference } from "../lookup.js";
 import { placesFor, type RenderContext } from "../render-context.js";
@@ -171,10 +171,12 @@ function readPartial(
   if (raw === undefined) return found.result(undefined);
   // Delimiters that a .liquid file prints, as under {% raw %}, are there on purpose.
   const strip = sanitize && !source.file.endsWith(".liquid");
-  const rawMasked = maskCode(raw);
-  const text = strip ? found.take(sanitizePartial(raw, locator(source.file, raw), rawMasked)) : raw;
-  const masked = text === raw ? rawMasked : maskCode(text);
-  const problems = checkText(text, placesFor(renderer, source, text), { keepDelimiters: !strip, masked });
+  const check = (text: string): Diagnostic[] =>
+    checkText(text, placesFor(renderer, source, text), { keepDelimiters: !strip });
+  const ofRaw = check(raw);
+  // Without a problem, it has no delimiter to strip.
+  const text = strip && ofRaw.length > 0 ? found.take(sanitizePartial(raw, locator(source.file, raw))) : raw;
+  const problems = text === raw ? ofRaw : check(text);
   found.add(problems);
   // Leading spaces may be an indented block, so only blank lines are trimmed there.
   const start = text.lastIndexOf("\n", text.length - text.trimStart().length) + 1;

@@ -15,7 +15,8 @@ export function sanitizeValue(text: string, name: string, place: () => Place): R
 }
 
 /** Strips the delimiters of every pair in a partial's prose. Code stays byte for byte, and lines keep their numbers. */
-export function sanitizePartial(text: string, locate: Locate, masked = maskCode(text)): Result<string> {
+export function sanitizePartial(text: string, locate: Locate): Result<string> {
+  const masked = maskCode(text);
   const found = new Collector();
   let result = "";
   let from = 0;

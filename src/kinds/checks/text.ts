@@ -26,11 +26,8 @@ const OWN_VARIABLE = new RegExp(
 );
 
 /** Checks text that reaches the model: tags, fences, template artifacts and placeholders. */
-export function checkText(
-  text: string,
-  locate: Locate,
-  { keepDelimiters = false, masked = maskCode(text) } = {},
-): Diagnostic[] {
+export function checkText(text: string, locate: Locate, { keepDelimiters = false } = {}): Diagnostic[] {
+  const masked = maskCode(text);
   const found = checkXml(masked, locate);
 
   for (const { start, end } of findDelimiterPairs(masked).slice(0, LIMITS.findings)) {

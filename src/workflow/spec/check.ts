@@ -108,7 +108,7 @@ function settle(context: Context, entry: State): (Settled | undefined)[] {
     if (first && (known?.set !== set || known.facts !== facts)) {
       const { onward, ...visited } = visit(context, index, { set, facts }, true);
       // Only the last visit has the final state, so only its diagnostics are kept.
-      settled[index] = { ...visited, state: { set, facts }, diagnostics: findings.diagnostics.splice(reported) };
+      settled[index] = { state: { set, facts }, diagnostics: findings.diagnostics.splice(reported), ...visited };
       for (const [to, state] of onward) {
         arrivals[to]?.push(state);
         next = Math.min(next, to);

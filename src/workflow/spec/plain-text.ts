@@ -56,12 +56,13 @@ export function warnOfPlainText(findings: Findings, ports: Port[], tasks: Task[]
   for (const line of taskLines) {
     if (line.kind !== "text") continue;
     const [label = "", , written = ""] = LABEL.exec(line.text) ?? [];
-    const fix = FOREIGN.find(([known]) => known.test(written))?.[1];
-    if (fix && !fields.has(line.start)) {
+    const fix = written && !fields.has(line.start) && FOREIGN.find(([known]) => known.test(written))?.[1];
+    if (fix) {
       const message = `a task has no field **${written}:**, so this is read as its description`;
       findings.report("spec-plain-text", message, { start: line.start, end: line.start + label.length }, fix);
     }
-    for (const { 0: text, 1: name = "", index } of findings.slice(line).matchAll(PLACEHOLDER)) {
+    const whole = findings.slice(line);
+    for (const { 0: text, 1: name = "", index } of whole.includes("{") ? whole.matchAll(PLACEHOLDER) : []) {
       const span = { start: line.start + index, end: line.start + index + text.length };
       if (!names.has(name) || isRead(span)) continue;
       const help = `Write \`text("… {{ ${name} }} …")\` for a value or a question, or pass ${name} under **Input:**.`;

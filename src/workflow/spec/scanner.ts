@@ -63,7 +63,7 @@ export class Scanner {
   /** The text that a sticky pattern matches here, left unread. */
   peek(pattern: RegExp): string | undefined {
     pattern.lastIndex = this.at;
-    return pattern.exec(this.text)?.[0];
+    return pattern.test(this.text) ? this.text.slice(this.at, pattern.lastIndex) : undefined;
   }
 
   /** Reads a symbol, or what a sticky pattern matches, if it comes next. */

@@ -132,9 +132,12 @@ export function declaredResult({ output, loop }: Task): Type | undefined {
 
 /** Every branch that a task can take. */
 export function branchesOf({ next, onError, onTimeout }: Task): Branch[] {
-  const chain = (branch?: Branch): Branch[] =>
-    branch ? [branch, ...(branch.kind === "back" ? chain(branch.otherwise) : [])] : [];
-  return [...(next.kind === "fork" ? [next.ifTrue, next.ifFalse] : [next]), onError, onTimeout].flatMap(chain);
+  const all: Branch[] = [];
+  for (let branch of next.kind === "fork"
+    ? [next.ifTrue, next.ifFalse, onError, onTimeout]
+    : [next, onError, onTimeout])
+    for (; branch; branch = branch.kind === "back" ? branch.otherwise : undefined) all.push(branch);
+  return all;
 }
 
 /** Every expression of a task, with those inside it. */
