@@ -18,6 +18,12 @@ export function compileCases(work, preload, program = bin) {
     },
     unchanged() {},
     oneEdit: (run) => fs.appendFileSync(path.join(cwd, folderOf(run), "workflow.md"), "One more step.\n"),
+    skillEdit: (run) =>
+      fs.appendFileSync(path.join(cwd, `.claude-src/skills/skill-${run}/SKILL.md`), "One more fact.\n"),
+    fieldEdit(run) {
+      const file = path.join(cwd, folderOf(run), "agent.yaml");
+      fs.writeFileSync(file, fs.readFileSync(file, "utf8").replace("Handles", "Handles well"));
+    },
   };
   return { args, cwd, before };
 }
@@ -29,6 +35,8 @@ export function compileRuns(work, preload, runs) {
     first: () => compare(args, { cwd, runs, before: before.first }),
     unchanged: () => compare(args, { cwd, runs }),
     oneEdit: () => compare(args, { cwd, runs, before: before.oneEdit }),
+    skillEdit: () => compare(args, { cwd, runs, before: before.skillEdit }),
+    fieldEdit: () => compare(args, { cwd, runs, before: before.fieldEdit }),
     bare: () => compare(BARE, { cwd, runs, before: before.first }),
     memory() {
       before.first();

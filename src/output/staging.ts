@@ -1,4 +1,4 @@
-import { chmodSync, lstatSync, mkdirSync, writeFileSync } from "node:fs";
+import { chmodSync, lstatSync, mkdirSync, type Stats, writeFileSync } from "node:fs";
 import { isSystemError } from "../diagnostics/system-error.js";
 import { splitPath } from "../fs/paths.js";
 import type { Artifact } from "./artifact.js";
@@ -14,23 +14,30 @@ export interface Move {
 
 /** The moves that put these files into the absolute folder `output`. */
 export function movesOf(output: string, files: Artifact[]): Move[] {
-  // For each folder: the highest one on its way that does not exist, null if all do, or undefined behind a link or a file.
-  const known = new Map<string, string | null | undefined>([["", null]]);
-  const newTopOf = (folder: string): string | null | undefined => {
-    if (!known.has(folder)) {
-      const above = newTopOf(splitPath(folder)[0]);
-      const stats = above === null ? lstatSync(`${output}/${folder}`, { throwIfNoEntry: false }) : undefined;
-      known.set(folder, above !== null ? above : !stats ? folder : stats.isDirectory() ? null : undefined);
-    }
-    return known.get(folder);
-  };
+  const newFolderOf = newFolderFinder(output);
   const moves = new Map<string, Move>();
   for (const file of files) {
-    const path = newTopOf(splitPath(file.path)[0]) ?? file.path;
+    const path = newFolderOf(file.path) ?? file.path;
     const move = moves.get(path) ?? { path, isFolder: path !== file.path, files: [] };
     if (move.files.push(file) === 1) moves.set(path, move);
   }
   return [...moves.values()];
+}
+
+/** Finds the highest folder on the way to a file that does not exist yet, unless a link or a file comes first. */
+function newFolderFinder(output: string): (path: string) => string | undefined {
+  // Windows cannot rename a folder while a scanner holds any file in it.
+  if (process.platform === "win32") return () => undefined;
+  const known = new Map<string, Stats | undefined>();
+  return (path) => {
+    for (let slash = path.indexOf("/"); slash !== -1; slash = path.indexOf("/", slash + 1)) {
+      const folder = path.slice(0, slash);
+      if (!known.has(folder)) known.set(folder, lstatSync(`${output}/${folder}`, { throwIfNoEntry: false }));
+      const stats = known.get(folder);
+      if (!stats?.isDirectory()) return stats ? undefined : folder;
+    }
+    return undefined;
+  };
 }
 
 /** Writes what a move takes to `staged`. */

@@ -16,6 +16,8 @@ test.each(["EPERM", "EBUSY", "EACCES"])("a rename that meets %s is tried again",
 
 test("a file that stays held is named, and the next compile completes", () => {
   const p = project(agent("qa"), { NODE_OPTIONS, HELD_CODE: "EPERM", HELD_TIMES: "99", HELD_PATH: "qa.md" });
+  // A new folder would move into place whole.
+  p.write({ ".claude/agents/.gitkeep": "" });
   expect(p.json("compile")).toMatchObject({
     status: 1,
     diagnostics: [{ code: "io-error", file: ".claude/agents/qa.md" }],

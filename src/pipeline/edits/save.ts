@@ -31,6 +31,9 @@ export function saveBuild(built: Build, placed: PlacedOutput[], dir: string, loc
   return [JSON.stringify({ renderings, skills: skills.map(nameOf) } satisfies SavedProject), ...lines, ""].join("\n");
 }
 
+/** An output that is made from one file of a skill. */
+type Copy = Pick<PlacedOutput, "dir" | "client"> & { file: WrappedArtifact };
+
 class Saver {
   readonly renderings = new Map<object, SavedRendering | undefined>();
   private readonly outputs = { agent: new Map<string, PlacedOutput[]>(), skill: new Map<string, PlacedOutput[]>() };
@@ -70,9 +73,19 @@ class Saver {
   skill({ id, definition: { layer, source: main, files } }: ResolvedSkill): string[] {
     const isPlain =
       layer.kind === "project" && [...files.values()].every((one) => isAsOnDisk(one) && !one.file.endsWith(".liquid"));
-    const texts = [...files].filter(([name, source]) => source === main || (isPlain && name.endsWith(".md")));
+    if (!isPlain) return [blocked([main.file])];
+    const outputs = (this.outputs.skill.get(id) ?? []).map(({ dir, client, artifacts }) => ({
+      dir,
+      client,
+      byPath: new Map<string, WrappedArtifact>(artifacts.map((file) => [file.path, file])),
+    }));
+    const texts = [...files].filter(([name]) => name.endsWith(".md") && !name.includes("node_modules/"));
     return texts.map(([name, source]) => {
-      const copies = isPlain && this.copiesOf(id, `skills/${id}/${name}`, source);
+      const all = outputs.flatMap(({ dir, client, byPath }) => {
+        const file = byPath.get(`skills/${id}/${name}`);
+        return file ? { dir, client, file } : [];
+      });
+      const copies = this.copiesOf(source, all, source === main);
       return copies
         ? JSON.stringify({ source: source.file, isMain: source === main, files: copies } satisfies SavedSkillFile)
         : blocked([source.file]);
@@ -106,21 +119,16 @@ class Saver {
     return lines;
   }
 
-  /** Undefined unless Claude Code has a copy, and each other file at this path is one too, or is wrapped around the text. */
-  private copiesOf(id: string, path: string, source: SourceFile): SavedSkillFile["files"] | undefined {
-    const all = (this.outputs.skill.get(id) ?? []).flatMap(({ dir, client, artifacts }) => {
-      const file: WrappedArtifact | undefined = artifacts.find((artifact) => artifact.path === path);
-      return file ? { dir, client, file } : [];
-    });
+  /** Undefined unless Claude Code has a copy, and each other is one too, or is wrapped around the text. */
+  private copiesOf(source: SourceFile, all: Copy[], isMain: boolean): SavedSkillFile["files"] | undefined {
     const [first] = all;
     if (!first || first.client || this.local.has(source.file)) return undefined;
     // The check of its references opens a file that has any.
     if (this.timesOpened(source) !== (scanText(this.built.context.cache, this.dir, first.file) ? 2 : 1))
       return undefined;
-    const isMain = path === `skills/${id}/SKILL.md`;
     if (!all.every(({ client, file }) => file.wrapped || (file.hash === first.file.hash && !(client && isMain))))
       return undefined;
-    return all.map(({ dir, file: { wrapped } }) => ({
+    return all.map(({ dir, file: { path, wrapped } }) => ({
       dir,
       path,
       wrapping: wrapped?.wrapping,
