@@ -175,6 +175,7 @@ test.each(["", ALL_CLIENTS])(
     const p = await compiled(config);
     for (const [file, text] of [
       [`${QA}/agent.yaml`, "description: Another"],
+      [`${QA}/intro.md`, "You test again."],
       [`${QA}/workflow.md`, "See [a](../skills/a/SKILL.md)."],
       [`${AGENTS}/solo.md`, `${HEADS[1]}Work alone.`],
       [`${QA}/intro.md`, "You test more."],
@@ -184,6 +185,30 @@ test.each(["", ALL_CLIENTS])(
     }
   },
 );
+
+test.each([
+  [`${QA}/agent.yaml`, FIELDS.slice(3)],
+  [`${QA}/intro.md`, PROSE.slice(3)],
+  [`${SKILL}/SKILL.md`, [...PROSE.slice(3).map((text) => HEADS[0] + text), `${HEADS[1]}Know this.`]],
+  [`${SKILL}/more.md`, PROSE.slice(3)],
+])("each edit of %s that may reach further, and its undoing, end equal to a clean compile", async (file, texts) => {
+  // Without the summaries of losses, which would send most edits to a whole build.
+  const p = await compiled(`${ALL_CLIENTS}\ndiagnostics: { left-out: off, not-enforced: off }`);
+  const original = p.read(file);
+  const outcomes = new Set();
+  for (const text of texts.flatMap((one) => [one, original])) {
+    p.write({ [file]: text });
+    outcomes.add(await compileAgain(p));
+  }
+  expect(outcomes).toContain("whole");
+  expect(outcomes).toContain("short");
+});
+
+test("a new field that a client loses takes a whole build, which reports it", async () => {
+  const p = await compiled(ALL_CLIENTS);
+  p.write({ [`${AGENTS}/solo.md`]: "---\ndescription: One\nmaxTurns: 3\n---\nWork alone." });
+  expect(await compileAgain(p)).toBe("whole");
+});
 
 test("a new fragment among the agents is no edit of their text", async () => {
   const p = project({
