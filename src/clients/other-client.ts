@@ -6,7 +6,7 @@ import type { Artifact } from "../output/artifact.js";
 import type { Entry } from "../output/entries/entry.js";
 import type { Fields } from "../syntax/fields.js";
 import type { EmitContext, FolderScope, Output } from "./client.js";
-import type { BodyFacts, Wrapping } from "./portable/body.js";
+import type { BodyFacts, BodyForm } from "./portable/body.js";
 
 // What a client other than Claude Code is given, and what it gives back. Sources are in Claude Code's formats, so such
 // a client translates. Paths of what it emits start from its own folder.
@@ -105,8 +105,8 @@ export interface Prompt {
   placeOfText(text: string): Place;
   /** A file that is made only when this prompt has changed, or else `dependsOn`. Throws what `make` throws. */
   file(path: string, make: () => string, dependsOn?: unknown): Artifact;
-  /** A file that holds the body whole. `fileWith` is given a line that stands for it, and `escapeAs` says how it is written. */
-  wrapped(path: string, fileWith: (body: string) => string, escapeAs?: Wrapping["escape"]): Artifact;
+  /** A file that holds the body whole. `fileWith` is given a line that stands for it. */
+  wrapped(path: string, fileWith: (body: string) => string, form?: BodyForm): Artifact;
 }
 
 /** An emitter must not read its body, which renders it: an edit of the body only fills the file that was `wrapped` again. */

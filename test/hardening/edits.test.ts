@@ -41,6 +41,7 @@ const FIELDS = [
   "# A note.\ndescription: Two",
   "description: One\ntools: [Read, Bash]",
   "description: One\ntools: [Read, Grep]",
+  "tools: [Read, Bash]\ndescription: One",
   "description: One\ntools: [Read, Edit, Write, Reed]",
   "description: One\ndisallowedTools: [Skill]",
   "description: One\nmodel: haiku",
@@ -89,7 +90,7 @@ async function compiled(config) {
     [CONFIG]: `${config}\nvars: { x: 1 }\nstack: { qa: [{ id: a, preloaded: true }, c], solo: [a] }`,
     [`${SKILL}/SKILL.md`]: `${HEADS[0]}Know this.`,
     [`${SKILL}/more.md`]: "More.",
-    ".claude-src/skills/c.md": `${HEADS[0]}Know that.`,
+    ".claude-src/skills/c.md": `${HEADS[0]}Know that, in \${CLAUDE_SKILL_DIR}.`,
     ".claude-src/shared.md": "Shared.",
     [`${QA}/examples.md.liquid`]: "{{ vars.x }}",
     [`${AGENTS}/team/output-format.md`]: "Be brief.",
@@ -163,7 +164,13 @@ test("any edits of agents and skills end equal to a clean compile, though many n
 
 test.each(["", ALL_CLIENTS])("the text of an agent or a skill needs no whole build, with %j", async (config) => {
   const p = await compiled(config);
-  for (const file of [`${QA}/intro.md`, `${AGENTS}/solo.md`, `${SKILL}/SKILL.md`, `${SKILL}/more.md`]) {
+  for (const file of [
+    `${QA}/intro.md`,
+    `${AGENTS}/solo.md`,
+    `${SKILL}/SKILL.md`,
+    `${SKILL}/more.md`,
+    ".claude-src/skills/c.md",
+  ]) {
     fs.appendFileSync(p.path(file), PLAIN.join("\n"));
     expect([file, await compileAgain(p)]).toEqual([file, "short"]);
   }
@@ -202,6 +209,20 @@ test.each([
   }
   expect(outcomes).toContain("whole");
   expect(outcomes).toContain("short");
+});
+
+test("a summary of losses follows the line that it points at", async () => {
+  const p = await compiled(ALL_CLIENTS);
+  const outcomes = [];
+  for (const fields of [
+    "description: One\nmodel: opus",
+    "description: Two\nmodel: opus",
+    "model: opus\ndescription: Two",
+  ]) {
+    p.write({ [`${QA}/agent.yaml`]: fields });
+    outcomes.push(await compileAgain(p));
+  }
+  expect(outcomes).toEqual(["whole", "short", "none"]);
 });
 
 test("a new field that a client loses takes a whole build, which reports it", async () => {

@@ -30,7 +30,9 @@ export function emitAgent(agent: AgentPrompt, setup: Setup): Translated[] {
   // Codex drops an agent whose prompt is blank.
   const instead = native.developer_instructions ?? (agent.facts.isBlank ? description : undefined);
   const file =
-    instead === undefined ? agent.wrapped(path, fileWith, "toml") : agent.file(path, () => fileWith(instead));
+    instead === undefined
+      ? agent.wrapped(path, fileWith, { escapeAs: "toml" })
+      : agent.file(path, () => fileWith(instead));
   const key = ["tools", "disallowedTools"].find((name) => fields[name] !== undefined) ?? "permissionMode";
   const unenforced = (lost: string): Loss => ({ lost, of: id, restriction: true, place: () => placeOf(key) });
   const handled = [

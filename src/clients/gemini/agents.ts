@@ -23,7 +23,7 @@ export function emitAgent(agent: AgentPrompt, setup: Setup): Translated[] {
     mcp_servers: servers.configs,
     ...native,
   };
-  const file = agent.wrapped(`agents/${slug(of)}.md`, (body) => markdownFile(own, body), "gemini");
+  const file = agent.wrapped(`agents/${slug(of)}.md`, (body) => markdownFile(own, body), { escapeAs: "gemini" });
   const { variable } = agent.facts;
 
   const handled = ["tools", "disallowedTools", "mcpServers", "maxTurns"];

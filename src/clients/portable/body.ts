@@ -1,6 +1,7 @@
 // A prompt's body, as the other clients get it. An edit of that body is applied without loading them, so all that they
 // make of it is here.
 
+import { withSkillFolder } from "../../kinds/skill/preloaded-text.js";
 import { escapeMultiline } from "../../syntax/toml-text.js";
 import { SKILL_PATH } from "../claude/skill-paths.js";
 import { TEMPLATE_VARIABLE, withoutVariables } from "../gemini/template-variables.js";
@@ -12,14 +13,20 @@ export interface BodyFacts {
   variable?: string;
 }
 
-/** How a body is written into a file. These change only ASCII, so they work on UTF-8 that was read as Latin-1. */
+/** These change only ASCII, so they work on UTF-8 that was read as Latin-1. */
 const ESCAPES = { toml: escapeMultiline, gemini: withoutVariables };
 
+/** What is done to a body on its way into a file. */
+export interface BodyForm {
+  escapeAs?: keyof typeof ESCAPES;
+  /** For a skill: what stands for the variable of its folder. */
+  skillFolder?: string;
+}
+
 /** A file, less the body in it. */
-export interface Wrapping {
+export interface Wrapping extends BodyForm {
   before: string;
   after: string;
-  escape?: keyof typeof ESCAPES;
 }
 
 /** With LF line ends, no blank line at its start, and one line end at its end. */
@@ -42,8 +49,13 @@ export function factsOf(body: string): BodyFacts {
 }
 
 /** The file, in pieces, so that all clients share one copy of the body. */
-export function wrapBody({ before, after, escape: name }: Wrapping, body: Buffer): Buffer[] {
-  return [Buffer.from(before), name ? escaped(body, ESCAPES[name]) : body, ...(after ? [Buffer.from(after)] : [])];
+export function wrapBody({ before, after, escapeAs, skillFolder }: Wrapping, given: Buffer): Buffer[] {
+  const body = skillFolder === undefined ? given : Buffer.from(withSkillFolder(given.toString(), skillFolder));
+  return [
+    Buffer.from(before),
+    escapeAs ? escaped(body, ESCAPES[escapeAs]) : body,
+    ...(after ? [Buffer.from(after)] : []),
+  ];
 }
 
 function escaped(body: Buffer, change: (text: string) => string): Buffer {

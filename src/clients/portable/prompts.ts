@@ -91,12 +91,12 @@ export function promptFor(client: ClientId, shared: SharedPrompt, cache: Cache, 
     inClaudes: withClaude && clients.claude !== false,
     file: (path, make, dependsOn) =>
       artifact(path, hash + JSON.stringify([native, withClaude, dependsOn]), () => Buffer.from(make())),
-    wrapped(path, fileWith, escapeAs) {
+    wrapped(path, fileWith, { escapeAs, skillFolder } = {}) {
       // No field can hold the prompt's own hash.
       const standIn = `${hash}\n`;
       const [before = "", after = ""] = fileWith(standIn).split(standIn);
-      const wrapping: Wrapping = { before, after, escape: escapeAs };
-      const file: WrappedArtifact = artifact(path, sha256(before + standIn + after), () =>
+      const wrapping: Wrapping = { before, after, escapeAs, skillFolder };
+      const file: WrappedArtifact = artifact(path, sha256(`${before}${standIn}${after} ${skillFolder}`), () =>
         wrapBody(wrapping, bodyBytes()),
       );
       file.wrapped = { wrapping, prompt: shared };

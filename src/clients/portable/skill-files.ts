@@ -2,7 +2,6 @@ import { diagnostic, Failure } from "../../diagnostics/diagnostic.js";
 import type { Cache } from "../../fs/cache.js";
 import { cached } from "../../fs/cache.js";
 import { decodeExactly } from "../../fs/text.js";
-import { withSkillFolder } from "../../kinds/skill/preloaded-text.js";
 import type { ResolvedSkill } from "../../kinds/skill/resolver.js";
 import type { Artifact } from "../../output/artifact.js";
 import { textArtifact } from "../../output/artifact.js";
@@ -62,11 +61,8 @@ export function skillFiles(
   const hint = rest["argument-hint"];
   // Copilot drops a skill whose hint YAML reads as a list.
   const fields = { ...rest, "argument-hint": Array.isArray(hint) ? `[${hint.join(", ")}]` : hint, ...prompt.native };
-  const path = `skills/${skill.id}/SKILL.md`;
-  const textWith = (body: string): string => skillText(prompt, skillName(skill), fields, body);
-  const main = skill.info.expands
-    ? prompt.file(path, () => textWith(withSkillFolder(prompt.body(), folder)), folder)
-    : prompt.wrapped(path, textWith);
+  const fileWith = (body: string): string => skillText(prompt, skillName(skill), fields, body);
+  const main = prompt.wrapped(`skills/${skill.id}/SKILL.md`, fileWith, { skillFolder: folder });
   return [main, ...copies.slice(1).map((copy) => withPathsMoved(copy, mover, cache))];
 }
 

@@ -85,7 +85,7 @@ class Saver {
         const file = byPath.get(`skills/${id}/${name}`);
         return file ? { dir, client, file } : [];
       });
-      const copies = this.copiesOf(source, all, source === main);
+      const copies = this.copiesOf(source, all);
       return copies
         ? JSON.stringify({ source: source.file, isMain: source === main, files: copies } satisfies SavedSkillFile)
         : blocked([source.file]);
@@ -120,14 +120,13 @@ class Saver {
   }
 
   /** Undefined unless Claude Code has a copy, and each other is one too, or is wrapped around the text. */
-  private copiesOf(source: SourceFile, all: Copy[], isMain: boolean): SavedSkillFile["files"] | undefined {
+  private copiesOf(source: SourceFile, all: Copy[]): SavedSkillFile["files"] | undefined {
     const [first] = all;
     if (!first || first.client || this.local.has(source.file)) return undefined;
     // The check of its references opens a file that has any.
     if (this.timesOpened(source) !== (scanText(this.built.context.cache, this.dir, first.file) ? 2 : 1))
       return undefined;
-    if (!all.every(({ client, file }) => file.wrapped || (file.hash === first.file.hash && !(client && isMain))))
-      return undefined;
+    if (!all.every(({ file }) => file.wrapped || file.hash === first.file.hash)) return undefined;
     return all.map(({ dir, file: { path, wrapped } }) => ({
       dir,
       path,

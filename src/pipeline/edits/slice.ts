@@ -12,9 +12,6 @@ import { buildLoaded } from "../prompt-build.js";
 import type { PromptOptions } from "../prompt-options.js";
 import { firstLine, type Saved, type SavedAgent, savedProject } from "./saved.js";
 
-/** These sum up what all agents lose, and each agent's `effects` have its share. */
-const SUMMED_UP = ["left-out", "not-enforced"];
-
 /** `agents` has each one by its saved line. `isNear` tells the diagnostics that stand in their files. */
 export async function buildSlice(
   edit: Edit,
@@ -23,7 +20,6 @@ export async function buildSlice(
   options: PromptOptions,
 ): Promise<Edited | undefined> {
   const { disk, dir, saved, diagnostics: before } = edit;
-  if (before.some((entry) => SUMMED_UP.includes(entry.code) && isNear(entry))) return undefined;
   const { value: project } = await loadProject({ disk, cache: await edit.cache() }, options);
   if (!project) return undefined;
   const scope = scopeOf(project, dir);
@@ -32,16 +28,12 @@ export async function buildSlice(
   const built = await buildLoaded(project, build(project, { scope, resolution }), dir, { keepPins: true });
 
   const after = applyRules([...built.diagnostics, ...(built.notes ?? [])], built.rules, options.strict);
-  const isOthers = (entry: Diagnostic): boolean =>
-    entry.file?.startsWith(`${SOURCES}/agents/`) === true && !isNear(entry);
-  if (
-    !areAmong(after, before) ||
-    !areAmong(
-      before.filter((entry) => !isOthers(entry)),
-      after,
-    )
-  )
-    return undefined;
+  // The config's overrides may be where any agent loses something.
+  const mayBeOthers = (entry: Diagnostic): boolean =>
+    isSummedUp(entry) ? entry.file !== project.configFile.file : entry.file?.startsWith(`${SOURCES}/agents/`) === true;
+  const expected = before.filter((entry) => isNear(entry) || !mayBeOthers(entry));
+  const found = after.filter((entry) => !isSummedUp(entry));
+  if (!areAmong(expected, after) || !areAmong(found, before)) return undefined;
 
   const text = built.forEdits?.();
   const replaced = text && firstLine(text) === firstLine(saved) ? newLines(agents, text) : undefined;
@@ -55,9 +47,15 @@ export async function buildSlice(
   };
 }
 
+/** These list what all agents lose, at the place of the first. Each agent's `effects` have its share. */
+function isSummedUp({ code }: Diagnostic): boolean {
+  return code === "left-out" || code === "not-enforced";
+}
+
 function areAmong(some: Diagnostic[], all: Diagnostic[]): boolean {
-  const known = new Set(all.map((entry) => JSON.stringify(entry)));
-  return some.every((entry) => SUMMED_UP.includes(entry.code) || known.has(JSON.stringify(entry)));
+  const keyOf = (entry: Diagnostic): string => JSON.stringify(isSummedUp(entry) ? { ...entry, message: "" } : entry);
+  const known = new Set(all.map(keyOf));
+  return some.every((entry) => known.has(keyOf(entry)));
 }
 
 /** The line in `text` that takes the place of each agent's. Undefined if one's effects differ. */
