@@ -50,7 +50,10 @@ export function factsOf(body: string): BodyFacts {
 
 /** The file, in pieces, so that all clients share one copy of the body. */
 export function wrapBody({ before, after, escapeAs, skillFolder }: Wrapping, given: Buffer): Buffer[] {
-  const body = skillFolder === undefined ? given : Buffer.from(withSkillFolder(given.toString(), skillFolder));
+  const body =
+    skillFolder === undefined || !given.includes("${CLAUDE_")
+      ? given
+      : Buffer.from(withSkillFolder(given.toString(), skillFolder));
   return [
     Buffer.from(before),
     escapeAs ? escaped(body, ESCAPES[escapeAs]) : body,

@@ -18,6 +18,7 @@ export function lostPlaceholders(
   prompt: Pick<Prompt, "id" | "fields" | "body" | "placeOfText">,
   kinds: Placeholder[] = ALL,
 ): Loss[] {
+  if (!["$", "!`", "`!"].some((sign) => prompt.body().includes(sign))) return [];
   const losses: Loss[] = [];
   const note = (kind: Placeholder, written: string): string => {
     if (kinds.includes(kind))

@@ -29,6 +29,8 @@ interface Rendered {
 export type SharedPrompt = Omit<Prompt, "native" | "file" | "wrapped" | "inClaudes"> & {
   clients: ClientFields;
   mover: Mover;
+  /** The files that were wrapped around it, by their stamps. Most clients want the very same one of a skill. */
+  files: Map<string, Artifact>;
   bodyBytes(): Buffer;
 };
 
@@ -57,6 +59,7 @@ export function readPrompt({ id, artifact, source }: Rendered, cache: Cache, mov
     hash: `${hash} ${mover.stamp}`,
     clients: mergeClientFields(fields.clients),
     mover,
+    files: new Map(),
     body,
     bodyBytes: lazy(() => Buffer.from(body())),
     placeOf: (key) => placesIn(source)([key], "key"),
@@ -96,10 +99,11 @@ export function promptFor(client: ClientId, shared: SharedPrompt, cache: Cache, 
       const standIn = `${hash}\n`;
       const [before = "", after = ""] = fileWith(standIn).split(standIn);
       const wrapping: Wrapping = { before, after, escapeAs, skillFolder };
-      const file: WrappedArtifact = artifact(path, sha256(`${before}${standIn}${after} ${skillFolder}`), () =>
-        wrapBody(wrapping, bodyBytes()),
-      );
-      file.wrapped = { wrapping, prompt: shared };
+      const stamp = sha256(`${path} ${before}${standIn}${after} ${escapeAs} ${skillFolder}`);
+      const file: WrappedArtifact =
+        shared.files.get(stamp) ?? artifact(path, stamp, () => wrapBody(wrapping, bodyBytes()));
+      file.wrapped ??= { wrapping, prompt: shared };
+      shared.files.set(stamp, file);
       return file;
     },
   };

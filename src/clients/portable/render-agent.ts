@@ -69,6 +69,7 @@ export function sharedAgent(
     placeOfText: (text) =>
       placeOfTextIn([...promptFiles(agent), ...agent.skills.map(({ skill }) => skill.definition.source)], text, origin),
     mover: homes,
+    files: new Map(),
     facts,
     context,
     plain: known.diagnostics.length === 0 ? plain : undefined,

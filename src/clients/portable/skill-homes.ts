@@ -1,3 +1,4 @@
+import { attempt } from "../../diagnostics/result.js";
 import { sha256 } from "../../fs/hash.js";
 import { isWithin } from "../../fs/paths.js";
 import type { ResolvedSkill } from "../../kinds/skill/resolver.js";
@@ -44,8 +45,15 @@ export function skillHomes(
   // The same goes for a link to, or from, one skill's folder.
   const realOf = (folder: string, id: string): string | undefined =>
     followLinks(disk.absolute(`${folder}/skills/${id}`));
+  const links = new Set(
+    [scope.dir, shared].flatMap((folder) =>
+      (attempt(() => disk.list(`${folder}/skills`)).value ?? []).flatMap(({ name, kind }) =>
+        kind === "link" ? name : [],
+      ),
+    ),
+  );
   const isLinked = (id: string): boolean =>
-    realOf(scope.dir, id) !== undefined && realOf(scope.dir, id) === realOf(shared, id);
+    links.has(id) && realOf(scope.dir, id) !== undefined && realOf(scope.dir, id) === realOf(shared, id);
   const linked = new Set(shared === scope.dir ? [] : skills.map(({ id }) => id).filter(isLinked));
   const dirOf = (id: string): string =>
     (scope.type === "package" && atRoot.has(id) ? `${scope.toRoot}/` : "") +
