@@ -8,7 +8,6 @@ import type { Disk } from "../fs/disk.js";
 import { checkCopiesIgnored } from "../fs/git-ignore.js";
 import type { Workspace } from "../fs/workspace.js";
 import type { Definition } from "../kinds/definition.js";
-import { SOURCES } from "../kinds/layer.js";
 import { keyOfKind } from "../kinds/registry.js";
 import type { SkillDefinition } from "../kinds/skill/definition.js";
 import { checkFlattenedLinks } from "../kinds/skill/links.js";
@@ -94,13 +93,7 @@ export async function buildLoaded(project: Project, built: Build, dir: string, o
     ...main,
     beside,
     diagnostics: [...diagnostics, ...found.diagnostics, ...links.filter((entry) => !isLocal(entry))],
-    notes: [
-      ...links.filter(isLocal),
-      ...checkCopiesIgnored(
-        project.disk,
-        [main, ...beside].flatMap((folder) => copiesIn(folder, local)),
-      ),
-    ],
+    notes: [...links.filter(isLocal), ...checkCopiesIgnored(project.disk, [main, ...beside].flatMap(copiesIn))],
     forEdits: () => (!partial && scope.type === "project" ? saveBuild(built, outputs, dir, local) : undefined),
     rules: rulesOf(project.config),
     partial,
@@ -111,10 +104,8 @@ export async function buildLoaded(project: Project, built: Build, dir: string, o
 }
 
 /** The files and entries that would publish a source which git ignores. */
-function copiesIn({ dir, files, entries = [] }: FolderBuild, local: Set<string>): { from: string; to: string }[] {
-  // Thousands of agents may each ask for a guard, and `local` has those that git ignores.
-  const unsure = entries.filter(({ origin }) => local.has(origin) || !origin.startsWith(`${SOURCES}/agents/`));
-  const merged = new Map(unsure.map(({ origin, file }) => [origin, outputFile(dir, file)]));
+function copiesIn({ dir, files, entries = [] }: FolderBuild): { from: string; to: string }[] {
+  const merged = new Map(entries.map(({ origin, file }) => [origin, outputFile(dir, file)]));
   return [
     ...files.flatMap((file) => (file.local ? { from: file.origin, to: `${dir}/${file.path}` } : [])),
     ...[...merged].flatMap(([from, to]) => (IN_PROJECT.test(from) ? { from, to } : [])),

@@ -182,3 +182,13 @@ test("import and compile warn when an ignored file's copy is not ignored", () =>
   p.write({ ".gitignore": ".env\n" });
   expect(places(p.json("compile"))).toEqual([]);
 });
+
+test("an agent's guard for Codex is not published without a warning when git ignores all agents", () => {
+  const p = project({
+    ".gitignore": ".claude-src/agents/\n",
+    [CONFIG]: "clients: [codex]\n",
+    ".claude-src/agents/qa.md": "---\ndescription: Tests\ntools: [Read]\n---\nYou test.\n",
+  });
+  commitAll(p);
+  expect(places(p.json("compile"))).toContain("copy-not-ignored .claude-src/agents/qa.md");
+});
