@@ -25,11 +25,7 @@ interface Budget {
   /** The file of each level. */
   files: (string | undefined)[];
   steps: number;
-  tags: number;
 }
-
-/** Reading the clock takes as long as most tags do. */
-const TAGS_PER_TIME_CHECK = 16;
 
 export function boundRendering({ renderer }: Liquid): void {
   const renderAsync = renderer.renderTemplates.bind(renderer);
@@ -40,7 +36,7 @@ export function boundRendering({ renderer }: Liquid): void {
     ctx: Context,
     emitter: Emitter = new CappedEmitter(),
   ): IterableIterator<unknown> {
-    const budget = budgets.get(ctx.renderLimit) ?? { files: [], steps: 0, tags: 0 };
+    const budget = budgets.get(ctx.renderLimit) ?? { files: [], steps: 0 };
     if (budget.steps === 0) budgets.set(ctx.renderLimit, budget);
     if (ctx.sync) {
       renderAll(templates, ctx, emitter, budget);
@@ -61,7 +57,7 @@ function renderAll(templates: Template[], ctx: Context, emitter: Emitter, budget
   enter(templates, budget);
   try {
     for (const template of templates) {
-      if (++budget.tags % TAGS_PER_TIME_CHECK === 0) ctx.renderLimit.check();
+      ctx.renderLimit.check();
       try {
         renderOne(template, ctx, emitter, budget);
       } catch (error) {
