@@ -123,9 +123,9 @@ async function compileAgain(p) {
   expect(after).toEqual(clean.ok ? outputsOf(fresh) : before);
   const names = Object.keys({ ...before, ...after });
   const changed = names.filter((name) => !name.endsWith(".agentcc.json") && after[name] !== before[name]);
-  expect(cached.files.flatMap(({ path, action }) => (action === "unchanged" ? [] : path)).sort()).toEqual(
-    changed.sort(),
-  );
+  const actionOf = (name) => (name in before ? (name in after ? "update" : "delete") : "create");
+  const reported = cached.files.flatMap(({ path, action }) => (action === "unchanged" ? [] : `${action} ${path}`));
+  expect(reported.sort()).toEqual(changed.map((name) => `${actionOf(name)} ${name}`).sort());
   if (!clean.ok) return "failed";
   return changed.length === 0 ? "none" : lastBuild() === built ? "short" : "whole";
 }

@@ -6,13 +6,19 @@ import { describe, expect, test, vi } from "vitest";
 import { CONFIG, skill } from "../support/agents.js";
 import { project, repository } from "../support/project.js";
 
-const PROSE = ["Plain one.", "\n\nPlain two.", "See [a](../skills/a/SKILL.md)."];
+const PROSE = [
+  "Plain one.",
+  "Plain two.",
+  "\n\nPlain two.",
+  "See [a](../skills/a/SKILL.md).",
+  "Again, see [a](../skills/a/SKILL.md).",
+];
 
 describe("a build that is large enough for threads", () => {
   test("gives the same bytes and diagnostics as smaller builds", async () => {
     const ids = Array.from({ length: 900 }, (_, index) => `a${String(index).padStart(3, "0")}`);
     const prose = (index) =>
-      `${index % 9 === 7 ? "TODO: more" : PROSE[index % 3]} Zażółć ${index}.\n`.repeat(index % 9 === 7 ? 1 : 200);
+      `${index % 9 === 7 ? "TODO: more" : PROSE[index % 5]} Zażółć ${index}.\n`.repeat(index % 9 === 7 ? 1 : 200);
     const p = project({
       ...skill("a"),
       "cores.cjs": 'require("node:os").availableParallelism = () => 4;',
