@@ -28,7 +28,7 @@ export function stampOf({ ctimeMs, mtimeMs, size, ino, mode }: Stats, trustedBef
 const numbers = new Float64Array(4);
 const words = new Int32Array(numbers.buffer);
 
-/** Stamps as one text. Printing such long numbers, and parsing them, takes many times as long. */
+/** Stamps as one text. Printing such long numbers takes many times as long. */
 export function packStamps(stamps: number[]): string {
   const bytes = Buffer.allocUnsafe(stamps.length * 8);
   for (let index = 0; index < stamps.length; index++) bytes.writeDoubleLE(stamps[index] ?? 0, index * 8);

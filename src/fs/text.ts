@@ -38,3 +38,9 @@ export function encode(text: string): Buffer {
   slab = slab.subarray(bytes.length);
   return bytes;
 }
+
+/** Ends with one newline in place of any white space. Slicing spares a copy of the whole text. */
+export function withOneLineEnd(text: string): string {
+  const trimmed = text.trimEnd();
+  return text[trimmed.length] === "\n" ? text.slice(0, trimmed.length + 1) : `${trimmed}\n`;
+}

@@ -8,15 +8,21 @@ import { outputStyleKind } from "../../kinds/output-style.js";
 import { ruleKind } from "../../kinds/rule.js";
 import type { SkillDefinition } from "../../kinds/skill/definition.js";
 import { copySkill } from "../../kinds/skill/kind.js";
+import type { ResolvedSkill } from "../../kinds/skill/resolver.js";
 import type { EmitContext, Emitter, Emitters } from "../client.js";
 import { CLAUDE_FOLDER } from "./facts.js";
 import { AS_RULE, instructionsEmitter } from "./instructions.js";
 import { besideFolder, IN_PROJECT, scriptEmitter, serverEmitter, settingsEmitter } from "./setup.js";
 
+/** What a project's prompts call a skill. */
+export function skillName({ id, definition }: ResolvedSkill): string {
+  return definition.plugin?.ref ?? id;
+}
+
 /** Names skills by their ids, in a Claude Code folder that prompts spell as `root`. */
 export function targetIn(root: string): AgentTarget {
   return {
-    skillName: ({ id, definition }) => definition.plugin?.ref ?? id,
+    skillName,
     skillFolder: ({ id, definition }) => (definition.plugin ? null : `${root}/skills/${id}`),
   };
 }

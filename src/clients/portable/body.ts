@@ -1,6 +1,7 @@
 // A prompt's body, as the other clients get it. An edit of that body is applied without loading them, so all that they
 // make of it is here.
 
+import { withOneLineEnd } from "../../fs/text.js";
 import { withSkillFolder } from "../../kinds/skill/preloaded-text.js";
 import { escapeMultiline } from "../../syntax/toml-text.js";
 import { SKILL_PATH } from "../claude/skill-paths.js";
@@ -32,9 +33,7 @@ export interface Wrapping extends BodyForm {
 /** With LF line ends, no blank line at its start, and one line end at its end. */
 export function tidyBody(text: string): string {
   const start = (text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text).replace(/^\s*\n/, "");
-  const trimmed = start.trimEnd();
-  // Slicing spares a copy.
-  return start[trimmed.length] === "\n" ? start.slice(0, trimmed.length + 1) : `${trimmed}\n`;
+  return withOneLineEnd(start);
 }
 
 /** Points a project's paths into `.claude/skills/` at the folders that `dirs` has by id. */

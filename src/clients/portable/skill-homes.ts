@@ -60,8 +60,8 @@ export function skillHomes(
     (own.has(id) ? dir : linked.has(id) ? scope.dir : shared);
   // A user's skills must be found from any project. Within quotes, a shell does not expand `~`.
   const spell = (folder: string): [plain: string, quoted: string] => {
-    const absolute = disk.absolute(folder).replaceAll(sep, "/");
     if (scope.type !== "user") return [folder, folder];
+    const absolute = disk.absolute(folder).replaceAll(sep, "/");
     return [isWithin(homedir(), disk.absolute(folder)) ? `~/${folder}` : absolute, absolute];
   };
   const ids = new Set(skills.flatMap(({ id, definition }) => (definition.plugin ? [] : id)));
@@ -74,7 +74,7 @@ export function skillHomes(
   return {
     dirOf,
     dirs,
-    folderOf: (id) => `${scope.type === "user" ? spell(dirOf(id))[0] : dirOf(id)}/skills/${id}`,
+    folderOf: (id) => `${spell(dirOf(id))[0]}/skills/${id}`,
     move,
     stamp: sha256(
       JSON.stringify([spell(shared), own.size > 0 && spell(dir), [...own], [...atRoot], [...ids], [...linked]]),

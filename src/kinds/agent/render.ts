@@ -4,6 +4,7 @@ import { locator } from "../../diagnostics/position.js";
 import { attempt, Collector, type Result } from "../../diagnostics/result.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { isLiquid } from "../../fs/source-file.js";
+import { withOneLineEnd } from "../../fs/text.js";
 import type { Fields } from "../../syntax/fields.js";
 import { formatFrontmatter } from "../../syntax/format-frontmatter.js";
 import { parseMarkdown } from "../../syntax/frontmatter.js";
@@ -73,7 +74,9 @@ export function renderAgent(agent: AgentInputs, context: Context): Result<Render
   const rendered = needsTemplate ? found.take(attempt(() => renderer.render(template, scope))) : "";
   if (rendered === undefined) return found.result(undefined);
   const output =
-    body === undefined ? trimToLine(rendered) : joinSingleFile(frontmatter, body, rendered.trim(), partials);
+    body === undefined
+      ? withOneLineEnd(rendered.trimStart())
+      : joinSingleFile(frontmatter, body, rendered.trim(), partials);
 
   const source = renderer.template(template);
   const parts = found.take(
@@ -151,13 +154,6 @@ function qualified({ text, fields, body }: RenderedAgent, qualifier: Qualifier):
     ? text.slice(0, text.length - body.length)
     : `---\n${formatFrontmatter(wanted)}\n---`;
   return { text: head + prose, fields: wanted, body: prose };
-}
-
-/** Trims, and ends with one newline. Slicing spares a copy of the whole prompt. */
-function trimToLine(text: string): string {
-  const trimmed = text.trimStart();
-  const end = trimmed.trimEnd().length;
-  return trimmed[end] === "\n" ? trimmed.slice(0, end + 1) : `${trimmed.slice(0, end)}\n`;
 }
 
 function readPartial(

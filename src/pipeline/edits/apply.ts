@@ -34,11 +34,15 @@ export async function applyEdit(
   const { applyPlan } = await import("../../output/apply.js");
 
   const updated = await withMutex(disk.root, name, async (waited) => {
-    const touched = edited.flatMap(({ dir, file }) => [MANIFEST_NAME, file.path].map((path) => outputFile(dir, path)));
+    const dirs = [...new Set(edited.map(({ dir }) => dir))];
+    const touched = [
+      ...dirs.map((dir) => outputFile(dir, MANIFEST_NAME)),
+      ...edited.map(({ dir, file }) => outputFile(dir, file.path)),
+    ];
     // Another run may have written since the snapshot was checked.
     if (waited || touched.some((file) => disk.stat(file)?.stamp !== disk.refresh(file)?.stamp)) return undefined;
     const workspace = { disk, cache: NO_CACHE };
-    const plans = [...new Set(edited.map(({ dir }) => dir))].map((dir) => {
+    const plans = dirs.map((dir) => {
       // Clients that share a file each name it.
       const files = new Map(edited.flatMap((one) => (one.dir === dir ? [[one.file.path, one.file]] : [])));
       return planOutput(workspace, { dir, files: [...files.values()], mayPrune: () => false });

@@ -61,15 +61,19 @@ async function redoTexts(
     files.some((file) => file.endsWith(".liquid") && disk.textOrEmpty(file).includes("client"))
   )
     return undefined;
-  const outputs: (EditedFile[] | undefined)[] = [];
-  for (const file of users.skillFiles)
-    outputs.push((await import("./redo-skill.js")).redoSkillFile(disk, renderings, file));
+  const outputs: EditedFile[] = [];
+  for (const file of users.skillFiles) {
+    const made = (await import("./redo-skill.js")).redoSkillFile(disk, renderings, file);
+    if (!made) return undefined;
+    outputs.push(...made);
+  }
   const redoAgent = agentRedoer(disk, renderings, files);
   for (const agent of users.agents.values()) {
-    if (outputs.includes(undefined)) break;
-    outputs.push(await redoAgent(agent));
+    const made = await redoAgent(agent);
+    if (!made) return undefined;
+    outputs.push(...made);
   }
-  return outputs.every((made) => made !== undefined) ? outputs.flat() : undefined;
+  return outputs;
 }
 
 /** Undefined if a file has no use that was saved, or has another. */

@@ -1,4 +1,5 @@
 import { scanText } from "../../clients/claude/check/scan-text.js";
+import { skillName } from "../../clients/claude/emit.js";
 import type { WrappedArtifact } from "../../clients/portable/prompts.js";
 import type { SharedAgent } from "../../clients/portable/render-agent.js";
 import { sha256 } from "../../fs/hash.js";
@@ -28,7 +29,9 @@ export function saveBuild(built: Build, placed: PlacedOutput[], dir: string, loc
   const lines = [...agents.map((agent) => saver.agent(agent)), ...skills.flatMap((skill) => saver.skill(skill))];
   const renderings = [...saver.renderings.values()];
   if (!renderings.every((rendering) => rendering !== undefined)) return undefined;
-  return [JSON.stringify({ renderings, skills: skills.map(nameOf) } satisfies SavedProject), ...lines, ""].join("\n");
+  return [JSON.stringify({ renderings, skills: skills.map(skillName) } satisfies SavedProject), ...lines, ""].join(
+    "\n",
+  );
 }
 
 /** An output that is made from one file of a skill. */
@@ -159,10 +162,6 @@ function pathsOf(sources: SourceFile[]): string[] {
   return sources.map(({ file }) => file);
 }
 
-function nameOf({ id, definition }: ResolvedSkill): string {
-  return definition.plugin?.ref ?? id;
-}
-
 /** Adds a value that is JSON already. */
 function withJson(rest: Partial<SavedAgent & SavedText>, key: "texts" | "inputs", json: string): string {
   return `${JSON.stringify(rest).slice(0, -1)},"${key}":${json}}`;
@@ -176,7 +175,7 @@ function effectsOf({ id, skills }: ResolvedAgent, chain: string[], outputs: Plac
     entries,
     losses,
   ]);
-  return sha256(JSON.stringify([id, chain, skills.map(({ skill }) => nameOf(skill)), made])).slice(0, 20);
+  return sha256(JSON.stringify([id, chain, skills.map(({ skill }) => skillName(skill)), made])).slice(0, 20);
 }
 
 function headOf({ body, chain }: ResolvedAgent): unknown {
