@@ -97,8 +97,6 @@ export interface Prompt {
   origin: string;
   /** Set when `.claude/` holds it too, so that a client which reads that needs no copy. */
   inClaudes: boolean;
-  /** Changes whenever its fields or its body do, for caching what is found in them. */
-  hash: string;
   body(): string;
   placeOf(key: string): Place;
   /** Where a piece of the body stands in the sources. */

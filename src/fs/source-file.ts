@@ -1,4 +1,6 @@
-import type { Locate } from "../diagnostics/position.js";
+import type { Place } from "../diagnostics/diagnostic.js";
+import { type Locate, locator } from "../diagnostics/position.js";
+import { attempt } from "../diagnostics/result.js";
 
 /** A file that the load stage found. Its content is read on demand, and reading may throw a Failure. */
 export interface SourceFile {
@@ -18,6 +20,16 @@ export interface SourceFile {
 export function textSource(file: string, text: string): SourceFile {
   const clean = text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
   return { file, stamp: Math.random(), mode: 0o644, bytes: () => Buffer.from(text), text: () => clean };
+}
+
+/** Where `text` first stands in the first of `sources` that holds it. */
+export function placeOfTextIn(sources: SourceFile[], text: string): Place | undefined {
+  for (const source of sources) {
+    const content = attempt(() => source.text()).value ?? "";
+    const at = content.indexOf(text);
+    if (at !== -1) return locator(source.file, content)(at, text.length);
+  }
+  return undefined;
 }
 
 export function isLiquid({ file }: { file: string }): boolean {

@@ -1,10 +1,8 @@
-import type { Place } from "../../diagnostics/diagnostic.js";
-import { locator } from "../../diagnostics/position.js";
-import { attempt, orFail, resultOf } from "../../diagnostics/result.js";
+import { orFail, resultOf } from "../../diagnostics/result.js";
 import type { Cache } from "../../fs/cache.js";
 import { cached, lazy } from "../../fs/cache.js";
 import { sha256 } from "../../fs/hash.js";
-import type { SourceFile } from "../../fs/source-file.js";
+import { placeOfTextIn, type SourceFile } from "../../fs/source-file.js";
 import { decode } from "../../fs/text.js";
 import type { ClientFields, ClientId } from "../../kinds/client-fields.js";
 import { mergeClientFields } from "../../kinds/client-fields.js";
@@ -27,6 +25,8 @@ interface Rendered {
 
 /** A prompt, less what depends on the client. It is parsed once, however many clients share it. */
 export type SharedPrompt = Omit<Prompt, "native" | "file" | "wrapped" | "inClaudes"> & {
+  /** Changes whenever its fields or its body do. */
+  hash: string;
   clients: ClientFields;
   mover: Mover;
   /** The files that were wrapped around it, by their stamps. Most clients want the very same one of a skill. */
@@ -63,16 +63,8 @@ export function readPrompt({ id, artifact, source }: Rendered, cache: Cache, mov
     body,
     bodyBytes: lazy(() => Buffer.from(body())),
     placeOf: (key) => placesIn(source)([key], "key"),
-    placeOfText: (text) => placeOfTextIn([source], text, origin),
+    placeOfText: (text) => placeOfTextIn([source], text) ?? { file: origin, line: 1 },
   };
-}
-
-export function placeOfTextIn(sources: SourceFile[], text: string, origin: string): Place {
-  for (const source of sources) {
-    const whole = attempt(() => source.text()).value ?? "";
-    if (whole.includes(text)) return locator(source.file, whole)(whole.indexOf(text), text.length);
-  }
-  return { file: origin, line: 1 };
 }
 
 export function promptFor(client: ClientId, shared: SharedPrompt, cache: Cache, withClaude: boolean): Prompt {
@@ -86,7 +78,6 @@ export function promptFor(client: ClientId, shared: SharedPrompt, cache: Cache, 
     id,
     fields,
     origin,
-    hash,
     body,
     placeOf,
     placeOfText,

@@ -1,5 +1,6 @@
 import { Collector, type Result } from "../../diagnostics/result.js";
 import { lazy } from "../../fs/cache.js";
+import { placeOfTextIn } from "../../fs/source-file.js";
 import { encode } from "../../fs/text.js";
 import { promptFiles } from "../../kinds/agent/merge.js";
 import { prepareAgent } from "../../kinds/agent/prepare.js";
@@ -10,7 +11,7 @@ import type { RenderContext } from "../../kinds/render-context.js";
 import { changedMeanwhile } from "../../output/cached-artifact.js";
 import type { Fields } from "../../syntax/fields.js";
 import { type BodyFacts, factsOf, tidyBody } from "./body.js";
-import { placeOfTextIn, type SharedPrompt } from "./prompts.js";
+import type { SharedPrompt } from "./prompts.js";
 import { skillName } from "./skill-files.js";
 import type { SkillHomes } from "./skill-homes.js";
 
@@ -66,8 +67,10 @@ export function sharedAgent(
     body: () => bodyBytes().toString(),
     bodyBytes,
     placeOf: agent.placeOf,
-    placeOfText: (text) =>
-      placeOfTextIn([...promptFiles(agent), ...agent.skills.map(({ skill }) => skill.definition.source)], text, origin),
+    placeOfText(text) {
+      const sources = [...promptFiles(agent), ...agent.skills.map(({ skill }) => skill.definition.source)];
+      return placeOfTextIn(sources, text) ?? { file: origin, line: 1 };
+    },
     mover: homes,
     files: new Map(),
     facts,

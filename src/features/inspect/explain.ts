@@ -1,4 +1,5 @@
 import { toolNotes } from "../../clients/claude/check/tools.js";
+import { skillName } from "../../clients/claude/emit.js";
 import { type Diagnostic, Failure } from "../../diagnostics/diagnostic.js";
 import { applyRules } from "../../diagnostics/rules.js";
 import type { SourceFile } from "../../fs/source-file.js";
@@ -125,7 +126,7 @@ export function explainAgent(project: Project, id: string): { explanation: Expla
 function explainSkill(entry: AgentSkill, project: Project): ExplainedSkill {
   const { skill, delivery, assignment } = entry;
   const { definition, info } = skill;
-  const id = definition.plugin?.ref ?? skill.id;
+  const id = skillName(skill);
   const body = definition.plugin ? 0 : estimateTokens(skill.body());
   const pointer = (): number => estimateTokens(`- \`${id}\`: ${info.description}\n${assignment?.usage ?? info.usage}`);
   const lost = (info.invocationFields ?? []).map((key) => `\`${key}\``).join(", ");

@@ -9,10 +9,12 @@ import { checkXml } from "./xml.js";
 /** What `agentcc new` writes wherever the author has to fill something in. */
 export const SCAFFOLD_MARK = "Replace this text:";
 
-const SUSPECT = new RegExp(`\\b(?:TODO|FIXME|TBD):|${SCAFFOLD_MARK}|\\[object Object\\]`, "g");
+const NOTES = ["TODO:", "FIXME:", "TBD:"];
+const SUSPECT = new RegExp(`\\b(?:${NOTES.join("|")})|${SCAFFOLD_MARK}|\\[object Object\\]`, "g");
 
 /** Plain text is far quicker to search for. */
-const SUSPECT_WORDS = ["TODO:", "FIXME:", "TBD:", SCAFFOLD_MARK, "[object"];
+const SUSPECT_WORDS = [...NOTES, SCAFFOLD_MARK, "[object"];
+
 const VARIABLES = [
   ...Object.values(PARTIALS),
   "frontmatter",

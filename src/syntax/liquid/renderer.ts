@@ -1,9 +1,8 @@
 import { type Liquid, type Template, toValue } from "liquidjs";
 import { diagnostic, Failure, type Place } from "../../diagnostics/diagnostic.js";
-import { locator } from "../../diagnostics/position.js";
 import { attempt } from "../../diagnostics/result.js";
 import { sha256 } from "../../fs/hash.js";
-import type { SourceFile } from "../../fs/source-file.js";
+import { placeOfTextIn, type SourceFile } from "../../fs/source-file.js";
 import type { Fields } from "../fields.js";
 import { refuseObjects } from "./emitter.js";
 import { createEngine } from "./engine.js";
@@ -103,12 +102,7 @@ export class Renderer {
   /** Where `text` first stands in the template `first`, or else in one of the user's other templates. */
   find(text: string, first: SourceFile): Place | undefined {
     const others = [...this.templates].filter(([name]) => !name.startsWith("builtin/")).map(([, source]) => source);
-    for (const source of text === "" ? [] : [first, ...others]) {
-      const content = attempt(() => source.text()).value ?? "";
-      const at = content.indexOf(text);
-      if (at !== -1) return locator(source.file, content)(at, text.length);
-    }
-    return undefined;
+    return text === "" ? undefined : placeOfTextIn([first, ...others], text);
   }
 
   private guarded(file: string, scope: Fields, render: () => string): string {

@@ -3,6 +3,7 @@
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { Collector, type Result } from "../../diagnostics/result.js";
 import { didYouMean } from "../../diagnostics/suggest.js";
+import { cronProblem, isTimeZone } from "../schedule.js";
 import type { Nodes } from "./nodes.js";
 import type { NameReference, Outline, SpecStore } from "./spec-store.js";
 
@@ -75,7 +76,8 @@ async function checkSchedule({ schedule, timezone, overlap }: Outline["triggers"
       ? problem(`\`${key}\` holds only for a schedule`, stray, 'Add one, such as `schedule: "0 9 * * *"`.')
       : [];
   }
-  if (timezone && !isTimeZone(timezone.name)) {
+  // Only newer versions of Node take an offset, which also knows nothing of summer time.
+  if (timezone && (/^[-+]/.test(timezone.name) || !isTimeZone(timezone.name))) {
     const zones = Intl.supportedValuesOf("timeZone");
     const city = zones.find((zone) =>
       zone.toLowerCase().endsWith(`/${timezone.name.toLowerCase().replaceAll(" ", "_")}`),
@@ -90,19 +92,9 @@ async function checkSchedule({ schedule, timezone, overlap }: Outline["triggers"
     new CronPattern(schedule.name);
     if (new Cron(schedule.name, { timezone: timezone?.name }).nextRun()) return [];
   } catch (error) {
-    const message = `this is not a schedule: ${(error as Error).message.replace(/^CronPattern: |\.$/g, "")}`;
+    const message = `this is not a schedule: ${cronProblem(error)}`;
     return problem(message, schedule, 'Write a cron pattern, such as "0 9 * * 1-5".');
   }
   const help = "No date to come matches it. The fields are minute, hour, day, month and weekday.";
   return problem("this schedule never fires", schedule, help);
-}
-
-function isTimeZone(name: string): boolean {
-  try {
-    new Intl.DateTimeFormat("en", { timeZone: name });
-    // Only newer versions of Node take an offset, which also knows nothing of summer time.
-    return !/^[-+]/.test(name);
-  } catch {
-    return false;
-  }
 }

@@ -1,5 +1,5 @@
 // A resume replays what finished steps recorded. When one of those is the cause of a failure, only a rerun helps.
-import type { Run, Step } from "../engine/run.js";
+import { type Run, type Step, topOf } from "../engine/run.js";
 
 /** What a step took in from outside the run, in the order of how often it is the cause. */
 const SOURCES: [what: string, matches: (step: Step) => boolean][] = [
@@ -20,7 +20,7 @@ const rankOf = (source: number): number => Math.max(1, source);
 export function replayedBefore(run: Run): Step[] {
   if (run.status !== "failed") return [];
   const failed = run.steps.find(({ id }) => id === run.error?.step);
-  const outer = failed && run.steps.find(({ id }) => id === topOf(failed));
+  const outer = failed && run.steps.find(({ id }) => id === topOf(failed.id));
   const failedAgain = failed !== undefined && failed.attempt > (failed.lastAttempt ?? 1);
   const sources = sourcesOf(run);
   const rank = ({ id }: Step): number => rankOf(sources.get(id) ?? SOURCES.length);
@@ -44,11 +44,8 @@ function sourcesOf({ steps }: Run): Map<string, number> {
   const sources = new Map<string, number>();
   for (const step of steps) {
     const source = SOURCES.findIndex(([, matches]) => matches(step));
-    if (source !== -1) sources.set(topOf(step), Math.min(source, sources.get(topOf(step)) ?? source));
+    const top = topOf(step.id);
+    if (source !== -1) sources.set(top, Math.min(source, sources.get(top) ?? source));
   }
   return sources;
-}
-
-function topOf({ id }: Step): string {
-  return id.replace(/\..*/, "");
 }

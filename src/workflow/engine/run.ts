@@ -87,6 +87,11 @@ export function parentOf(step: string): string {
   return step.slice(0, Math.max(0, step.lastIndexOf(".")));
 }
 
+/** The id of the workflow's own step that holds this one, or is this one. */
+export function topOf(step: string): string {
+  return step.replace(/\..*/, "");
+}
+
 /** The status that an event gives its run, if it changes it. */
 export function statusAfter(event: Pick<WorkflowEvent, "type"> & { status?: RunStatus }): RunStatus | undefined {
   return event.type === "workflow_update" ? event.status : STATUS_AFTER[event.type];

@@ -1,12 +1,12 @@
 // Requests and replies as JSON, with problems as diagnostics.
+
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type * as z from "zod";
 import type { Code } from "../../diagnostics/catalogue.js";
 import { diagnostic, Failure } from "../../diagnostics/diagnostic.js";
 import { messageOf } from "../../diagnostics/thrown.js";
+import { readBody } from "../engine/request-body.js";
 import { check, describeIssues, InputError } from "../engine/values.js";
-
-const MAX_BODY = 2 ** 20;
 
 const STATUSES: Partial<Record<Code, number>> = {
   "no-such-run": 404,
@@ -52,18 +52,10 @@ export function parseRequest<T>(schema: z.ZodType<T>, value: unknown): T {
 
 /** An empty body counts as `{}`. */
 export async function readJson(request: IncomingMessage): Promise<unknown> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  // The rest is read and dropped, since a client that is cut off while it sends never sees the reason.
-  for await (const chunk of request) {
-    size += chunk.length;
-    if (size <= MAX_BODY) chunks.push(chunk);
-  }
-  if (size > MAX_BODY) {
-    throw new Refused(413, "the request is larger than 1 MiB", "Put the data in a file, and give its path.");
-  }
+  const body = await readBody(request);
+  if (!body) throw new Refused(413, "the request is larger than 1 MiB", "Put the data in a file, and give its path.");
   try {
-    return size === 0 ? {} : JSON.parse(Buffer.concat(chunks).toString());
+    return body.length === 0 ? {} : JSON.parse(body.toString());
   } catch {
     throw new Refused(400, "the request's body is not JSON");
   }

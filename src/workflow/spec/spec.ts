@@ -132,11 +132,10 @@ export function declaredResult({ output, loop }: Task): Type | undefined {
 
 /** Every branch that a task can take. */
 export function branchesOf({ next, onError, onTimeout }: Task): Branch[] {
+  const ordinary = next.kind === "fork" ? [next.ifTrue, next.ifFalse] : [next];
   const all: Branch[] = [];
-  for (let branch of next.kind === "fork"
-    ? [next.ifTrue, next.ifFalse, onError, onTimeout]
-    : [next, onError, onTimeout])
-    for (; branch; branch = branch.kind === "back" ? branch.otherwise : undefined) all.push(branch);
+  for (const first of [...ordinary, onError, onTimeout])
+    for (let branch = first; branch; branch = branch.kind === "back" ? branch.otherwise : undefined) all.push(branch);
   return all;
 }
 

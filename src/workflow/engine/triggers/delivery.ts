@@ -5,8 +5,7 @@ import type { IncomingMessage } from "node:http";
 import type { Fields } from "../../../syntax/fields.js";
 import { parseJsonObject } from "../../../syntax/json.js";
 import { bearerToken, isSameSecret } from "../bearer-token.js";
-
-const MAX_BODY = 2 ** 20;
+import { readBody } from "../request-body.js";
 
 /** A request that starts nothing, with the status and the words of its answer. */
 export class Refusal extends Error {
@@ -40,7 +39,8 @@ export async function readDelivery(request: IncomingMessage, secret: string): Pr
       : "send the secret as a bearer token, or sign the body in X-Hub-Signature-256";
     throw new Refusal(401, cause);
   }
-  const body = await readBody(request);
+  const body = await readBody(request).catch(() => Promise.reject(new Refusal(400, "the request was cut off")));
+  if (!body) throw new Refusal(413, "the body is larger than 1 MiB");
   if (!hasToken && !isSameSecret(signature ?? "", `sha256=${createHmac("sha256", secret).update(body).digest("hex")}`))
     throw new Refusal(401, "X-Hub-Signature-256 is not the signature of this body");
   return {
@@ -49,23 +49,6 @@ export async function readDelivery(request: IncomingMessage, secret: string): Pr
     signedBody: hasToken ? undefined : createHash("sha256").update(body).digest("hex"),
     isPing: header("x-github-event") === "ping",
   };
-}
-
-/** What comes after the limit is read and dropped, since a client that is cut off never sees the reason. */
-function readBody(request: IncomingMessage): Promise<Buffer> {
-  return new Promise((resolve, reject) => {
-    const tooLarge = (): void => reject(new Refusal(413, "the body is larger than 1 MiB"));
-    if (Number(request.headers["content-length"]) > MAX_BODY) return tooLarge();
-    const chunks: Buffer[] = [];
-    let size = 0;
-    request.on("data", (chunk: Buffer) => {
-      size += chunk.length;
-      if (size <= MAX_BODY) chunks.push(chunk);
-      else tooLarge();
-    });
-    request.on("end", () => resolve(Buffer.concat(chunks)));
-    request.on("error", () => reject(new Refusal(400, "the request was cut off")));
-  });
 }
 
 function fieldsOf(body: Buffer): Fields {

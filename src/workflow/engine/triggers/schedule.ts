@@ -1,5 +1,5 @@
 import { Cron } from "croner";
-import { messageOf } from "../../../diagnostics/thrown.js";
+import { cronProblem, isTimeZone } from "../../schedule.js";
 import type { Triggers } from "../../sdk/types.js";
 
 /** A timer does not count the time that a machine sleeps, so the clock is read at least this often. */
@@ -33,14 +33,11 @@ export function startSchedule(
 }
 
 function readSchedule(pattern: string, timezone: string | undefined): Cron {
-  try {
-    new Intl.DateTimeFormat("en", { timeZone: timezone });
-  } catch {
+  if (timezone !== undefined && !isTimeZone(timezone))
     throw new Error(`"${timezone}" is not a time zone such as Europe/Paris`);
-  }
   try {
     return new Cron(pattern, { timezone });
   } catch (error) {
-    throw new Error(`"${pattern}" is not a schedule: ${messageOf(error).replace(/^CronPattern: |\.$/g, "")}`);
+    throw new Error(`"${pattern}" is not a schedule: ${cronProblem(error)}`);
   }
 }
