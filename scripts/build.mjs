@@ -132,6 +132,7 @@ const { code, chunks } = await packChunks(outputFiles);
 const compileBundle = `compile-${createHash("sha256").update(code).digest("hex").slice(0, 12)}.cjs`;
 fs.writeFileSync(path.join("dist", compileBundle), code);
 
+fs.copyFileSync("src/cli/shell/cc.ps1", "dist/cc.ps1");
 writeNotices(inputs, "dist/THIRD-PARTY.txt");
 
 // Last, because scripts/setup.mjs takes the bin as the sign of a finished build.

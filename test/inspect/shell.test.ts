@@ -4,7 +4,7 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { agent, CONFIG } from "../support/agents.js";
 import { describeWith, which } from "../support/needs.js";
-import { bin, project, writeFiles } from "../support/project.js";
+import { bin, project, repository, writeFiles } from "../support/project.js";
 import { terminal } from "../support/terminal.js";
 import { ACME } from "./setup.js";
 
@@ -107,3 +107,49 @@ for (const [name, { start, load, before }] of Object.entries(SHELLS)) {
     });
   });
 }
+
+const pwsh = process.env.AGENTCC_TEST_PWSH ?? which("pwsh");
+
+describeWith({ PowerShell: pwsh, "a C compiler": which("cc") }, "PowerShell", () => {
+  const load = "agentcc shell-init powershell | Out-String | Invoke-Expression";
+  const quiet = { POWERSHELL_TELEMETRY_OPTOUT: "1", POWERSHELL_UPDATECHECK: "Off" };
+  const inPowerShell = (p, script: string) =>
+    spawnSync(pwsh as string, ["-NoProfile", "-c", `${load}; ${load}; ${script}`], {
+      cwd: p.dir,
+      env: { ...p.env, ...quiet },
+      encoding: "utf8",
+    });
+
+  test("cc compiles both prompts and C, and a failure of either stops a chain", () => {
+    const p = workshop();
+    const { stdout, stderr } = inPowerShell(
+      p,
+      `cc compile quality -q && cc hello.c -DN=7 -o hello && ./hello
+      cc compile nobody && "went on"; "agentcc $LASTEXITCODE"
+      cc missing.c || "C $LASTEXITCODE"`,
+    );
+    expect(stdout, stderr).toBe("hello 7\nagentcc 1\nC 1\n");
+    expect(p.exists(".claude/agents/quality.md")).toBe(true);
+  });
+
+  test("cc is found in a folder whose name PowerShell would read as code", () => {
+    const p = workshop();
+    const copy = path.join(p.home, "it's ‘ż’ $HOME");
+    fs.cpSync(path.dirname(bin), path.join(copy, "dist"), {
+      recursive: true,
+      filter: (file) => !/bytecode|types$/.test(file),
+    });
+    fs.copyFileSync(path.join(repository, "package.json"), path.join(copy, "package.json"));
+    fs.rmSync(path.join(p.home, "bin/agentcc"));
+    fs.symlinkSync(path.join(copy, "dist/agentcc.cjs"), path.join(p.home, "bin/agentcc"));
+    const { stdout, stderr } = inPowerShell(p, "cc --help");
+    expect(stdout, stderr).toContain("Usage: agentcc");
+  });
+
+  test("Tab completes agentcc's words, and files for the C compiler", () => {
+    const lines = ["cc expl", "cc explain qual", "agentcc eject command db:r", "cc hello"].map((line) => `'${line}'`);
+    const script = `${lines} | ForEach-Object { (TabExpansion2 $_ $_.Length).CompletionMatches.CompletionText }`;
+    const { stdout, stderr } = inPowerShell(workshop(), script);
+    expect(stdout, stderr).toBe("explain\nquality\ndb:reset\n./hello.c\n");
+  });
+});

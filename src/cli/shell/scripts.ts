@@ -1,3 +1,6 @@
+import { join } from "node:path";
+import { packageRoot } from "../../package.js";
+
 export type Shell = "bash" | "zsh" | "fish" | "powershell";
 
 /** Not `--version` or `-v`, which people ask the C compiler. */
@@ -114,13 +117,7 @@ function powershell(words: string[]): string {
   return `function global:Test-AgentccCommand([string]$Word) {
   @(${words.map((word) => `'${word}'`).join(", ")}) -ccontains $Word
 }
-function global:cc {
-  $program = 'agentcc'
-  if ($args.Count -gt 0 -and -not (Test-AgentccCommand $args[0])) {
-    $program = @(Get-Command cc -CommandType Application -ErrorAction Stop)[0]
-  }
-  if ($MyInvocation.ExpectingInput) { $input | & $program @args } else { & $program @args }
-}
+Set-Alias -Scope Global cc ${powershellText(join(packageRoot, "dist", "cc.ps1"))}
 Register-ArgumentCompleter -Native -CommandName agentcc, cc -ScriptBlock {
   param($word, $ast, $cursor)
   $length = $cursor - $ast.Extent.StartOffset
@@ -133,4 +130,10 @@ Register-ArgumentCompleter -Native -CommandName agentcc, cc -ScriptBlock {
   }
 }
 `;
+}
+
+/** In ASCII, since PowerShell on Windows reads a program's output in the console's code page. */
+function powershellText(text: string): string {
+  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return `(ConvertFrom-Json '${JSON.stringify(text).replace(/[^ -~]|'/g, escaped)}')`;
 }
