@@ -81,15 +81,14 @@ function absent(target: Target): Verdict {
   return { passed: false, reason };
 }
 
+function nameOf(target: Target): string {
+  if (typeof target === "object") return target.path;
+  if (target === "trace") return "the transcript";
+  return target === "files" ? "the list of new files" : "the reply";
+}
+
 function searched({ pattern, flags = "", match = "contains", target }: GraderOf<"regex">, text: string): Verdict {
-  const where =
-    typeof target === "object"
-      ? target.path
-      : target === "trace"
-        ? "the transcript"
-        : target === "files"
-          ? "the list of new files"
-          : "the reply";
+  const where = nameOf(target);
   const shown = `/${pattern}/${flags}`;
   if (match.startsWith("count:")) {
     const wanted = Number(match.slice("count:".length));

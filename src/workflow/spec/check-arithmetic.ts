@@ -1,5 +1,5 @@
 import { INVALID_VALUE } from "./check-path.js";
-import type { Expression } from "./expression.js";
+import type { Arithmetic, Expression } from "./expression.js";
 import type { Findings } from "./findings.js";
 import type { Value } from "./program.js";
 import { brief } from "./type-text.js";
@@ -52,16 +52,18 @@ export function checkArithmetic(
     return refuse("this divides by zero", "Change the divisor.");
   if (kind) return { kind: "arithmetic", operator, left, right, type: kind };
 
-  const either = (wanted: Type): boolean => [left, right].some(({ type }) => fits(type, wanted));
+  const types = [left.type, right.type];
   const help =
-    [left, right].some(({ type }) => mayBeNull(type)) && kindOf(withoutNull(left.type), withoutNull(right.type))
+    types.some(mayBeNull) && kindOf(withoutNull(left.type), withoutNull(right.type))
       ? "It may be null. Test for that first, or give a fallback, as in `(count ?? 0) + 1`."
-      : operator !== "+"
-        ? "It works on two numbers."
-        : either(LIST)
-          ? "To add one item to a list, write `items + [item]`."
-          : either(STRING)
-            ? 'To put a value into a text, write `text("Total: {{ count }}")`.'
-            : "It adds two numbers, or joins two texts or two lists.";
+      : helpForOperands(operator, types);
   return refuse(`\`${operator}\` cannot combine ${brief(left.type)} with ${brief(right.type)}`, help);
+}
+
+function helpForOperands(operator: Arithmetic, types: Type[]): string {
+  if (operator !== "+") return "It works on two numbers.";
+  if (types.some((type) => fits(type, LIST))) return "To add one item to a list, write `items + [item]`.";
+  if (types.some((type) => fits(type, STRING)))
+    return 'To put a value into a text, write `text("Total: {{ count }}")`.';
+  return "It adds two numbers, or joins two texts or two lists.";
 }

@@ -4,7 +4,7 @@ import type { Findings, Word } from "./findings.js";
 import { checkFieldName } from "./parse-type.js";
 import type { Target, Variable } from "./program.js";
 import { difference } from "./signature.js";
-import { declaredResult, type Task } from "./spec.js";
+import { declaredResult, isRescued, type Task } from "./spec.js";
 import { brief, typeText } from "./type-text.js";
 import {
   fieldOf,
@@ -61,7 +61,7 @@ export function declare(
     variables.set(name.text, variable);
     return type;
   });
-  const rescued = tasks.flatMap((task, index) => (task.onError || task.onTimeout ? [index] : []));
+  const rescued = tasks.flatMap((task, index) => (isRescued(task) ? [index] : []));
   // The spec's own variable of that name wins.
   if (rescued.length > 0 && !variables.has("error") && !inputs.has("error"))
     variables.set("error", { name: "error", type: STEP_FAILURE, setBy: rescued, fromInput: false, failure: true });

@@ -127,17 +127,13 @@ function checkLogic(scope: Scope, kind: "and" | "or", written: Expression[], fac
 function checkBoolean(scope: Scope, value: Value, at: Span, facts: Facts): Test {
   if (!t.fits(value.type, t.BOOLEAN)) {
     const text = scope.findings.slice(at);
-    const optional = t.fits(t.withoutNull(value.type), t.BOOLEAN);
-    const test = optional
-      ? "?? false"
-      : t.mayBeNull(value.type)
-        ? "!= null"
-        : t.fits(value.type, t.NUMBER)
-          ? "> 0"
-          : "";
-    const fix = test ? `${text} ${test}` : value.type.kind === "object" ? `${text}.field` : `${text}.length > 0`;
     const message = `\`${text}\` is ${brief(value.type)}, where true or false is needed`;
-    scope.findings.report("spec-type-mismatch", message, at, `Say what to test, as in \`${fix}\`.`);
+    scope.findings.report(
+      "spec-type-mismatch",
+      message,
+      at,
+      `Say what to test, as in \`${exampleTest(text, value.type)}\`.`,
+    );
     return { value: INVALID_VALUE, yes: facts, no: facts };
   }
   // TypeScript takes the other way from a bare `true` for dead code, and narrows a bare `a ?? b` unsoundly.
@@ -150,6 +146,13 @@ function checkBoolean(scope: Scope, value: Value, at: Span, facts: Facts): Test 
   }
   const known = (truth: boolean): Facts => narrow(facts, value, (type) => t.intersect(type, t.literal(truth)));
   return { value, yes: known(true), no: known(false) };
+}
+
+function exampleTest(text: string, type: t.Type): string {
+  if (t.fits(t.withoutNull(type), t.BOOLEAN)) return `${text} ?? false`;
+  if (t.mayBeNull(type)) return `${text} != null`;
+  if (t.fits(type, t.NUMBER)) return `${text} > 0`;
+  return type.kind === "object" ? `${text}.field` : `${text}.length > 0`;
 }
 
 function compare(scope: Scope, operator: Comparison, a: Value, b: Value, at: Span, facts: Facts): Test {

@@ -1,3 +1,4 @@
+import type { Scope } from "./check-path.js";
 import type { Findings, Span } from "./findings.js";
 import type { Group } from "./program.js";
 import { branchesOf, type Spec } from "./spec.js";
@@ -76,4 +77,23 @@ export function findGroups(
     outputs.add(key);
   }
   return groups;
+}
+
+export function indexesOf({ first, last }: Group): number[] {
+  return Array.from({ length: last - first + 1 }, (_, offset) => first + offset);
+}
+
+/** The scope of one step of a group, which cannot see what the others set. */
+export function scopeInGroup(spec: Spec, scope: Scope, { first, last }: Group, index: number): Scope {
+  return {
+    ...scope,
+    read(variable, at) {
+      const sibling = variable.failure
+        ? undefined
+        : variable.setBy.find((each) => each >= first && each <= last && each !== index);
+      if (sibling === undefined) return scope.read(variable, at);
+      const message = `"${variable.name}" comes from task ${spec.tasks[sibling]?.number}, which runs at the same time as this one`;
+      scope.findings.report("spec-parallel", message, at, "Use it in a task after the group, or remove **Parallel:**.");
+    },
+  };
 }

@@ -159,14 +159,11 @@ function indexLink(
 
 /** What an index gives: an item or a value, or nothing. */
 export function entryType(type: Type): Type {
-  const held = (member: Type): Type[] =>
-    member.kind === "array"
-      ? [member.item]
-      : member.kind === "map"
-        ? [member.value]
-        : member.kind === "unchecked"
-          ? [member]
-          : [];
+  const held = (member: Type): Type[] => {
+    if (member.kind === "array") return [member.item];
+    if (member.kind === "map") return [member.value];
+    return member.kind === "unchecked" ? [member] : [];
+  };
   return union([...members(type).flatMap(held), ABSENT]);
 }
 
@@ -198,33 +195,30 @@ function findRoot(
   if (scope.partial && (inputs.size === 0 || name.text === "error")) return undefined;
   const known = inputOnly ? [...inputs.keys()] : [...inputs.keys(), ...variables.keys(), ...(item ? [item.name] : [])];
   const message = inputOnly ? `no input is named "${name.text}"` : `no input or task output is named "${name.text}"`;
-  const other = scope.inTemplate
-    ? "Text that is not Liquid goes between {% raw %} and {% endraw %}."
-    : "If it is text, put it in quotes.";
-  const [minuend = "", ...rest] = name.text.split("-");
-  const help =
-    name.text === "inputs"
-      ? "Name one of them, as in `inputs.url`."
-      : name.text === "error"
-        ? "It is set only when a task takes its **On error:** or **On timeout:** branch."
-        : scope.secrets.includes(name.text)
-          ? `Write \`secrets.${name.text}\`.`
-          : name.text === "env" || name.text === "secret"
-            ? "Declare `secrets: [NAME]` in the frontmatter, and write `secrets.NAME`."
-            : rest.length > 0 && known.includes(minuend)
-              ? subtraction(name.text)
-              : undefined;
-  findings.report("spec-unknown-variable", message, name, help ?? (didYouMean(name.text, known) || other));
+  findings.report("spec-unknown-variable", message, name, helpForName(scope, name.text, known));
   return undefined;
 }
 
-function subtraction(name: string): string {
+function helpForName({ secrets, inTemplate }: Scope, name: string, known: string[]): string {
+  if (name === "inputs") return "Name one of them, as in `inputs.url`.";
+  if (name === "error") return "It is set only when a task takes its **On error:** or **On timeout:** branch.";
+  if (secrets.includes(name)) return `Write \`secrets.${name}\`.`;
+  if (name === "env" || name === "secret")
+    return "Declare `secrets: [NAME]` in the frontmatter, and write `secrets.NAME`.";
+  const asText = inTemplate
+    ? "Text that is not Liquid goes between {% raw %} and {% endraw %}."
+    : "If it is text, put it in quotes.";
+  return subtraction(name, known) || didYouMean(name, known) || asText;
+}
+
+/** Empty unless the name is a known one, a hyphen and more. */
+function subtraction(name: string, known: string[]): string {
+  if (!name.includes("-") || !known.includes(name.slice(0, name.indexOf("-")))) return "";
   return `A hyphen can be part of a name. To subtract, write \`${name.replace("-", " - ")}\`.`;
 }
 
 export function reportField(findings: Findings, owner: string, type: Type, field: Word): void {
   const lacking = members(type).filter((member) => !memberField(member, field.text));
-  const some = lacking.length < members(type).length;
   if (lacking.every(isNullish)) {
     const help = testFirst(owner);
     findings.report(
@@ -235,17 +229,18 @@ export function reportField(findings: Findings, owner: string, type: Type, field
     );
     return;
   }
-  const names = members(type).flatMap((member) =>
-    member.kind === "object" ? member.fields.map(({ name }) => name) : [],
-  );
-  const help = some
-    ? "Only some of its forms have it. Test first for the form that does."
-    : includes(type, "record") || includes(type, "unknown")
-      ? `Declare its fields, as in \`{ ${field.text}: string }\`.`
-      : [...names, "length"].includes(field.text.split("-")[0] ?? "") && field.text.includes("-")
-        ? subtraction(field.text)
-        : field.text === "size" || field.text === "count"
-          ? `Its type is ${brief(type)}. A list or a text has \`.length\`.`
-          : didYouMean(field.text, [...names, "length"], `Its type is ${brief(type)}.`);
+  const help =
+    lacking.length < members(type).length
+      ? "Only some of its forms have it. Test first for the form that does."
+      : helpForField(type, field.text);
   findings.report("spec-unknown-field", `\`${owner}\` has no field "${field.text}"`, field, help);
+}
+
+function helpForField(type: Type, name: string): string {
+  if (includes(type, "record") || includes(type, "unknown"))
+    return `Declare its fields, as in \`{ ${name}: string }\`.`;
+  if (name === "size" || name === "count") return `Its type is ${brief(type)}. A list or a text has \`.length\`.`;
+  const fields = members(type).flatMap((member) => (member.kind === "object" ? member.fields : []));
+  const known = [...fields.map((field) => field.name), "length"];
+  return subtraction(name, known) || didYouMean(name, known, `Its type is ${brief(type)}.`);
 }

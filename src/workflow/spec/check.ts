@@ -1,18 +1,18 @@
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { type Declarations, declare } from "./check-declarations.js";
 import { checkTest, checkValue } from "./check-expression.js";
-import { findGroups } from "./check-parallel.js";
+import { destination, type Flow, reportEnd, reportUnset } from "./check-flow.js";
+import { findGroups, indexesOf, scopeInGroup } from "./check-parallel.js";
 import type { Scope } from "./check-path.js";
 import { refuseSecret } from "./check-secrets.js";
 import { checkInput, checkReturn } from "./check-task.js";
 import { typesFromUse } from "./clarify/types-from-use.js";
 import { dependsOn, type Facts, join, NO_FACTS, retain, rootKey, rootName } from "./facts.js";
-import type { Findings, Word } from "./findings.js";
+import type { Findings } from "./findings.js";
 import { lifetimes } from "./lifetimes.js";
 import type { Exit, Given, Group, Program, Rescue, Step, Target, Variable } from "./program.js";
 import { convert, inputType } from "./signature.js";
-import { type Branch, branchesOf, type Spec, type Task } from "./spec.js";
-import { brief } from "./type-text.js";
+import { type Branch, branchesOf, isRescued, type Spec, type Task } from "./spec.js";
 import { filter, includes, isNullish, NULL, STRING, type Type } from "./types.js";
 
 /** What is known at a task, whichever path led to it. */
@@ -22,12 +22,9 @@ interface State {
   facts: Facts;
 }
 
-interface Context extends Declarations {
-  findings: Findings;
-  spec: Spec;
+interface Context extends Declarations, Flow {
   targets: (Target | undefined)[];
   inputs: Map<string, Type>;
-  indexes: Map<number, number>;
   groups: (Group | undefined)[];
   bits: Map<Variable, bigint>;
 }
@@ -143,9 +140,9 @@ function visit(context: Context, index: number, entry: State, reached: boolean):
   });
 
   // The first step of a group starts them all. Each then takes its turn to deal with its own failure.
-  const started = !group ? [index] : index === group.first ? range(group) : [];
+  const started = !group ? [index] : index === group.first ? indexesOf(group) : [];
   const given = started.map((at) => {
-    const scope = group ? apart(context, scopeAt(entry, at), group, at) : scopeAt(entry);
+    const scope = group ? scopeInGroup(spec, scopeAt(entry, at), group, at) : scopeAt(entry);
     return checkInput(scope, spec.tasks[at] as Task, context.targets[at], entry.facts);
   });
   const before = started.reduce(
@@ -213,31 +210,8 @@ function visit(context: Context, index: number, entry: State, reached: boolean):
   };
 }
 
-function isRescued({ onError, onTimeout }: Task): boolean {
-  return onError !== undefined || onTimeout !== undefined;
-}
-
 function mayBeCleared(type: Type): boolean {
   return includes(type, "null") || includes(type, "unknown");
-}
-
-function range({ first, last }: Group): number[] {
-  return Array.from({ length: last - first + 1 }, (_, offset) => first + offset);
-}
-
-/** The scope of one step of a group, which cannot see what the others set. */
-function apart({ findings, spec }: Context, scope: Scope, { first, last }: Group, index: number): Scope {
-  return {
-    ...scope,
-    read(variable, at) {
-      const sibling = variable.failure
-        ? undefined
-        : variable.setBy.find((each) => each >= first && each <= last && each !== index);
-      if (sibling === undefined) return scope.read(variable, at);
-      const message = `"${variable.name}" comes from task ${spec.tasks[sibling]?.number}, which runs at the same time as this one`;
-      findings.report("spec-parallel", message, at, "Use it in a task after the group, or remove **Parallel:**.");
-    },
-  };
 }
 
 function outputAt({ spec, variables, outputs }: Context, index: number): Step["output"] {
@@ -262,55 +236,4 @@ function assigned(facts: Facts, variable: Variable, type: Type): Facts {
   const left =
     type === NULL ? NULL : filter(variable.type, (member) => !isNullish(member) || includes(type, member.kind));
   return new Map(rest).set(rootKey("variable", variable.name), left);
-}
-
-function destination({ findings, spec, indexes }: Context, from: number, branch: Branch): number | undefined {
-  if (branch.kind !== "jump" && branch.kind !== "back") return from + 1;
-  const to = indexes.get(branch.to);
-  if (to === undefined) {
-    const help = `The tasks go from ${spec.tasks[0]?.number} to ${spec.tasks.at(-1)?.number}.`;
-    findings.report("spec-bad-jump", `there is no task ${branch.to}`, branch, help);
-  } else if (branch.kind === "jump" && to <= from) {
-    const help = `A loop needs a bound: write \`go back to task ${branch.to} (at most 3 times)\`.`;
-    findings.report("spec-bad-jump", `task ${branch.to} does not come after this one`, branch, help);
-  } else if (branch.kind === "back" && to > from) {
-    findings.report(
-      "spec-bad-jump",
-      `task ${branch.to} comes after this one`,
-      branch,
-      `Write \`continue to task ${branch.to}\`.`,
-    );
-  }
-  return to;
-}
-
-function reportUnset(
-  { findings, spec }: Context,
-  { name, setBy, failure, type }: Variable,
-  index: number,
-  at: Word,
-): void {
-  const numbers = setBy.slice(0, 5).map((setter) => spec.tasks[setter]?.number);
-  const setters = `${numbers.length > 1 ? "tasks" : "task"} ${numbers.join(", ")}`;
-  const later = setBy.every((setter) => setter >= index);
-  const failing = setBy.find((setter) => setter <= index && isRescued(spec.tasks[setter] as Task));
-  const help = failure
-    ? "It is set only on the way from an **On error:** or **On timeout:** branch."
-    : failing !== undefined
-      ? `Task ${spec.tasks[failing]?.number} does not set it when it fails. Declare it as \`${brief(type)} | null\`, which a failure makes null, or set it on that path too.`
-      : later
-        ? `It is set only later, by ${setters}.`
-        : `It is set by ${setters}, which a branch can skip. Set it on the other path too, or return earlier.`;
-  if (spec.partial && !later) return;
-  findings.report(
-    "spec-unset-variable",
-    `"${name}" is not set on every path to task ${spec.tasks[index]?.number}`,
-    at,
-    help,
-  );
-}
-
-function reportEnd(findings: Findings, task: Task, branch: Branch): void {
-  const message = `the workflow can end after task ${task.number} without returning its outputs`;
-  findings.report("spec-missing-output", message, branch, "End this path with a return that lists them.");
 }

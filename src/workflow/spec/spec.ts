@@ -130,6 +130,10 @@ export function declaredResult({ output, loop }: Task): Type | undefined {
   return list.kind === "array" ? list.item : undefined;
 }
 
+export function isRescued({ onError, onTimeout }: Task): boolean {
+  return onError !== undefined || onTimeout !== undefined;
+}
+
 /** Every branch that a task can take. */
 export function branchesOf({ next, onError, onTimeout }: Task): Branch[] {
   const ordinary = next.kind === "fork" ? [next.ifTrue, next.ifFalse] : [next];

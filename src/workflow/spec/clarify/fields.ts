@@ -1,8 +1,8 @@
-import type { Findings, Question } from "../findings.js";
+import type { Findings, Question, Span } from "../findings.js";
 import { ACTIONS, type Lookalike } from "../lookalikes.js";
 import type { Program, Step } from "../program.js";
 import type { Task } from "../spec.js";
-import type { FieldName } from "../task-fields.js";
+import type { FieldName, TaskField } from "../task-fields.js";
 import { keyText, quote } from "../type-text.js";
 import { includes } from "../types.js";
 import { below, bullet } from "./insert.js";
@@ -151,7 +151,7 @@ function prose(findings: Findings, task: Task, errorsIn: ErrorsIn): Topic[] {
 
 /** The inputs that a built-in tool or a workflow needs and is not given. Each has an error at the node's name. */
 function lackingInputs(findings: Findings, { task, target }: Step, errorsIn: ErrorsIn): Topic[] {
-  const [node, input] = [task.fields.get("Node"), task.fields.get("Input")];
+  const node = task.fields.get("Node");
   if (!node || !target?.signature) return [];
   const lacking = target.signature.input.fields.filter(
     ({ name, type }) => !includes(type, "absent") && !task.input.some(({ key }) => key.text === name),
@@ -160,14 +160,7 @@ function lackingInputs(findings: Findings, { task, target }: Step, errorsIn: Err
     const name = lacking[index]?.name;
     if (name === undefined) return [];
     const questions: Topic["questions"] = () => {
-      const { span, before } = below(findings, input ?? node);
-      const place = !input
-        ? { span, before: `${before}**Input:** ` }
-        : input.items.length > 0
-          ? { span, before: bullet(findings, input) }
-          : task.input.length > 0
-            ? { span: { start: input.value.end, end: input.value.end }, before: ", " }
-            : { span: input.value, before: "" };
+      const place = placeForInput(findings, task, node);
       const prompt = `What does task ${task.number} give ${target.name} as "${name}"?`;
       return [
         {
@@ -181,4 +174,14 @@ function lackingInputs(findings: Findings, { task, target }: Step, errorsIn: Err
     };
     return [{ diagnostic, round: ROUND.values, questions }];
   });
+}
+
+/** Where one more value goes, and what must stand before it. */
+function placeForInput(findings: Findings, task: Task, node: TaskField): { span: Span; before: string } {
+  const input = task.fields.get("Input");
+  const { span, before } = below(findings, input ?? node);
+  if (!input) return { span, before: `${before}**Input:** ` };
+  if (input.items.length > 0) return { span, before: bullet(findings, input) };
+  const { end } = input.value;
+  return task.input.length > 0 ? { span: { start: end, end }, before: ", " } : { span: input.value, before: "" };
 }

@@ -127,11 +127,7 @@ function fold(name: string): string {
 function exampleOf(type: Type): string {
   const [first] = members(type);
   if (first?.kind === "literal") return typeof first.value === "string" ? quote(first.value) : String(first.value);
-  return first?.kind === "array"
-    ? "[]"
-    : first?.kind === "number"
-      ? "0"
-      : first?.kind === "string"
-        ? '"done"'
-        : "page.title";
+  if (first?.kind === "array") return "[]";
+  if (first?.kind === "number") return "0";
+  return first?.kind === "string" ? '"done"' : "page.title";
 }

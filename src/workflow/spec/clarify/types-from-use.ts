@@ -215,13 +215,9 @@ function writtenType(expression: Expression): t.Type | undefined {
     return expression.operator === "+" ? (writtenType(expression.left) ?? writtenType(expression.right)) : t.NUMBER;
   if (expression.kind !== "literal") return undefined;
   const { value } = expression;
-  return value === null
-    ? t.NULL
-    : typeof value === "string"
-      ? t.STRING
-      : typeof value === "number"
-        ? t.NUMBER
-        : t.BOOLEAN;
+  if (value === null) return t.NULL;
+  if (typeof value === "string") return t.STRING;
+  return typeof value === "number" ? t.NUMBER : t.BOOLEAN;
 }
 
 function typeOf(use: Use): t.Type {
