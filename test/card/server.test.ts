@@ -1,7 +1,8 @@
 import { once } from "node:events";
 import fs from "node:fs";
 import { get } from "node:http";
-import { type AddressInfo, createServer } from "node:net";
+import { type AddressInfo, connect, createServer } from "node:net";
+import { text } from "node:stream/consumers";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { places, project } from "../support/project.js";
 import { PATIENCE, serve } from "./support.js";
@@ -61,6 +62,26 @@ describe("workflow serve", () => {
     ] as const;
     for (const [headers, status] of cases)
       expect([headers, await statusWith(runs, headers)]).toEqual([headers, status]);
+  });
+
+  test("tells a client that reads only after it has sent everything that its request is too large", async () => {
+    const { url, token } = await serve(project(review));
+    const { host, hostname, port } = new URL(url);
+    const body = " ".repeat(32 * 2 ** 20);
+    const head = [
+      `host: ${host}`,
+      `authorization: Bearer ${token}`,
+      `content-length: ${body.length}`,
+      "connection: close",
+    ];
+    const socket = connect(Number(port), hostname);
+    await new Promise((sent, failed) => {
+      socket.on("error", failed);
+      socket.write(`POST /api/runs HTTP/1.1\r\n${head.join("\r\n")}\r\n\r\n${body}`, (error) =>
+        error ? failed(error) : sent(0),
+      );
+    });
+    expect(await text(socket)).toMatch(/^HTTP\/1.1 413.*larger than 1 MiB/s);
   });
 
   test("refuses a wrong request with its cause, and starts nothing", async () => {

@@ -2,10 +2,7 @@ import type { IncomingMessage } from "node:http";
 
 const MAX_BODY = 2 ** 20;
 
-/**
- * Undefined as soon as it is known to be larger than 1 MiB. The rest is then read and dropped, since a client that is
- * cut off while it sends never sees the reason. Rejects when the client cuts the request off.
- */
+/** Undefined as soon as it is known to be larger than 1 MiB. Rejects when the client cuts the request off. */
 export function readBody(request: IncomingMessage): Promise<Buffer | undefined> {
   return new Promise((resolve, reject) => {
     if (Number(request.headers["content-length"]) > MAX_BODY) return resolve(undefined);

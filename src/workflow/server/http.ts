@@ -1,6 +1,7 @@
 // Requests and replies as JSON, with problems as diagnostics.
 
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { finished } from "node:stream/promises";
 import type * as z from "zod";
 import type { Code } from "../../diagnostics/catalogue.js";
 import { diagnostic, Failure } from "../../diagnostics/diagnostic.js";
@@ -53,7 +54,11 @@ export function parseRequest<T>(schema: z.ZodType<T>, value: unknown): T {
 /** An empty body counts as `{}`. */
 export async function readJson(request: IncomingMessage): Promise<unknown> {
   const body = await readBody(request);
-  if (!body) throw new Refused(413, "the request is larger than 1 MiB", "Put the data in a file, and give its path.");
+  if (!body) {
+    // The rest is read and dropped, since a client that is cut off while it sends never sees the reason.
+    await finished(request.resume());
+    throw new Refused(413, "the request is larger than 1 MiB", "Put the data in a file, and give its path.");
+  }
   try {
     return body.length === 0 ? {} : JSON.parse(body.toString());
   } catch {
