@@ -25,3 +25,11 @@ test("a file that stays held is named, and the next compile completes", () => {
   p.env.HELD_TIMES = "0";
   expect(p.json("compile")).toMatchObject({ status: 0, diagnostics: [] });
 });
+
+test("so is a new folder, which moves into place whole", () => {
+  const p = project(agent("qa"), { NODE_OPTIONS, HELD_CODE: "EPERM", HELD_TIMES: "99", HELD_PATH: ".claude/agents" });
+  expect(p.json("compile")).toMatchObject({ status: 1, diagnostics: [{ code: "io-error", file: ".claude/agents" }] });
+  p.env.HELD_TIMES = "0";
+  expect(p.json("compile")).toMatchObject({ status: 0, diagnostics: [] });
+  expect(p.exists(".claude/agents/qa.md")).toBe(true);
+});
