@@ -1,11 +1,12 @@
 #!/usr/bin/env node
+// The bin. Compiling runs on every save and commit, so it has chunks of its own that start from V8's cached bytecode.
+// This file and those chunks are CommonJS, which spares them the ES module loader.
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Script } from "node:vm";
 import { readBytecode, writeBytecode } from "./bytecode.js";
-// The bin. Compiling runs on every save and commit, so it has chunks of its own that start from V8's cached bytecode.
-// This file and those chunks are CommonJS, which spares them the ES module loader.
 import { withUsualFlags } from "./inlining.js";
 
 /** Set by the build. The name holds a hash of the content, since V8 checks only the length. */

@@ -1,6 +1,7 @@
 import { Document, isScalar, Scalar, visit } from "yaml";
 import type { Fields } from "./fields.js";
 import { isMapping } from "./fields.js";
+import { unicodeEscape } from "./unicode-escape.js";
 
 /** Text that every YAML reader, old or new, takes for a string without quotes. */
 const PLAIN = /^[A-Za-z](?:[\w .,;/()'+=?!*@&\u00a1-\u2027\u2030-\ud7ff-]|:(?! |$))*(?<! )$/;
@@ -43,5 +44,5 @@ function formatField(key: string, value: unknown): string {
   return document
     .toString({ lineWidth: 0, doubleQuotedAsJSON: true })
     .trimEnd()
-    .replace(UNSAFE, (char) => (char === "-" ? "\\x2d" : `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`));
+    .replace(UNSAFE, (char) => (char === "-" ? "\\x2d" : unicodeEscape(char)));
 }

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { packageRoot } from "../../package.js";
+import { unicodeEscape } from "../../syntax/unicode-escape.js";
 
 export type Shell = "bash" | "zsh" | "fish" | "powershell";
 
@@ -134,6 +135,5 @@ Register-ArgumentCompleter -Native -CommandName agentcc, cc -ScriptBlock {
 
 /** In ASCII, since PowerShell on Windows reads a program's output in the console's code page. */
 function powershellText(text: string): string {
-  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return `(ConvertFrom-Json '${JSON.stringify(text).replace(/[^ -~]|'/g, escaped)}')`;
+  return `(ConvertFrom-Json '${JSON.stringify(text).replace(/[^ -~]|'/g, unicodeEscape)}')`;
 }

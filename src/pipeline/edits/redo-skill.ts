@@ -8,6 +8,7 @@ import { attempt } from "../../diagnostics/result.js";
 import type { Disk } from "../../fs/disk.js";
 import type { SourceFile } from "../../fs/source-file.js";
 import { checkSkillFile } from "../../kinds/checks/copied-file.js";
+import { isExecutable } from "../../kinds/contents.js";
 import { asUtf8 } from "../../kinds/render-context.js";
 import { findLinks } from "../../kinds/skill/linked-files.js";
 import { describeSkill } from "../../kinds/skill/read.js";
@@ -44,7 +45,7 @@ function seenIn(
   { isMain, files }: SavedSkillFile,
 ): { scan: ReturnType<typeof scanContent>; rest: unknown[] } {
   const text = file.text();
-  const rest: unknown[] = [file.mode & 0o100, findLinks(text, false).map(([link]) => link)];
+  const rest: unknown[] = [isExecutable(file), findLinks(text, false).map(([link]) => link)];
   const hasOthers = files.length > 1;
   if (isMain) {
     const markdown = parseMarkdown("SKILL.md", text);

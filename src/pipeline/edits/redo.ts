@@ -2,6 +2,7 @@ import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { attempt } from "../../diagnostics/result.js";
 import type { Disk } from "../../fs/disk.js";
 import { splitPath } from "../../fs/paths.js";
+import { isLiquid } from "../../fs/source-file.js";
 import { LITTER } from "../../fs/tree.js";
 import { isIgnored, SOURCES } from "../../kinds/layer.js";
 import type { Edit, Edited, EditedFile } from "../job.js";
@@ -56,10 +57,7 @@ async function redoTexts(
   renderings: SavedRendering[],
 ): Promise<EditedFile[] | undefined> {
   // Clients share a rendering only while no template asks which of them it is for.
-  if (
-    renderings.length > 1 &&
-    files.some((file) => file.endsWith(".liquid") && disk.textOrEmpty(file).includes("client"))
-  )
+  if (renderings.length > 1 && files.some((file) => isLiquid({ file }) && disk.textOrEmpty(file).includes("client")))
     return undefined;
   const outputs: EditedFile[] = [];
   for (const file of users.skillFiles) {

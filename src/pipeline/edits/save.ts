@@ -3,7 +3,7 @@ import { skillName } from "../../clients/claude/emit.js";
 import type { WrappedArtifact } from "../../clients/portable/prompts.js";
 import type { SharedAgent } from "../../clients/portable/render-agent.js";
 import { sha256 } from "../../fs/hash.js";
-import type { SourceFile } from "../../fs/source-file.js";
+import { isLiquid, type SourceFile } from "../../fs/source-file.js";
 import type { AgentArtifact } from "../../kinds/agent/emit.js";
 import { promptFiles } from "../../kinds/agent/merge.js";
 import { isAsOnDisk, plainContext } from "../../kinds/agent/plain-inputs.js";
@@ -74,8 +74,7 @@ class Saver {
   }
 
   skill({ id, definition: { layer, source: main, files } }: ResolvedSkill): string[] {
-    const isPlain =
-      layer.kind === "project" && [...files.values()].every((one) => isAsOnDisk(one) && !one.file.endsWith(".liquid"));
+    const isPlain = layer.kind === "project" && [...files.values()].every((one) => isAsOnDisk(one) && !isLiquid(one));
     if (!isPlain) return [blocked([main.file])];
     const outputs = (this.outputs.skill.get(id) ?? []).map(({ dir, client, artifacts }) => ({
       dir,

@@ -1,4 +1,5 @@
 import { isMapping } from "../fields.js";
+import { unicodeEscape } from "../unicode-escape.js";
 import { parseMapping } from "../yaml.js";
 
 /** The quote that strings get even when they need none. */
@@ -19,7 +20,7 @@ export function inline(value: unknown, quote: Quote = ""): string {
   if (quote === "" && PLAIN.test(value) && parseMapping({ file: "", text: `a: ${value}` }).value?.a === value)
     return value;
   if (quote === "'" && value.search(UNPRINTABLE) === -1) return `'${value.replaceAll("'", "''")}'`;
-  return JSON.stringify(value).replace(UNPRINTABLE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return JSON.stringify(value).replace(UNPRINTABLE, unicodeEscape);
 }
 
 /** The lines of a new key in a block mapping. `step` is one level of indentation. */

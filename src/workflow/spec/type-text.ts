@@ -1,3 +1,4 @@
+import { unicodeEscape } from "../../syntax/unicode-escape.js";
 import { includes, members, type Type, withoutAbsent } from "./types.js";
 
 export interface Notation {
@@ -33,8 +34,7 @@ export function brief(type: Type): string {
 
 /** A string literal that JSON, TypeScript and a spec all read alike, with nothing invisible left raw. */
 export function quote(text: string): string {
-  const escaped = (mark: string): string => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return JSON.stringify(text).replace(/[\u007f-\u009f\u2028-\u202e\u2066-\u2069\ufeff]/g, escaped);
+  return JSON.stringify(text).replace(/[\u007f-\u009f\u2028-\u202e\u2066-\u2069\ufeff]/g, unicodeEscape);
 }
 
 export function isIdentifier(name: string): boolean {
